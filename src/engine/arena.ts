@@ -1,0 +1,79 @@
+import { CofireError, formatBytes } from "../errors.js";
+import type { Lists } from "../matrix/lists.js";
+import { type ArrayType, type TypedArray, typeOf } from "../matrix/typed.js";
+
+const PAGE_BYTES = 2 ** 16;
+const MAX_PAGES = 2 ** 16;
+/** Arrays start on a cache line, and a kernel may read one vector past an array's end. */
+const ALIGNMENT = 64;
+const OVERREAD = 16;
+
+/**
+ * Hands out arrays in one thread's wasm memory, where kernels can reach them. They last until the task ends.
+ *
+ * The memory is declared shared, though no other thread sees it, because views of a shared memory stay valid
+ * when it grows.
+ */
+export class Arena {
+  readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
+  /** The first free byte. Setting it back frees everything allocated since. */
+  top = ALIGNMENT;
+
+  zeros<Array extends TypedArray>(type: ArrayType<Array>, length: number): Array {
+    const array = this.uninitialized(type, length);
+    array.fill(0);
+    return array;
+  }
+
+  uninitialized<Array extends TypedArray>(type: ArrayType<Array>, length: number): Array {
+    const start = this.top;
+    const end = Math.ceil((start + length * type.BYTES_PER_ELEMENT + OVERREAD) / ALIGNMENT) * ALIGNMENT;
+    this.#growTo(end);
+    this.top = end;
+    return new type(this.memory.buffer as unknown as SharedArrayBuffer, start, length);
+  }
+
+  copy<Array extends TypedArray>(source: Array): Array {
+    const array = this.uninitialized(typeOf(source), source.length);
+    array.set(source);
+    return array;
+  }
+
+  copyLists({ indptr, indices }: Lists): Lists {
+    return { indptr: this.copy(indptr), indices: this.copy(indices) };
+  }
+
+  /** An instance of a kernel's `@unmanaged` class: its 32-bit fields in order, with arrays as pointers. */
+  record(...fields: readonly (number | TypedArray)[]): Int32Array {
+    return this.copy(
+      Int32Array.from(fields, (field) => (typeof field === "number" ? field : field.byteOffset)),
+    );
+  }
+
+  /** Runs `work`, then frees what it allocated. */
+  scoped<Result>(work: () => Result): Result {
+    const { top } = this;
+    try {
+      return work();
+    } finally {
+      this.top = top;
+    }
+  }
+
+  clear(): void {
+    this.top = ALIGNMENT;
+  }
+
+  #growTo(bytes: number): void {
+    const have = this.memory.buffer.byteLength / PAGE_BYTES;
+    const need = Math.ceil(bytes / PAGE_BYTES);
+    if (need <= have) return;
+    if (need > MAX_PAGES) {
+      throw new CofireError(
+        "TOO_LARGE",
+        `a step needs ${formatBytes(bytes)} on one thread, and the limit is 4 GiB`,
+      );
+    }
+    this.memory.grow(Math.min(Math.max(need, 2 * have), MAX_PAGES) - have);
+  }
+}

@@ -1,0 +1,111 @@
+import { availableParallelism, totalmem } from "node:os";
+import type { Piscina } from "piscina";
+import { CofireError } from "../errors.js";
+import { checkInteger, checkNumber } from "../options.js";
+import type { Handler, Reply, Request } from "./serve.js";
+
+export interface EngineOptions {
+  /** Worker threads, from 1 to 256. By default, one per core. No result depends on it. */
+  threads?: number;
+  /** A call that expects to need more bytes than this is refused. By default, the machine's memory. */
+  maxMemory?: number;
+}
+
+/** A pool of worker threads that any number of calls can share. An idle engine lets the process exit. */
+export interface Engine {
+  readonly threads: number;
+  readonly maxMemory: number;
+  /** Stops the workers and frees their memory. Calls that still run fail with `ENGINE_CLOSED`. */
+  close(): Promise<void>;
+}
+
+// By way of the package's root, so that the path holds from src/ and from dist/.
+const WORKER_URL = new URL("../../dist/worker.js", import.meta.url).href;
+const MAX_THREADS = 256;
+/** Wasm memory never shrinks and an idle thread never collects garbage, so idle workers exit instead. */
+const IDLE_MILLISECONDS = 5000;
+
+let inlineHandler: Promise<Handler> | undefined;
+
+export class Pool implements Engine {
+  readonly threads: number;
+  readonly maxMemory: number;
+  #workers: Promise<Piscina<Request, Reply>> | undefined;
+  #closed = false;
+
+  constructor({ threads, maxMemory }: EngineOptions) {
+    this.threads = checkInteger(
+      "threads",
+      threads ?? Math.min(availableParallelism(), MAX_THREADS),
+      1,
+      MAX_THREADS,
+    );
+    const machine = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+    this.maxMemory = checkNumber("maxMemory", maxMemory ?? machine, 1);
+  }
+
+  /** Runs a request on a worker or, if `inline`, on the caller's thread. */
+  async run(request: Request, inline: boolean, signal?: AbortSignal): Promise<unknown> {
+    let reply: Reply;
+    try {
+      this.#throwIfClosed();
+      reply = inline ? await this.#runInline(request) : await this.#runOnWorker(request, signal);
+    } catch (cause) {
+      signal?.throwIfAborted();
+      this.#throwIfClosed();
+      throw new CofireError("WORKER_FAILED", `${request.task} failed: ${(cause as Error).message}`, {
+        cause,
+      });
+    }
+    if ("code" in reply) throw new CofireError(reply.code, reply.message);
+    return reply.output;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await (await this.#workers)?.destroy();
+  }
+
+  async #runInline(request: Request): Promise<Reply> {
+    inlineHandler ??= import(WORKER_URL).then((worker) => worker.default);
+    return (await inlineHandler)(request);
+  }
+
+  async #runOnWorker(request: Request, signal?: AbortSignal): Promise<Reply> {
+    this.#workers ??= this.#start();
+    const workers = await this.#workers;
+    this.#throwIfClosed();
+    return workers.run(request, { signal });
+  }
+
+  async #start(): Promise<Piscina<Request, Reply>> {
+    const { Piscina } = await import("piscina");
+    const workers = new Piscina<Request, Reply>({
+      filename: WORKER_URL,
+      minThreads: 0,
+      maxThreads: this.threads,
+      idleTimeout: IDLE_MILLISECONDS,
+      recordTiming: false,
+      // A worker that blocks in Atomics.wait never lets go of the shared buffers that it has seen.
+      atomics: "disabled",
+    });
+    // Raised for a worker that dies between tasks. The pool replaces it, and no call is affected.
+    return workers.on("error", () => {});
+  }
+
+  #throwIfClosed(): void {
+    if (this.#closed) throw new CofireError("ENGINE_CLOSED", "the engine is closed");
+  }
+}
+
+/**
+ * Makes an engine with limits of your own. Calls that are given none share a default one.
+ *
+ * @example
+ * const engine = createEngine({ threads: 4 });
+ * const { net } = await learn(samples, { engine });
+ * await engine.close();
+ */
+export function createEngine(options: EngineOptions = {}): Engine {
+  return new Pool(options);
+}

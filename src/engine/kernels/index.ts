@@ -1,0 +1,7 @@
+import type { SamplingKernels } from "./sampling.js";
+
+/**
+ * What `assembly/index.ts` exports, with one interface per file there. Every array must come from the calling
+ * thread's arena.
+ */
+export interface Kernels extends SamplingKernels {}

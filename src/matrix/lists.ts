@@ -1,0 +1,98 @@
+/** Rows of whole numbers, end to end: row r is `indices[indptr[r]]` up to `indices[indptr[r + 1]]`. */
+export interface Lists {
+  readonly indptr: Int32Array;
+  readonly indices: Int32Array;
+}
+
+/** Supplies a zeroed array, so that a caller can have a result built in shared or wasm memory. */
+export type Allocate = (length: number) => Int32Array;
+
+const onHeap: Allocate = (length) => new Int32Array(length);
+
+export function countRows(lists: Lists): number {
+  return lists.indptr.length - 1;
+}
+
+export function rowLength(lists: Lists, row: number): number {
+  return lists.indptr[row + 1] - lists.indptr[row];
+}
+
+/** A view of one row. Hot loops index the arrays instead, since a view is an allocation. */
+export function rowOf(lists: Lists, row: number): Int32Array {
+  return lists.indices.subarray(lists.indptr[row], lists.indptr[row + 1]);
+}
+
+export function listsFrom(rows: Iterable<ArrayLike<number>>): Lists {
+  const builder = new ListsBuilder();
+  for (const row of rows) builder.addRow(row);
+  return builder.finish();
+}
+
+/** The rows of all the parts, in order. */
+export function concatLists(parts: readonly Lists[], allocate: Allocate = onHeap): Lists {
+  const indptr = allocate(parts.reduce((rows, part) => rows + countRows(part), 1));
+  const indices = allocate(parts.reduce((items, part) => items + part.indptr[countRows(part)], 0));
+  let row = 0;
+  for (const part of parts) {
+    const base = indptr[row];
+    const rows = countRows(part);
+    indices.set(part.indices.subarray(0, part.indptr[rows]), base);
+    for (let r = 1; r <= rows; r++) indptr[++row] = base + part.indptr[r];
+  }
+  return { indptr, indices };
+}
+
+/** For each item below `columns`, the rows that hold it, ascending. */
+export function transpose(lists: Lists, columns: number, allocate: Allocate = onHeap): Lists {
+  const rows = countRows(lists);
+  const { indptr: starts, indices: items } = lists;
+  const total = starts[rows];
+  const indptr = allocate(columns + 1);
+  const indices = allocate(total);
+  for (let i = 0; i < total; i++) indptr[items[i] + 1]++;
+  for (let column = 0; column < columns; column++) indptr[column + 1] += indptr[column];
+  const next = indptr.slice(0, columns);
+  for (let row = 0; row < rows; row++) {
+    for (let i = starts[row], end = starts[row + 1]; i < end; i++) indices[next[items[i]]++] = row;
+  }
+  return { indptr, indices };
+}
+
+/** Grows `Lists` a row at a time. */
+export class ListsBuilder {
+  readonly #starts: number[] = [0];
+  #items = new Int32Array(256);
+  #length = 0;
+
+  /** The items pushed so far, over all rows. */
+  get length(): number {
+    return this.#length;
+  }
+
+  push(item: number): void {
+    if (this.#length === this.#items.length) this.#reserve(1);
+    this.#items[this.#length++] = item;
+  }
+
+  endRow(): void {
+    this.#starts.push(this.#length);
+  }
+
+  addRow(items: ArrayLike<number>): void {
+    this.#reserve(items.length);
+    this.#items.set(items, this.#length);
+    this.#length += items.length;
+    this.endRow();
+  }
+
+  finish(): Lists {
+    return { indptr: Int32Array.from(this.#starts), indices: this.#items.slice(0, this.#length) };
+  }
+
+  #reserve(more: number): void {
+    if (this.#length + more <= this.#items.length) return;
+    const larger = new Int32Array(2 * (this.#length + more));
+    larger.set(this.#items);
+    this.#items = larger;
+  }
+}

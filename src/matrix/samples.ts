@@ -1,0 +1,39 @@
+import { BATCH_ROWS, type Batch } from "./batch.js";
+
+/**
+ * A matrix with a row per sample. It is a small description that any thread can turn into batches, so the
+ * rows themselves may be in shared memory, in a file, or not drawn yet.
+ */
+export interface Samples {
+  readonly rows: number;
+  readonly columns: number;
+  /** `binary` when every value is 0 or 1. */
+  readonly kind: "binary" | "real";
+  /** The columns' names, where the data has any. */
+  readonly labels?: readonly string[];
+  /** What error messages call these samples: a file's path, or a word. */
+  readonly name: string;
+  /** Where the batches come from. Not part of the public API. */
+  readonly origin: { readonly reader: string; readonly input: unknown };
+}
+
+/** Gives batch `index`. The caller may keep the batch, and must not write to it. */
+export type ReadBatch = (index: number) => Batch;
+
+/** One way to get batches. `Context` is what it needs from the thread that it runs on. */
+export interface Reader<Input, Context = unknown> {
+  readonly name: string;
+  open(input: Input, samples: Samples, context: Context): ReadBatch;
+}
+
+export function originOf<Input>(reader: Reader<Input, never>, input: Input): Samples["origin"] {
+  return { reader: reader.name, input };
+}
+
+export function countBatches(samples: Pick<Samples, "rows">): number {
+  return Math.ceil(samples.rows / BATCH_ROWS);
+}
+
+export function rowsInBatch(samples: Pick<Samples, "rows">, index: number): number {
+  return Math.min(BATCH_ROWS, samples.rows - index * BATCH_ROWS);
+}

@@ -1,0 +1,25 @@
+export type TypedArray =
+  Int8Array | Uint8Array | Int16Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
+
+/** A typed array's constructor, such as `Int32Array`. */
+export interface ArrayType<Array extends TypedArray> {
+  new (buffer: SharedArrayBuffer, byteOffset: number, length: number): Array;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+export function typeOf<Array extends TypedArray>(array: Array): ArrayType<Array> {
+  return array.constructor as ArrayType<Array>;
+}
+
+/** A zeroed array that tasks receive without a copy. */
+export function sharedArray<Array extends TypedArray>(type: ArrayType<Array>, length: number): Array {
+  return new type(new SharedArrayBuffer(length * type.BYTES_PER_ELEMENT), 0, length);
+}
+
+/** The array itself if it is shared already, or else a shared copy. */
+export function toShared<Array extends TypedArray>(array: Array): Array {
+  if (array.buffer instanceof SharedArrayBuffer) return array;
+  const copy = sharedArray(typeOf(array), array.length);
+  copy.set(array);
+  return copy;
+}

@@ -1,0 +1,32 @@
+import type { Lists } from "../matrix/lists.js";
+import type { NetReport } from "./report.js";
+
+/** How a node follows from the weighted sum of its parents: on if the sum is above 0, or the sum itself. */
+export type Activation = "threshold" | "linear";
+
+/** The edges from a layer of units to the nodes below: CSR, a row per unit, with ascending `indices`. */
+export interface Layer extends Lists {
+  readonly activation: Activation;
+  readonly units: number;
+  readonly nodes: number;
+  readonly weights: Float32Array;
+  /** Per unit, the share of samples in which it fires. Learned layers have it. */
+  readonly rates?: Float32Array;
+  /**
+   * The noise seen while learning. A threshold layer has three numbers per node: its error rates when idle,
+   * cancelled and driven. A linear layer has one: the deviation of its residual.
+   */
+  readonly noise?: Float32Array;
+}
+
+/** A generative net. It is plain data, and no call changes it. */
+export interface Net {
+  /** From the bottom up: layer 0 feeds the observed nodes, and only it may be linear. */
+  readonly layers: readonly Layer[];
+  /** How many top units fire in each sample, or null where that varies. */
+  readonly topActive: number | null;
+  /** The observed nodes' names. */
+  readonly labels?: readonly string[];
+  /** What the learner found, for a learned net. */
+  readonly report?: NetReport;
+}

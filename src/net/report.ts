@@ -1,0 +1,32 @@
+/** How well one learned layer explains the rows below it. */
+export interface LayerReport {
+  readonly units: number;
+  readonly edges: number;
+  readonly negativeEdges: number;
+  /** The mean number of units on in a sample. */
+  readonly meanActive: number;
+  /** The share of samples that their codes reproduce exactly. */
+  readonly exactShare: number;
+  /** The share of the ones (threshold) or of the variance (linear) that the layer accounts for. */
+  readonly explainedShare: number;
+  /** The noise seen, in the terms of `sample`'s options. */
+  readonly noise: {
+    /** Threshold: how often a node that should be off is on. */
+    readonly falseOn?: number;
+    /** Threshold: how often a node that should be on is off. */
+    readonly falseOff?: number;
+    /** Linear: the standard deviation of the residual. */
+    readonly deviation?: number;
+  };
+  /** Whether more samples would likely change this layer. */
+  readonly needsMoreSamples: boolean;
+}
+
+/** What a model file keeps of a report: everything that the samples and the seed determine. */
+export interface NetReport {
+  readonly samples: number;
+  /** From the bottom up, like the net's. */
+  readonly layers: readonly LayerReport[];
+  /** Findings in plain sentences, such as that no structure was found or that samples are too few. */
+  readonly notes: readonly string[];
+}

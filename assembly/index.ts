@@ -1,1 +1,4 @@
+export * from "./counts";
+export * from "./linear";
+export * from "./moments";
 export * from "./sampling";

@@ -1,0 +1,28 @@
+import type { Job } from "../engine/job.js";
+import type { Samples } from "../matrix/samples.js";
+import type { Layer } from "../net/net.js";
+import type { LayerReport } from "../net/report.js";
+import type { Stopwatch } from "./stopwatch.js";
+
+/** The edges that a learner may use: ±1, any real number, or +1 alone. */
+export type WeightKind = "signs" | "real" | "ones";
+
+/** What a learner is given besides the samples. */
+export interface FitSettings {
+  readonly job: Job;
+  readonly seed: number;
+  /** Absent when the learner is to tell from the data. */
+  readonly weights?: WeightKind;
+  readonly stopwatch: Stopwatch;
+}
+
+export interface FittedLayer {
+  readonly layer: Layer;
+  readonly report: LayerReport;
+  /** Findings about this layer, in plain sentences. */
+  readonly notes: readonly string[];
+  /** The share of the samples' description length that the layer saves over coding each node on its own. */
+  readonly saving: number;
+}
+
+export type FitLayer = (samples: Samples, settings: FitSettings) => Promise<FittedLayer>;

@@ -1,0 +1,2 @@
+export type { Activation, Layer, Net } from "./net.js";
+export type { LayerReport, NetReport } from "./report.js";

@@ -1,0 +1,3 @@
+import type { Task } from "../../engine/task.js";
+
+export const momentTasks: readonly Task<never, unknown>[] = [];

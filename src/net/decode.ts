@@ -1,0 +1,50 @@
+import type { RunOptions } from "../engine/job.js";
+import type { Context } from "../engine/task.js";
+import { badInput } from "../errors.js";
+import { toSparse } from "../matrix/batch.js";
+import { originOf, type ReadBatch, type Reader, type Samples } from "../matrix/samples.js";
+import { stackDecoder } from "./decoder.js";
+import { checkLayer, checkNet, describeOutput, shareLayer } from "./layers.js";
+import { materialize } from "./materialize.js";
+import type { Layer, Net } from "./net.js";
+
+export interface DecodeOptions extends RunOptions {
+  /** The layer whose units the codes are. By default, the top one. */
+  layer?: number;
+}
+
+export const decodingReader: Reader<{ layers: readonly Layer[]; codes: Samples }, Context> = {
+  name: "decoding",
+  open({ layers, codes }, _, context): ReadBatch {
+    const read = context.open(codes);
+    const decode = stackDecoder(context, layers);
+    return (index) => decode(toSparse(read(index)));
+  },
+};
+
+/** The result of `decode`, computed each time it is read and never stored. */
+export function decodeLazily(net: Net, codes: Samples, layer?: number): Samples {
+  checkNet("net", net);
+  if (codes?.origin === undefined) throw badInput("codes", "expected what encode or readSamples gives");
+  const index = checkLayer(net, layer);
+  const { units } = net.layers[index];
+  if (codes.columns !== units) {
+    const fitting = net.layers.findIndex((other) => other.units === codes.columns);
+    const hint = fitting < 0 ? "" : ` (layer ${fitting} has ${codes.columns})`;
+    throw badInput(codes.name, `has ${codes.columns} columns, but layer ${index} has ${units} units${hint}`);
+  }
+  if (codes.kind !== "binary") throw badInput(codes.name, "codes must hold only 0 and 1");
+  const layers = net.layers.slice(0, index + 1).map(shareLayer);
+  const origin = originOf(decodingReader, { layers, codes });
+  return { rows: codes.rows, ...describeOutput(net), name: "samples", origin };
+}
+
+/**
+ * Runs codes down through a net, and gives the samples that they stand for, without noise.
+ *
+ * @example
+ * const clean = await decode(net, await encode(net, noisy));
+ */
+export async function decode(net: Net, codes: Samples, options: DecodeOptions = {}): Promise<Samples> {
+  return materialize(decodeLazily(net, codes, options.layer), net, "decode", options);
+}

@@ -1,0 +1,39 @@
+import { CofireError } from "../errors.js";
+import type { Samples } from "../matrix/samples.js";
+import { toShared } from "../matrix/typed.js";
+import { checkInteger } from "../options.js";
+import type { Layer, Net } from "./net.js";
+
+/** The guard at the public edge: a net, and not its path, its promise or the whole result of `learn`. */
+export function checkNet(name: string, net: Net): void {
+  if (Array.isArray(net?.layers) && net.layers.length > 0) return;
+  throw new CofireError("BAD_INPUT", `${name} must be a net with at least one layer, as loadNet gives`);
+}
+
+/** Every `layer` option: the index of one of the net's layers, the top one unless given. */
+export function checkLayer(net: Net, layer: unknown = net.layers.length - 1): number {
+  return checkInteger("layer", layer, 0, net.layers.length - 1);
+}
+
+/** The layer's edges in shared memory, so that tasks receive them without a copy. */
+export function shareLayer({ activation, units, nodes, indptr, indices, weights }: Layer): Layer {
+  return {
+    activation,
+    units,
+    nodes,
+    indptr: toShared(indptr),
+    indices: toShared(indices),
+    weights: toShared(weights),
+  };
+}
+
+/** What the rows that a net puts out are like. */
+export function describeOutput({ layers, labels }: Net): Pick<Samples, "columns" | "kind" | "labels"> {
+  const { nodes, activation } = layers[0];
+  return { columns: nodes, kind: activation === "linear" ? "real" : "binary", ...(labels && { labels }) };
+}
+
+/** A bound on the work of running one sample through the net, in cells. */
+export function cellsPerSample({ layers }: Net): number {
+  return layers.reduce((cells, { units }) => cells + units, layers[0].nodes);
+}

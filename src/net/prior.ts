@@ -1,0 +1,64 @@
+import { badInput } from "../errors.js";
+import { type Lists, ListsBuilder } from "../matrix/lists.js";
+import { sharedArray } from "../matrix/typed.js";
+import type { Random } from "../random.js";
+import type { Net } from "./net.js";
+
+/** How the top units fire: a fixed number of them, or each on its own. */
+export type Prior =
+  | { readonly units: number; readonly active: number }
+  | {
+      readonly units: number;
+      /** Per unit, the sum of −ln(1 − rate) over it and the units before it. */
+      readonly hazards: Float64Array;
+    };
+
+/** Stands in for the infinite hazard of a unit that always fires. No draw of 53 bits gets past it. */
+const CERTAIN = 40;
+
+export function priorOf({ layers, topActive }: Net): Prior {
+  const { units, rates } = layers[layers.length - 1];
+  if (topActive !== null || units === 0) return { units, active: Math.min(topActive ?? 0, units) };
+  if (rates === undefined) {
+    throw badInput("the net", "it records neither how many top units fire nor how often each one does");
+  }
+  const hazards = sharedArray(Float64Array, units);
+  for (let unit = 0, sum = 0; unit < units; unit++) {
+    sum += Math.min(-Math.log1p(-rates[unit]), CERTAIN);
+    hazards[unit] = sum;
+  }
+  return { units, hazards };
+}
+
+/** The active top units of `rows` samples. The cost follows the units that fire. */
+export function drawTop(prior: Prior, rows: number, random: Random): Lists {
+  const codes = new ListsBuilder();
+  for (let row = 0; row < rows; row++) {
+    if ("active" in prior) codes.addRow(random.subset(prior.active, prior.units));
+    else {
+      const { hazards, units } = prior;
+      for (
+        let unit = nextToFire(hazards, 0, random);
+        unit < units;
+        unit = nextToFire(hazards, unit + 1, random)
+      ) {
+        codes.push(unit);
+      }
+      codes.endRow();
+    }
+  }
+  return codes.finish();
+}
+
+/** The first unit from `first` on that fires: the one at which the hazards pass an exponential draw. */
+function nextToFire(hazards: Float64Array, first: number, random: Random): number {
+  const target = (first === 0 ? 0 : hazards[first - 1]) - Math.log(1 - random.uniform());
+  let low = first;
+  let high = hazards.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (hazards[middle] > target) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

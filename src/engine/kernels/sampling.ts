@@ -11,7 +11,8 @@ export interface SamplingKernels {
     sums: Float32Array,
   ): void;
 
-  thresholdRows(
+  /** Lists, per row, the nodes whose sum is above 0. `sums` and `marks` come and go zeroed. */
+  scatterRows(
     edgeStarts: Int32Array,
     children: Int32Array,
     weights: Float32Array,
@@ -21,6 +22,36 @@ export interface SamplingKernels {
     rows: number,
     sums: Float32Array,
     marks: Int32Array,
+    onStarts: Int32Array,
+    on: Int32Array,
+  ): void;
+
+  /** Fills the last three arrays for `slicedRows`. Gives 0 if that kernel can't run this layer. */
+  listVoters(
+    edgeStarts: Int32Array,
+    children: Int32Array,
+    weights: Float32Array,
+    units: number,
+    nodes: number,
+    negatives: Int32Array,
+    voterStarts: Int32Array,
+    voters: Int32Array,
+  ): number;
+
+  /** The result of `scatterRows` for ±1 weights and up to 128 rows, in a time that the density does not affect. */
+  slicedRows(
+    negatives: Int32Array,
+    voterStarts: Int32Array,
+    voters: Int32Array,
+    units: number,
+    nodes: number,
+    codeStarts: Int32Array,
+    codes: Int32Array,
+    rows: number,
+    votes: Int32Array,
+    tile: Int32Array,
+    bitmaps: Int32Array,
+    stride: number,
     onStarts: Int32Array,
     on: Int32Array,
   ): void;

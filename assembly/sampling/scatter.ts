@@ -1,0 +1,72 @@
+// A threshold layer, one sample at a time: each active unit adds its weights to its children's sums.
+import { Floats, Ints } from "../arrays";
+import { listOnes } from "./bitmap";
+
+/** Scanning this many nodes' sums costs about as much as visiting one edge again. */
+const NODES_PER_EDGE = 8;
+
+/**
+ * Lists, per row, the nodes whose sum is above 0. `sums` (a float per node) and `marks` (a bit per node) have
+ * room for whole groups of 128 nodes, and come and go zeroed.
+ */
+export function scatterRows(
+  edgeStarts: Ints,
+  children: Ints,
+  weights: Floats,
+  nodes: i32,
+  codeStarts: Ints,
+  codes: Ints,
+  rows: i32,
+  sums: Floats,
+  marks: Ints,
+  onStarts: Ints,
+  on: Ints,
+): void {
+  onStarts[0] = 0;
+  for (let row = 0; row < rows; row++) {
+    const first = codeStarts[row];
+    const last = codeStarts[row + 1];
+    let visited = 0;
+    for (let i = first; i < last; i++) visited += edgeStarts[codes[i] + 1] - edgeStarts[codes[i]];
+    for (let i = first; i < last; i++) {
+      for (let edge = edgeStarts[codes[i]], end = edgeStarts[codes[i] + 1]; edge < end; edge++) {
+        sums[children[edge]] += weights[edge];
+      }
+    }
+    if (visited > nodes / NODES_PER_EDGE) markAll(sums, nodes, marks);
+    else
+      for (let i = first; i < last; i++)
+        markChildren(children, edgeStarts[codes[i]], edgeStarts[codes[i] + 1], sums, marks);
+    onStarts[row + 1] = listOnes(marks, nodes, on, onStarts[row]);
+    memory.fill(marks.at(0), 0, (nodes + 7) >> 3);
+  }
+}
+
+/** Marks those of one unit's children whose sums are above 0, and zeroes the sums. */
+function markChildren(children: Ints, start: i32, end: i32, sums: Floats, marks: Ints): void {
+  for (let edge = start; edge < end; edge++) {
+    const child = children[edge];
+    // A float is above 0 exactly when its bits are, as an integer.
+    marks[child >> 5] |= i32(load<i32>(sums.at(child)) > 0) << child;
+    store<i32>(sums.at(child), 0);
+  }
+}
+
+/** The same for every node, 16 at a time. */
+function markAll(sums: Floats, nodes: i32, marks: Ints): void {
+  const zero = i32x4.splat(0);
+  for (let node = 0; node < nodes; node += 16) {
+    const at = sums.at(node);
+    // Narrowing saturates, so each sum's bits keep their sign and stay 0 only if they were.
+    const low = i16x8.narrow_i32x4_s(v128.load(at), v128.load(at, 16));
+    const high = i16x8.narrow_i32x4_s(v128.load(at, 32), v128.load(at, 48));
+    store<u16>(
+      marks.at(0) + <usize>(node >> 3),
+      i8x16.bitmask(i8x16.gt_s(i8x16.narrow_i16x8_s(low, high), zero)),
+    );
+    v128.store(at, zero);
+    v128.store(at, zero, 16);
+    v128.store(at, zero, 32);
+    v128.store(at, zero, 48);
+  }
+}

@@ -1,1 +1,2 @@
-// Kernels for counts.
+export * from "./counts/bitsets";
+export * from "./counts/lists";

@@ -1,1 +1,2 @@
-export {};
+export { type Cofiring, type CofiringOptions, countCofiring } from "./cofiring.js";
+export { type Summary, summarize } from "./summary.js";

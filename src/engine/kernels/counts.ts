@@ -1,1 +1,41 @@
-export type CountKernels = object;
+/** Co-firing counts. `assembly/counts/` draws the layouts. */
+export interface CountKernels {
+  /** Sets the bits of the next 128 rows of `items`, from `at` on, in a zeroed block. Returns where it stopped. */
+  packRows(items: Int32Array, at: number, length: number, block: Int32Array): number;
+  /** Adds a block's counts of (node, lane) to `sums`. The strip is the block's first 64 nodes. */
+  addStripCounts(block: Int32Array, nodes: number, tables: Uint8Array, sums: Uint16Array): void;
+  /** Moves the `sums` of (node, lane) into the `totals` of (lane, node), and zeroes them. */
+  flushStripCounts(sums: Uint16Array, nodes: number, totals: Int32Array, stride: number): void;
+  /** Lists where the tails of `count` nodes from `start` begin. `indptr` is zeroed, of length `count + 2`. */
+  indexTails(
+    items: Int32Array,
+    length: number,
+    start: number,
+    count: number,
+    indptr: Int32Array,
+    tails: Int32Array,
+  ): void;
+  /** Copies tails end to end, and returns their length. It reads and writes up to 16 items past the end. */
+  joinTails(items: Int32Array, tails: Int32Array, count: number, out: Int32Array): number;
+  addHistogram(nodes: Int32Array, length: number, histogram: Int32Array): void;
+  /** Lists the nodes in [start, end) that reach `minCount`, with their counts. Returns how many there are. */
+  pickInRange(
+    histogram: Int32Array,
+    start: number,
+    end: number,
+    minCount: number,
+    partners: Int32Array,
+    counts: Int32Array,
+  ): number;
+  /** Moves each of `nodes` that reaches `minCount` to the front, once, and zeroes the others' counts. */
+  pickAmong(histogram: Int32Array, nodes: Int32Array, length: number, minCount: number): number;
+  /** Writes tails as rows of `ranks[node] - 1`. Returns the length of `out`, and puts its rows in `rows[0]`. */
+  projectTails(
+    items: Int32Array,
+    tails: Int32Array,
+    count: number,
+    ranks: Int32Array,
+    out: Int32Array,
+    rows: Int32Array,
+  ): number;
+}

@@ -1,0 +1,131 @@
+// Pair counts on lists of active nodes.
+//
+// `items` holds rows end to end, each ascending and closed by -1. A node's tail in a row is what follows it
+// there, so its counts with all later nodes are the histogram of its tails.
+//
+//   items   2 5 7 -1 1 5 9 -1
+//   tails of 5: ^        ^
+
+import { Ints } from "../arrays";
+
+/**
+ * Lists the positions of the tails of each node in [start, start + count): those of node `start + i` are
+ * `tails[indptr[i]]` up to `tails[indptr[i + 1]]`. `indptr` is zeroed, with room for `count + 2`.
+ */
+export function indexTails(
+  items: Ints,
+  length: i32,
+  start: i32,
+  count: i32,
+  indptr: Ints,
+  tails: Ints,
+): void {
+  for (let at = 0; at < length; at++) {
+    const i = items[at] - start;
+    if (<u32>i < <u32>count) indptr[i + 2] += 1;
+  }
+  for (let i = 1; i <= count; i++) indptr[i + 1] += indptr[i];
+  for (let at = 0; at < length; at++) {
+    const i = items[at] - start;
+    if (<u32>i >= <u32>count) continue;
+    const slot = indptr[i + 1];
+    indptr[i + 1] = slot + 1;
+    tails[slot] = at + 1;
+  }
+}
+
+/**
+ * Copies tails end to end into `out`, without their closing -1, and returns their total length. It moves 16
+ * items at a time, since most tails are shorter and a loop's last turn is a mispredicted branch.
+ */
+export function joinTails(items: Ints, tails: Ints, count: i32, out: Ints): i32 {
+  let length = 0;
+  for (let i = 0; i < count; i++) {
+    let ends = 0;
+    for (let from = items.at(tails[i]); ends === 0; from += 64) {
+      const to = out.at(length);
+      const a = v128.load(from);
+      const b = v128.load(from, 16);
+      const c = v128.load(from, 32);
+      const d = v128.load(from, 48);
+      v128.store(to, a);
+      v128.store(to, b, 16);
+      v128.store(to, c, 32);
+      v128.store(to, d, 48);
+      ends = i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d)));
+      length += ctz(ends | 0x10000);
+    }
+  }
+  return length;
+}
+
+export function addHistogram(nodes: Ints, length: i32, histogram: Ints): void {
+  let i = 0;
+  for (; i + 4 <= length; i += 4) {
+    histogram[nodes[i]] += 1;
+    histogram[nodes[i + 1]] += 1;
+    histogram[nodes[i + 2]] += 1;
+    histogram[nodes[i + 3]] += 1;
+  }
+  for (; i < length; i++) histogram[nodes[i]] += 1;
+}
+
+/** Lists the nodes in [start, end) that reach `minCount`, with their counts. Returns how many there are. */
+export function pickInRange(
+  histogram: Ints,
+  start: i32,
+  end: i32,
+  minCount: i32,
+  partners: Ints,
+  counts: Ints,
+): i32 {
+  let found = 0;
+  for (let node = start; node < end; node++) {
+    const count = histogram[node];
+    partners[found] = node;
+    counts[found] = count;
+    found += <i32>(count >= minCount);
+  }
+  return found;
+}
+
+/** Moves each of `nodes` that reaches `minCount` to the front, once, and zeroes the others' counts. */
+export function pickAmong(histogram: Ints, nodes: Ints, length: i32, minCount: i32): i32 {
+  let found = 0;
+  for (let i = 0; i < length; i++) {
+    const node = nodes[i];
+    const count = histogram[node];
+    if (count >= minCount) {
+      nodes[found++] = node;
+      // Negative while it is listed, so that it is not listed again.
+      histogram[node] = -count;
+    } else if (count > 0) {
+      histogram[node] = 0;
+    }
+  }
+  for (let i = 0; i < found; i++) histogram[nodes[i]] = -histogram[nodes[i]];
+  return found;
+}
+
+/**
+ * Writes tails as rows of their own, with each node renamed to `ranks[node] - 1` or dropped where that is -1.
+ * Rows too short to hold a pair are left out. Returns the length of `out`, and puts its rows in `rows[0]`.
+ */
+export function projectTails(items: Ints, tails: Ints, count: i32, ranks: Ints, out: Ints, rows: Ints): i32 {
+  let length = 0;
+  let kept = 0;
+  for (let i = 0; i < count; i++) {
+    let end = length;
+    for (let at = tails[i], node = items[at]; node >= 0; node = items[++at]) {
+      const rank = ranks[node];
+      out[end] = rank - 1;
+      end += <i32>(rank > 0);
+    }
+    if (end - length < 2) continue;
+    out[end] = -1;
+    length = end + 1;
+    kept++;
+  }
+  rows[0] = kept;
+  return length;
+}

@@ -1,0 +1,132 @@
+import { Job, type RunOptions } from "../engine/job.js";
+import { defineTask, type Range, ranges } from "../engine/task.js";
+import { badInput, CofireError } from "../errors.js";
+import type { Samples } from "../matrix/samples.js";
+import { checkChoice, checkInteger } from "../options.js";
+import { type Bitsets, countBitsetPairs, STRIP_NODES, suitsBitsets } from "./counts/bitsets.js";
+import { findFrequent, toBitsets, toLists } from "./counts/frequent.js";
+import { countListPairs, gatherRows } from "./counts/lists.js";
+import { checkSetCount, type Sets, SetsBuilder } from "./counts/sets.js";
+import { planShards, type Shard } from "./counts/shards.js";
+import { countTriples } from "./counts/triples.js";
+
+export interface CofiringOptions extends RunOptions {
+  /** 2 for pairs, 3 for triples. By default, 2. */
+  order?: 2 | 3;
+  /** Sets that fire together in fewer samples are left out. By default, 1. */
+  minCount?: number;
+}
+
+/** Sets of nodes that fire together, sorted by first node, then second, then third. */
+export interface Cofiring {
+  readonly order: 2 | 3;
+  /** `order` ascending nodes per set: set i starts at `nodes[order * i]`. */
+  readonly nodes: Int32Array;
+  /** Per set, the samples in which all its nodes fire. */
+  readonly counts: Int32Array;
+}
+
+/** Counts are 32-bit. */
+const MAX_ROWS = 2 ** 31 - 1;
+/** The longest stretch that is copied without a pause. */
+const COPY_ITEMS = 2 ** 20;
+
+/**
+ * Counts how often each pair or triple of nodes fires together in 0/1 samples. A result of more than 2²⁷ sets,
+ * or one past the engine's memory, is refused with `TOO_LARGE`.
+ *
+ * @example
+ * const { nodes, counts } = await countCofiring(samples, { order: 2, minCount: 100 });
+ * console.log(`nodes ${nodes[0]} and ${nodes[1]} fire together in ${counts[0]} samples`);
+ */
+export async function countCofiring(samples: Samples, options: CofiringOptions = {}): Promise<Cofiring> {
+  const order = checkChoice("order", options.order ?? 2, [2, 3] as const);
+  const minCount = checkInteger("minCount", options.minCount ?? 1, 1);
+  // Few cells can hold many sets, so a job's size is that of its sets as well.
+  const sets = (samples.columns / order) ** order;
+  const job = new Job(options, Math.max(samples.rows * samples.columns, sets));
+  return countSets(job, samples, order, minCount);
+}
+
+/** `countCofiring` as a step of a larger job. */
+export async function countSets(
+  job: Job,
+  samples: Samples,
+  order: 2 | 3,
+  minCount: number,
+): Promise<Cofiring> {
+  if (samples.kind !== "binary") throw badInput(samples.name, "co-firing counts need values of 0 and 1 only");
+  if (samples.rows > MAX_ROWS) {
+    throw new CofireError("TOO_LARGE", `${samples.name}: at most ${MAX_ROWS} samples can be counted`);
+  }
+  const frequent = await findFrequent(job, samples, minCount);
+  const { columns, ones } = frequent;
+  if (columns.length < order) return { order, nodes: new Int32Array(0), counts: new Int32Array(0) };
+
+  if (order === 2 && suitsBitsets(ones, samples.rows, columns.length)) {
+    const bitsets = await toBitsets(job, frequent);
+    const strips = ranges(columns.length, STRIP_NODES).map((strip) => ({
+      bitsets,
+      columns,
+      minCount,
+      ...strip,
+    }));
+    return join(job, order, job.stream(countInBitsets, strips, "count"));
+  }
+  const lists = await toLists(job, frequent);
+  const shards = await planShards(job, lists, { ones, order, minCount });
+  const inputs = shards.map((shard) => ({ lists, columns, order, minCount, ...shard }));
+  return join(job, order, job.stream(countInLists, inputs, "count"));
+}
+
+interface Counting {
+  readonly columns: Int32Array;
+  readonly minCount: number;
+}
+
+export const countInBitsets = defineTask(
+  "countInBitsets",
+  ({ bitsets, columns, minCount, ...firsts }: Counting & { bitsets: Bitsets } & Range, context) => {
+    const sets = new SetsBuilder(columns);
+    countBitsetPairs(context, bitsets, firsts, minCount, (u, vs, counts) => sets.add([u], vs, counts));
+    return sets.finish();
+  },
+);
+
+export const countInLists = defineTask(
+  "countInLists",
+  (
+    { lists, columns, order, minCount, ...shard }: Counting & { lists: Samples; order: number } & Shard,
+    context,
+  ) => {
+    const rows = gatherRows(context, lists, shard, shard.room);
+    const sets = new SetsBuilder(columns);
+    if (order === 2)
+      countListPairs(context, rows, shard, minCount, (u, vs, counts) => sets.add([u], vs, counts));
+    else countTriples(context, rows, shard, minCount, (u, v, ws, counts) => sets.add([u, v], ws, counts));
+    return sets.finish();
+  },
+);
+
+async function join(job: Job, order: 2 | 3, stream: AsyncIterable<Sets>): Promise<Cofiring> {
+  const parts: Sets[] = [];
+  let total = 0;
+  for await (const part of stream) {
+    parts.push(part);
+    total += part.counts.length;
+    checkSetCount(total);
+    // The parts and their union are held at once.
+    job.requireMemory(2 * 4 * (order + 1) * total, `a result of ${total.toLocaleString("en")} sets or more`);
+  }
+  const joined = { order, nodes: new Int32Array(order * total), counts: new Int32Array(total) };
+  let done = 0;
+  for (const { nodes, counts } of parts) {
+    for (const { start, end } of ranges(counts.length, COPY_ITEMS)) {
+      joined.nodes.set(nodes.subarray(order * start, order * end), order * (done + start));
+      joined.counts.set(counts.subarray(start, end), done + start);
+      await job.pause();
+    }
+    done += counts.length;
+  }
+  return joined;
+}

@@ -46,5 +46,5 @@ export function decodeLazily(net: Net, codes: Samples, layer?: number): Samples 
  * const clean = await decode(net, await encode(net, noisy));
  */
 export async function decode(net: Net, codes: Samples, options: DecodeOptions = {}): Promise<Samples> {
-  return materialize(decodeLazily(net, codes, options.layer), net, "decode", options);
+  return materialize(net, (shared) => decodeLazily(shared, codes, options.layer), "decode", options);
 }

@@ -1,8 +1,12 @@
+import type { Job } from "../engine/job.js";
+import { ranges } from "../engine/task.js";
 import { CofireError } from "../errors.js";
 import type { Samples } from "../matrix/samples.js";
-import { toShared } from "../matrix/typed.js";
+import { sharedArray, type TypedArray, toShared, typeOf } from "../matrix/typed.js";
 import { checkInteger } from "../options.js";
 import type { Layer, Net } from "./net.js";
+
+const ITEMS_PER_COPY = 2 ** 20;
 
 /** The guard at the public edge: a net, and not its path, its promise or the whole result of `learn`. */
 export function checkNet(name: string, net: Net): void {
@@ -25,6 +29,27 @@ export function shareLayer({ activation, units, nodes, indptr, indices, weights 
     indices: toShared(indices),
     weights: toShared(weights),
   };
+}
+
+/** The net with its edges in shared memory, copied a few milliseconds at a time. */
+export async function shareNet(job: Job, net: Net): Promise<Net> {
+  const layers: Layer[] = [];
+  for (const layer of net.layers) {
+    const indices = await shareGradually(job, layer.indices);
+    const weights = await shareGradually(job, layer.weights);
+    layers.push({ ...layer, indptr: toShared(layer.indptr), indices, weights });
+  }
+  return { ...net, layers };
+}
+
+async function shareGradually<Array extends TypedArray>(job: Job, array: Array): Promise<Array> {
+  if (array.buffer instanceof SharedArrayBuffer) return array;
+  const copy = sharedArray(typeOf(array), array.length);
+  for (const { start, end } of ranges(array.length, ITEMS_PER_COPY)) {
+    copy.set(array.subarray(start, end), start);
+    await job.pause();
+  }
+  return copy;
 }
 
 /** What the rows that a net puts out are like. */

@@ -71,5 +71,5 @@ export function simulate(net: Net, options: SimulateOptions): Samples {
  * const codes = await sample(net, { count: 100_000, seed: 2, layer: 0 });
  */
 export async function sample(net: Net, options: SimulateOptions & RunOptions): Promise<Samples> {
-  return materialize(simulate(net, options), net, "sample", options);
+  return materialize(net, (shared) => simulate(shared, options), "sample", options);
 }

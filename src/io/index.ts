@@ -1,1 +1,4 @@
-export {};
+export { loadNet } from "./model/load-net.js";
+export { saveNet } from "./model/save-net.js";
+export { type ReadOptions, readSamples } from "./read-samples.js";
+export type { Source } from "./source.js";

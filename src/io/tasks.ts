@@ -1,5 +1,7 @@
 import type { Context, Task } from "../engine/task.js";
 import type { Reader } from "../matrix/samples.js";
+import { scanBinary } from "./numpy/kind.js";
+import { csrReader, npyReader } from "./numpy/readers.js";
 
-export const ioTasks: readonly Task<never, unknown>[] = [];
-export const ioReaders: readonly Reader<never, Context>[] = [];
+export const ioTasks: readonly Task<never, unknown>[] = [scanBinary];
+export const ioReaders: readonly Reader<never, Context>[] = [npyReader, csrReader];

@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { badInput } from "../../errors.js";
+import type { Layer, Net } from "../../net/net.js";
+import { FORMAT } from "./format.js";
+
+/** The JSON in a model file: a net without its arrays. */
+export interface Meta extends Omit<Net, "layers"> {
+  readonly layers: readonly Pick<Layer, "activation">[];
+}
+
+/** JSON writes NaN as null. */
+const figure = z
+  .number()
+  .nullable()
+  .transform((value) => value ?? Number.NaN);
+
+const report = z.looseObject({
+  samples: figure,
+  layers: z.array(
+    z.looseObject({
+      units: figure,
+      edges: figure,
+      negativeEdges: figure,
+      meanActive: figure,
+      exactShare: figure,
+      explainedShare: figure,
+      noise: z.looseObject({
+        falseOn: figure.optional(),
+        falseOff: figure.optional(),
+        deviation: figure.optional(),
+      }),
+      needsMoreSamples: z.boolean(),
+    }),
+  ),
+  notes: z.array(z.string()),
+});
+
+const version = z.object({ format: z.int().min(1) });
+
+const meta = z.object({
+  layers: z.array(z.object({ activation: z.enum(["threshold", "linear"]) })).min(1),
+  topActive: z.int().min(0).nullable().default(null),
+  labels: z.array(z.string()).optional(),
+  report: report.optional(),
+});
+
+export function parseMeta(name: string, text: string): Meta {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    throw badInput(name, "meta is not JSON");
+  }
+  const { format } = conform(name, version, json);
+  if (format > FORMAT) {
+    throw badInput(
+      name,
+      `has model format ${format}, and this version of cofire reads up to format ${FORMAT}`,
+    );
+  }
+  return conform(name, meta, json);
+}
+
+function conform<Value>(name: string, schema: z.ZodType<Value>, json: unknown): Value {
+  const result = schema.safeParse(json);
+  if (result.success) return result.data;
+  const [{ path, message }] = result.error.issues;
+  throw badInput(name, `${["meta", ...path].join(".")}: ${message}`);
+}

@@ -1,0 +1,59 @@
+import { Job, type RunOptions } from "../../engine/job.js";
+import type { Net } from "../../net/net.js";
+import { badOption } from "../../options.js";
+import { writeAtomically } from "../atomic.js";
+import { checkNet, FORMAT } from "./format.js";
+
+/**
+ * Writes a model file, whole or not at all. Without a path, it gives the file's bytes. Equal nets give equal
+ * bytes.
+ *
+ * @example
+ * await saveNet(net, "net.npz");
+ * const bytes = await saveNet(net);
+ */
+export function saveNet(net: Net, path: string, options?: RunOptions): Promise<undefined>;
+export function saveNet(net: Net, path?: undefined, options?: RunOptions): Promise<Uint8Array>;
+export async function saveNet(
+  net: Net,
+  path?: string,
+  options: RunOptions = {},
+): Promise<Uint8Array | undefined> {
+  const job = new Job(options);
+  if (!Array.isArray(net?.layers)) throw badOption("net", "a net", net);
+  checkNet("net", net);
+  const { npzChunks, vector } = await import("../numpy/write-npz.js");
+  const arrays = [
+    vector("meta", "|u1", Buffer.from(metaOf(net))),
+    ...net.layers.flatMap(({ units, nodes, indptr, indices, weights, rates, noise }, i) => [
+      vector(`layer${i}_shape`, "<i4", Int32Array.of(units, nodes)),
+      vector(`layer${i}_indptr`, "<i4", indptr),
+      vector(`layer${i}_indices`, "<i4", indices),
+      vector(`layer${i}_weights`, "<f4", weights),
+      ...(rates ? [vector(`layer${i}_rates`, "<f4", rates)] : []),
+      ...(noise ? [vector(`layer${i}_noise`, "<f4", noise)] : []),
+    ]),
+  ];
+  const chunks = npzChunks(arrays, () => job.pause());
+  if (path !== undefined) return writeAtomically(path, chunks, options.signal).then(() => undefined);
+  const parts: Buffer[] = [];
+  for await (const chunk of chunks) parts.push(chunk);
+  return Buffer.concat(parts);
+}
+
+function metaOf({ layers, topActive, labels, report }: Net): string {
+  const meta = {
+    format: FORMAT,
+    layers: layers.map(({ activation }) => ({ activation })),
+    topActive,
+    labels,
+    report,
+  };
+  return JSON.stringify(meta, sortKeys);
+}
+
+/** The order in which an object's fields were set must not show in the file. */
+function sortKeys(_key: string, value: unknown): unknown {
+  if (value === null || typeof value !== "object" || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

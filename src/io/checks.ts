@@ -39,3 +39,13 @@ const QUOTED_LENGTH = 40;
 export function quote(text: string): string {
   return JSON.stringify(text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text);
 }
+
+/** Columns are matched by name, so no two may share one. */
+export function checkLabels(name: string, labels: readonly string[]): readonly string[] {
+  const seen = new Set<string>();
+  for (const label of labels) {
+    if (seen.has(label)) throw badInput(name, `has two columns named ${quote(label)}`);
+    seen.add(label);
+  }
+  return labels;
+}

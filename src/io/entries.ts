@@ -20,8 +20,8 @@ class Bucket {
     this.values[this.length++] = value;
   }
 
-  /** A counting sort. `columnOf` renumbers the columns. */
-  byRow(rows: number, columnOf?: Int32Array): Required<RawRows> {
+  /** A counting sort. */
+  byRow(rows: number): Required<RawRows> {
     const indptr = new Int32Array(rows + 1);
     for (let i = 0; i < this.length; i++) indptr[this.rows[i] + 1]++;
     for (let row = 0; row < rows; row++) indptr[row + 1] += indptr[row];
@@ -30,7 +30,7 @@ class Bucket {
     const values = new Float32Array(this.length);
     for (let i = 0; i < this.length; i++) {
       const at = next[this.rows[i]]++;
-      indices[at] = columnOf === undefined ? this.columns[i] : columnOf[this.columns[i]];
+      indices[at] = this.columns[i];
       values[at] = this.values[i];
     }
     return { indptr, indices, values };
@@ -54,7 +54,7 @@ const BYTES_PER_ENTRY = 14;
 const MAX_UNFILLED_ROWS = 2 ** 24;
 const CHECK_MEMORY_EVERY = 2 ** 20;
 
-export type About = Pick<Samples, "rows" | "columns" | "labels">;
+type About = Pick<Samples, "rows" | "columns" | "labels">;
 
 /** Turns cells that come in any order into samples. */
 export class Entries {
@@ -83,8 +83,7 @@ export class Entries {
     }
   }
 
-  /** @param columnOf the final number of each column */
-  async finish(about: About, columnOf?: Int32Array): Promise<Samples> {
+  async finish(about: About): Promise<Samples> {
     const { name } = this;
     const { rows, columns, labels } = about;
     checkShape(name, rows, columns);
@@ -94,7 +93,7 @@ export class Entries {
     const builder = new SamplesBuilder({ name, columns, labels });
     for (let index = 0; index < countBatches(about); index++) {
       await this.job.pause();
-      const raw = (this.#buckets.get(index) ?? new Bucket()).byRow(rowsInBatch(about, index), columnOf);
+      const raw = (this.#buckets.get(index) ?? new Bucket()).byRow(rowsInBatch(about, index));
       this.#buckets.delete(index);
       const values = this.repeats === "add" ? raw.values : undefined;
       builder.append(tidyRows({ ...raw, values }, { name, firstRow: index * BATCH_ROWS, columns }));

@@ -1,3 +1,4 @@
+import { badInput } from "../errors.js";
 import { binaryBatch, isBinary, type SparseBatch } from "../matrix/batch.js";
 import { type Lists, rowOf } from "../matrix/lists.js";
 import type { TypedArray } from "../matrix/typed.js";
@@ -40,6 +41,25 @@ export function isAscending({ indptr, indices }: Lists, columns: number): boolea
     if (previous >= columns) return false;
   }
   return true;
+}
+
+/** Checks a stretch of `indptr` that begins at position `first`, and makes it start from 0. */
+export function rebaseOffsets(
+  name: string,
+  offsets: ArrayLike<number>,
+  first: number,
+  total: number,
+): Int32Array {
+  const indptr = new Int32Array(offsets.length);
+  for (let i = 0, previous = 0; i < offsets.length; previous = offsets[i++]) {
+    indptr[i] = offsets[i] - offsets[0];
+    if (offsets[i] >= previous && offsets[i] <= total && indptr[i] === offsets[i] - offsets[0]) continue;
+    throw badInput(
+      name,
+      `indptr[${first + i}] is ${offsets[i]}; expected a whole number from ${previous} to ${total}`,
+    );
+  }
+  return indptr;
 }
 
 function narrowIndices(raw: RawRows, place: Place): Int32Array {

@@ -1,11 +1,10 @@
-import { badInput } from "../../errors.js";
 import { BATCH_ROWS, binaryBatch, type SparseBatch } from "../../matrix/batch.js";
 import { ListsBuilder } from "../../matrix/lists.js";
 import { type ReadBatch, type Reader, rowsInBatch } from "../../matrix/samples.js";
 import type { TypedArray } from "../../matrix/typed.js";
 import type { Scope } from "../bytes.js";
 import { badValue, firstNonFinite } from "../checks.js";
-import { type RawRows, tidyRows } from "../sparse-rows.js";
+import { type RawRows, rebaseOffsets, tidyRows } from "../sparse-rows.js";
 import { bytesOf, type NpyArray } from "./npy.js";
 import { openNumbers, type ReadNumbers } from "./numbers.js";
 
@@ -79,25 +78,6 @@ export const csrReader: Reader<CsrArrays, Scope> = {
     };
   },
 };
-
-/** Checks a stretch of `indptr` that begins at position `first`, and makes it start from 0. */
-export function rebaseOffsets(
-  name: string,
-  offsets: ArrayLike<number>,
-  first: number,
-  total: number,
-): Int32Array {
-  const indptr = new Int32Array(offsets.length);
-  for (let i = 0, previous = 0; i < offsets.length; previous = offsets[i++]) {
-    indptr[i] = offsets[i] - offsets[0];
-    if (offsets[i] >= previous && offsets[i] <= total && indptr[i] === offsets[i] - offsets[0]) continue;
-    throw badInput(
-      name,
-      `indptr[${first + i}] is ${offsets[i]}; expected a whole number from ${previous} to ${total}`,
-    );
-  }
-  return indptr;
-}
 
 /** Booleans do not add up, so all that their values can say is that a listed cell is false. */
 function trueCells({ indptr, indices, values }: Required<RawRows>): RawRows {

@@ -9,7 +9,7 @@ import { lazySamples } from "./kind.js";
 import type { NpyArray } from "./npy.js";
 import type { Npz } from "./npz.js";
 import { checkNumeric, readNumbers } from "./numbers.js";
-import { type CsrArrays, csrReader, rebaseOffsets } from "./readers.js";
+import { type CsrArrays, csrReader } from "./readers.js";
 
 type Matrix = Pick<Samples, "name" | "rows" | "columns">;
 
@@ -69,7 +69,10 @@ async function readCsc(job: Job, matrix: Matrix, { indptr, indices, data }: CsrA
     const offsets = readNumbers(indptr, group.start, group.end - group.start + 1);
     for (let i = 1; i < offsets.length; i++) {
       if (offsets[i] > data.length || offsets[i] < offsets[i - 1]) {
-        rebaseOffsets(matrix.name, offsets.subarray(i - 1, i + 1), group.start + i - 1, data.length);
+        throw badInput(
+          matrix.name,
+          `indptr[${group.start + i}] is ${offsets[i]}; expected ${offsets[i - 1]} to ${data.length}`,
+        );
       }
     }
     let column = 0;

@@ -8,6 +8,8 @@
 
 import { Ints } from "../arrays";
 
+const FETCH_AHEAD = 64;
+
 /**
  * Lists the positions of the tails of each node in [start, start + count): those of node `start + i` are
  * `tails[indptr[i]]` up to `tails[indptr[i + 1]]`. `indptr` is zeroed, with room for `count + 2`.
@@ -34,6 +36,13 @@ export function indexTails(
   }
 }
 
+/** Wasm has no prefetch. Plain loads with no branch between them wait for the memory all at once. */
+function fetchTails(items: Ints, tails: Ints, start: i32, end: i32): i32 {
+  let unused = 0;
+  for (let i = start; i < end; i++) unused ^= items[tails[i]] ^ items[tails[i] + 15];
+  return unused;
+}
+
 /**
  * Copies tails end to end into `out`, without their closing -1, and returns their total length. It moves 16
  * items at a time, since most tails are shorter and a loop's last turn is a mispredicted branch.
@@ -41,6 +50,8 @@ export function indexTails(
 export function joinTails(items: Ints, tails: Ints, count: i32, out: Ints): i32 {
   let length = 0;
   for (let i = 0; i < count; i++) {
+    // Storing the result, which is overwritten at once, keeps the compiler from dropping the loads.
+    if (i % FETCH_AHEAD === 0) out[length] = fetchTails(items, tails, i, min(i + FETCH_AHEAD, count));
     let ends = 0;
     for (let from = items.at(tails[i]); ends === 0; from += 64) {
       const to = out.at(length);
@@ -70,7 +81,7 @@ export function addHistogram(nodes: Ints, length: i32, histogram: Ints): void {
   for (; i < length; i++) histogram[nodes[i]] += 1;
 }
 
-/** Lists the nodes in [start, end) that reach `minCount`, with their counts. Returns how many there are. */
+/** Lists the nodes in [start, end) that reach `minCount`, with their counts, and zeroes the range. Returns how many. */
 export function pickInRange(
   histogram: Ints,
   start: i32,
@@ -82,6 +93,7 @@ export function pickInRange(
   let found = 0;
   for (let node = start; node < end; node++) {
     const count = histogram[node];
+    histogram[node] = 0;
     partners[found] = node;
     counts[found] = count;
     found += <i32>(count >= minCount);

@@ -20,13 +20,11 @@ export default [
       const words = samples / 32;
       const bits = Int32Array.from({ length: nodes * words }, () => random.below(2 ** 32));
       const bitsets = toBlocks(bits, shape);
-      const pairs = new Int32Array(nodes * nodes);
       return {
         size: inWords(shape, 0.5),
-        cofire() {
-          countBitsetPairs(context, bitsets, { start: 0, end: nodes }, 1, writeTo(pairs, nodes));
-          return pairs;
-        },
+        cofire: keepingPairs(nodes, (keep) =>
+          countBitsetPairs(context, bitsets, { start: 0, end: nodes }, 1, keep),
+        ),
         baselines: { "plain JS": () => pairsOfBits(bits, nodes, words) },
         python: { function: "dense_pairs", inputs: { bits, nodes } },
       };
@@ -39,14 +37,11 @@ export default [
       const { nodes } = shape;
       const lists = coinFlips(shape, 0.5);
       const rows = toRows(context, lists, nodes);
-      const triples = new Int32Array(nodes * nodes);
-      const write = writeTo(triples, nodes);
       return {
         size: `${inWords(shape, 0.5)}, the triples that hold node 0`,
-        cofire() {
-          countTriples(context, rows, { start: 0, end: 1 }, 1, (_first, ...pairs) => write(...pairs));
-          return triples;
-        },
+        cofire: keepingPairs(nodes, (keep) =>
+          countTriples(context, rows, { start: 0, end: 1 }, 1, (_first, ...pairs) => keep(...pairs)),
+        ),
         baselines: { "plain JS": () => triplesOfFirstNode(lists, nodes) },
       };
     },
@@ -58,13 +53,11 @@ export default [
       const { nodes } = shape;
       const lists = coinFlips(shape, density);
       const rows = toRows(context, lists, nodes);
-      const pairs = new Int32Array(nodes * nodes);
       return {
         size: inWords(shape, density),
-        cofire() {
-          countListPairs(context, rows, { start: 0, end: nodes }, 1, writeTo(pairs, nodes));
-          return pairs;
-        },
+        cofire: keepingPairs(nodes, (keep) =>
+          countListPairs(context, rows, { start: 0, end: nodes }, 1, keep),
+        ),
         baselines: { "plain JS": () => pairsOfLists(lists, nodes) },
         python: { function: "sparse_pairs", inputs: { ...lists, nodes } },
       };
@@ -103,10 +96,28 @@ function toRows({ arena }, lists, nodes) {
   return { items: items.subarray(0, length), nodes };
 }
 
-/** Results are compared as the upper triangle of a square. */
-function writeTo(square, nodes) {
-  return (first, partners, counts) => {
-    for (let i = 0; i < partners.length; i++) square[first * nodes + partners[i]] = counts[i];
+/** A contender that keeps its pairs as sparse rows. Results are compared as the upper triangle of a square. */
+function keepingPairs(nodes, count) {
+  const lengths = new Int32Array(nodes);
+  const seconds = new Int32Array((nodes * nodes) / 2);
+  const counts = new Int32Array(seconds.length);
+  return {
+    run() {
+      let end = 0;
+      count((first, partners, partnerCounts) => {
+        seconds.set(partners, end);
+        counts.set(partnerCounts, end);
+        lengths[first] = partners.length;
+        end += partners.length;
+      });
+    },
+    finish() {
+      const square = new Int32Array(nodes * nodes);
+      for (let first = 0, at = 0; first < nodes; first++) {
+        for (let i = 0; i < lengths[first]; i++, at++) square[first * nodes + seconds[at]] = counts[at];
+      }
+      return square;
+    },
   };
 }
 

@@ -18,7 +18,7 @@ export interface CountKernels {
   /** Copies tails end to end, and returns their length. It reads and writes up to 16 items past the end. */
   joinTails(items: Int32Array, tails: Int32Array, count: number, out: Int32Array): number;
   addHistogram(nodes: Int32Array, length: number, histogram: Int32Array): void;
-  /** Lists the nodes in [start, end) that reach `minCount`, with their counts. Returns how many there are. */
+  /** Lists the nodes in [start, end) that reach `minCount`, with their counts, and zeroes the range. Returns how many. */
   pickInRange(
     histogram: Int32Array,
     start: number,

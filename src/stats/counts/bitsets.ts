@@ -15,7 +15,7 @@ const LANE_PADDING = 16;
  * Lists cost a step per pair of ones in a row, and bitsets a far smaller step per pair of nodes. They take
  * equal time near this share of ones.
  */
-const BITSET_DENSITY = 0.12;
+const BITSET_DENSITY = 0.05;
 
 export function suitsBitsets(ones: number, rows: number, nodes: number): boolean {
   return ones > BITSET_DENSITY * rows * nodes;

@@ -65,11 +65,8 @@ export function countListPairs(
     const histogram = arena.zeros(Int32Array, nodes);
 
     // Both ways leave the frequent partners and their counts, and the histogram zeroed.
-    const pickByScan = (first: number): number => {
-      const found = kernels.pickInRange(histogram, first + 1, nodes, minCount, partners, counts);
-      histogram.fill(0, first + 1);
-      return found;
-    };
+    const pickByScan = (first: number): number =>
+      kernels.pickInRange(histogram, first + 1, nodes, minCount, partners, counts);
     const pickByVisit = (seen: number): number => {
       const found = kernels.pickAmong(histogram, partners, seen, minCount);
       partners.subarray(0, found).sort();

@@ -1,0 +1,29 @@
+import { Command } from "commander";
+import { badInput, CofireError } from "../../errors.js";
+import { seedFlag } from "../flags.js";
+import { scoreLines } from "../results.js";
+import { action, type Result, type Session } from "../session.js";
+
+export const scoreCommand: Command = new Command("score")
+  .description("compare a learned net with the true one")
+  .argument("<truth>", "the true model")
+  .argument("<learned>", "the learned model")
+  .addOption(seedFlag())
+  .action(action(compare));
+
+async function compare(
+  { run }: Session,
+  { seed }: { seed?: number },
+  truthPath: string,
+  learnedPath: string,
+): Promise<Result> {
+  const { loadNet } = await import("../../io/index.js");
+  const { score } = await import("../../net/score/score.js");
+  const truth = await loadNet(truthPath, run);
+  const learned = await loadNet(learnedPath, run);
+  const result = await score(truth, learned, { seed, ...run }).catch((error) => {
+    const unlike = error instanceof CofireError && error.code === "BAD_INPUT";
+    throw unlike ? badInput(`${truthPath} and ${learnedPath}`, error.message) : error;
+  });
+  return { json: result, lines: scoreLines(result) };
+}

@@ -1,0 +1,38 @@
+import { Command } from "commander";
+import { counted } from "../format.js";
+import { checkOutput } from "../outputs.js";
+import { reportLines, shapeLines, shapeOf } from "../results.js";
+import { action, type Result, type Session } from "../session.js";
+
+/** About a screen of text per layer. */
+const UNITS_SHOWN = 20;
+
+export const showCommand: Command = new Command("show")
+  .description("print a net's layers, its report and its most important units")
+  .argument("<net>", "a model file")
+  .option("--all", `list every unit, and not just ${UNITS_SHOWN} per layer`)
+  .option("--edges <file>", "also write every edge to this CSV file")
+  .action(action(show));
+
+async function show(
+  { run, writing }: Session,
+  { all, edges }: { all?: boolean; edges?: string },
+  path: string,
+): Promise<Result> {
+  if (edges !== undefined) checkOutput(edges, path);
+  const { loadNet } = await import("../../io/index.js");
+  const { writeAtomically } = await import("../../io/atomic.js");
+  const { edgesCsv, unitLines, unitsOf } = await import("../units.js");
+  const net = await loadNet(path, run);
+  if (edges !== undefined) await writing(writeAtomically(edges, edgesCsv(net), run.signal));
+
+  const { report, labels } = net;
+  const shape = shapeOf(net);
+  const layers = shape.layers.map((layer, index) => ({ ...layer, unitList: unitsOf(net, index) }));
+  function* lines(): Generator<string> {
+    yield* shapeLines(net);
+    if (report) yield* ["", `Learned from ${counted(report.samples, "sample")}:`, ...reportLines(report)];
+    yield* unitLines(net, all ? Number.POSITIVE_INFINITY : UNITS_SHOWN);
+  }
+  return { json: { ...shape, labels, report, layers }, lines: lines() };
+}

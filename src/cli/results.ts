@@ -1,0 +1,89 @@
+import type { Samples } from "../matrix/samples.js";
+import type { Net } from "../net/net.js";
+import type { LayerReport, NetReport } from "../net/report.js";
+import type { Score } from "../net/score/score.js";
+import { counted, percent, rough, table, whole } from "./format.js";
+import type { Result } from "./session.js";
+
+/** What a command says of the samples or codes that it wrote. */
+export function writtenRows({ rows, columns, kind }: Samples, path: string): Result {
+  return {
+    json: { rows, columns, kind },
+    lines: [`Wrote ${counted(rows, "row")} of ${counted(columns, `${kind} value`)} to ${path}.`],
+  };
+}
+
+interface NetShape {
+  readonly topActive: number | null;
+  readonly layers: readonly { activation: string; units: number; nodes: number; edges: number }[];
+}
+
+export function shapeOf({ layers, topActive }: Net): NetShape {
+  return {
+    topActive,
+    layers: layers.map(({ activation, units, nodes, indices }) => ({
+      activation,
+      units,
+      nodes,
+      edges: indices.length,
+    })),
+  };
+}
+
+export function shapeLines(net: Net): string[] {
+  const rows = shapeOf(net).layers.map(({ activation, units, nodes, edges }) => [
+    whole(units),
+    whole(nodes),
+    whole(edges),
+    activation,
+  ]);
+  const firing = net.topActive === null ? [] : [`Each sample has ${counted(net.topActive, "top unit")} on.`];
+  return [...layerTable(["units", "nodes below", "edges", "activation"], rows), ...firing];
+}
+
+export function reportLines({ layers, notes }: NetReport): string[] {
+  const rows = layers.map((layer) => [
+    whole(layer.units),
+    whole(layer.edges),
+    rough(layer.meanActive),
+    percent(layer.exactShare),
+    percent(layer.explainedShare),
+    noiseOf(layer),
+    layer.needsMoreSamples ? "would help" : "not needed",
+  ]);
+  return [
+    ...layerTable(["units", "edges", "mean on", "exact rows", "explained", "noise", "more samples"], rows),
+    ...notes,
+  ];
+}
+
+function noiseOf({ noise: { falseOn, falseOff, deviation } }: LayerReport): string {
+  const kinds = [
+    falseOn && `${percent(falseOn)} false on`,
+    falseOff && `${percent(falseOff)} false off`,
+    deviation && `deviation ${rough(deviation)}`,
+  ];
+  return kinds.filter(Boolean).join(", ") || "none";
+}
+
+export function scoreLines({ layers, agreement, trueDepth, learnedDepth }: Score): string[] {
+  const rows = layers.map((layer) => [
+    ...[layer.trueUnits, layer.missingUnits, layer.spuriousUnits].map(whole),
+    ...[layer.exact, layer.exactPositive].map(percent),
+    ...[layer.missingEdges, layer.falseEdges].map(whole),
+  ]);
+  return [
+    ...layerTable(
+      ["true units", "missing", "spurious", "exact", "exact positive", "missing edges", "false edges"],
+      rows,
+    ),
+    trueDepth === learnedDepth
+      ? `Both nets give the same output on ${percent(agreement)} of fresh inputs.`
+      : `The true net has ${counted(trueDepth, "layer")}, and the learned one ${learnedDepth}.`,
+  ];
+}
+
+/** A table with the top layer first, from rows that start at layer 0. */
+function layerTable(headings: readonly string[], rows: readonly string[][]): string[] {
+  return table([["layer", ...headings], ...rows.map((row, index) => [String(index), ...row]).reverse()]);
+}

@@ -1,0 +1,45 @@
+import { beforeAll, expect, test } from "vitest";
+import { generate, saveNet, simulate, writeSamples } from "../../src/index.js";
+import { workspace } from "./support.js";
+
+const { path, run, read, write } = workspace();
+
+beforeAll(async () => {
+  const net = await generate({ widths: [10, 20], degree: 6, active: 2 });
+  await saveNet(net, path("net.npz"));
+  await saveNet(await generate({ widths: [10, 30], degree: 6, active: 2 }), path("wide.npz"));
+  for (const extension of ["npz", "npy"]) {
+    await writeSamples(simulate(net, { count: 200 }), path(`samples.${extension}`));
+    write(`cut.${extension}`, read(`samples.${extension}`).subarray(0, 700));
+  }
+  write("empty.csv", "");
+  write("nan.csv", "1,0\nNaN,1\n");
+  write("ragged.csv", "1,0,1\n0,1,1\n1,0\n");
+  write("out.npz", "precious");
+});
+
+test.concurrent.each([
+  ["decode net.npz missing.csv -o out.npz", /missing\.csv: .*no such file/],
+  ["decode net.npz empty.csv -o out.npz", /empty\.csv: is empty/],
+  ["decode net.npz cut.npz -o out.npz", /cut\.npz: .*cut off/],
+  ["decode net.npz cut.npy -o out.npz", /cut\.npy: .*cut off/],
+  ["decode net.npz nan.csv -o out.npz", /nan\.csv: .*NaN/],
+  ["decode net.npz ragged.csv -o out.npz", /ragged\.csv: .*--layout/],
+  ["decode net.npz wide.npz -o out.npz", /wide\.npz: holds a model, not samples/],
+  ["decode net.npz samples.npz -o out.npz", /samples\.npz: has 20 columns, but layer 0 has 10 units/],
+  ["show samples.npz", /samples\.npz: holds samples/],
+  ["score net.npz wide.npz", /net\.npz and wide\.npz: .* 20 observed nodes/],
+  ["sample missing.npz --count 1 -o nowhere/out.npz", /there is no folder nowhere/],
+  ["sample missing.npz --count 1 -o out.txt", /out\.txt: the name must end in/],
+  ["sample net.npz --count 1 -o ./net.npz", /net\.npz: is given twice/],
+  ["sample net.npz --count 1 --codes c.npz --layer 1 -o out.npz", /--layer must be .* from 0 to 0/],
+  ["sample net.npz --count many -o out.npz", /--count .*Expected a number/],
+  ["sample net.npz -o out.npz", /required option '--count/],
+  ["count samples.npz --min-count 0", /--min-count must be/],
+  ["info samples.npz --thread 2", /Did you mean --threads/],
+])("%s exits 2 with one line, and leaves the output alone", async (line, message) => {
+  const { code, stdout, stderr } = await run(line);
+  expect(stderr).toMatch(message);
+  expect(stderr).toMatch(/^cofire: [^\n]+\n$/);
+  expect([code, stdout, read("out.npz").toString()]).toEqual([2, "", "precious"]);
+});

@@ -1,1 +1,1 @@
-// Kernels for linear.
+export { encodeTile } from "./linear-encode";

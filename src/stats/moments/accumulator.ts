@@ -1,6 +1,7 @@
 import { BLOCK_SAMPLES, STRIP } from "../../engine/kernels/moments.js";
 import type { Context } from "../../engine/task.js";
 import type { Batch } from "../../matrix/batch.js";
+import { copyRow } from "./rows.js";
 
 /** Up to this size a product of two values fits 16 bits, and a block's sum of products of three fits 32. */
 const LARGEST_SHORT = 160;
@@ -54,14 +55,8 @@ export class Accumulator {
     const { columns } = batch;
     const block = this.#block;
     const start = this.#held * this.#width;
-    if (batch.layout === "dense") {
-      block.set(batch.values.subarray(row * columns, (row + 1) * columns), start);
-      block.fill(0, start + columns, start + this.#width);
-    } else {
-      const { indptr, indices, values } = batch;
-      block.fill(0, start, start + this.#width);
-      for (let i = indptr[row]; i < indptr[row + 1]; i++) block[start + indices[i]] = values?.[i] ?? 1;
-    }
+    copyRow(batch, row, block, start);
+    block.fill(0, start + columns, start + this.#width);
     if (means) for (let node = 0; node < columns; node++) block[start + node] -= means[node];
     if (++this.#held === BLOCK_SAMPLES) this.#flush();
   }

@@ -56,3 +56,29 @@ export class Vectors {
     v128.store(changetype<usize>(this) + ((<usize>index) << 4), value);
   }
 }
+
+@unmanaged
+export class Shorts {
+  @inline @operator("[]") get(index: i32): i32 {
+    return <i32>load<u16>(changetype<usize>(this) + ((<usize>index) << 1));
+  }
+
+  @inline @operator("[]=") set(index: i32, value: i32): void {
+    store<u16>(changetype<usize>(this) + ((<usize>index) << 1), value);
+  }
+
+  @inline at(index: i32): usize {
+    return changetype<usize>(this) + ((<usize>index) << 1);
+  }
+}
+
+@unmanaged
+export class Longs {
+  @inline @operator("[]") get(index: i32): i64 {
+    return load<i64>(changetype<usize>(this) + ((<usize>index) << 3));
+  }
+
+  @inline @operator("[]=") set(index: i32, value: i64): void {
+    store<i64>(changetype<usize>(this) + ((<usize>index) << 3), value);
+  }
+}

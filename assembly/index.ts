@@ -1,4 +1,6 @@
 export * from "./counts";
+export * from "./discovery";
+export * from "./encoder";
 export * from "./linear";
 export * from "./moments";
 export * from "./sampling";

@@ -1,5 +1,7 @@
 import { readBatches } from "./engine/batches.js";
 import { type Handler, serve } from "./engine/serve.js";
+import { transposeTasks } from "./engine/transpose.js";
+import { fitReaders, fitTasks } from "./fit/tasks.js";
 import { ioReaders, ioTasks } from "./io/tasks.js";
 import { linearTasks } from "./learn/linear/tasks.js";
 import { thresholdTasks } from "./learn/threshold/tasks.js";
@@ -9,8 +11,18 @@ import { momentTasks } from "./stats/moments/tasks.js";
 import { countTasks } from "./stats/tasks.js";
 
 const handler: Handler = serve(
-  [readBatches, ...countTasks, ...momentTasks, ...netTasks, ...thresholdTasks, ...linearTasks, ...ioTasks],
-  [memoryReader, ...netReaders, ...ioReaders],
+  [
+    readBatches,
+    ...transposeTasks,
+    ...countTasks,
+    ...momentTasks,
+    ...netTasks,
+    ...fitTasks,
+    ...thresholdTasks,
+    ...linearTasks,
+    ...ioTasks,
+  ],
+  [memoryReader, ...netReaders, ...fitReaders, ...ioReaders],
 );
 
 export default handler;

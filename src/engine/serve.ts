@@ -13,7 +13,7 @@ export interface Request {
 /** A `CofireError` travels as data, because a structured clone would drop its class and its code. */
 export type Reply = { readonly output: unknown } | { readonly code: ErrorCode; readonly message: string };
 
-export type Handler = (request: Request) => Reply;
+export type Handler = (request: Request) => Promise<Reply>;
 
 /** One thread's wasm instance, and the state that outlives a task. */
 export class ThreadContext implements Context {
@@ -58,9 +58,10 @@ export function serve(
 ): Handler {
   const byName = new Map(tasks.map((task) => [task.name, task]));
   const context = new ThreadContext(readers);
-  return ({ task: name, input }) => {
+  return async ({ task: name, input }) => {
     const task = byName.get(name);
     if (task === undefined) throw new Error(`no task is named ${name}`);
+    if (task.prepare) await task.prepare();
     try {
       return { output: task.run(input as never, context) };
     } catch (error) {

@@ -24,13 +24,16 @@ export interface Context {
 export interface Task<Input, Output> {
   readonly name: string;
   readonly run: (input: Input, context: Context) => Output;
+  /** Loads what `run` needs on its thread. It is awaited before every run. */
+  readonly prepare?: () => Promise<void>;
 }
 
 export function defineTask<Input, Output>(
   name: string,
   run: (input: Input, context: Context) => Output,
+  prepare?: () => Promise<void>,
 ): Task<Input, Output> {
-  return { name, run };
+  return { name, run, prepare };
 }
 
 /** The half-open range of batches, rows or nodes that one task covers. */

@@ -23,6 +23,8 @@ export interface FittedLayer {
   readonly notes: readonly string[];
   /** The share of the samples' description length that the layer saves over coding each node on its own. */
   readonly saving: number;
+  /** The codes of all the samples or of a fair part, in any order, where the learner has them at hand. */
+  readonly codes?: Samples;
 }
 
 export type FitLayer = (samples: Samples, settings: FitSettings) => Promise<FittedLayer>;

@@ -13,6 +13,10 @@ export function countRows(lists: Lists): number {
   return lists.indptr.length - 1;
 }
 
+export function countItems(lists: Lists): number {
+  return lists.indptr[countRows(lists)];
+}
+
 export function rowLength(lists: Lists, row: number): number {
   return lists.indptr[row + 1] - lists.indptr[row];
 }
@@ -83,6 +87,20 @@ export class ListsBuilder {
     this.#items.set(items, this.#length);
     this.#length += items.length;
     this.endRow();
+  }
+
+  /** Adds `items[start]` up to `items[end]` as a row, without the cost of a view. */
+  addSlice(items: Int32Array, start: number, end: number): void {
+    this.#reserve(end - start);
+    const own = this.#items;
+    let length = this.#length;
+    for (let i = start; i < end; i++) own[length++] = items[i];
+    this.#length = length;
+    this.endRow();
+  }
+
+  copyRow({ indptr, indices }: Lists, row: number): void {
+    this.addSlice(indices, indptr[row], indptr[row + 1]);
   }
 
   finish(): Lists {

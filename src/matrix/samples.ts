@@ -1,3 +1,4 @@
+import { badInput } from "../errors.js";
 import { BATCH_ROWS, type Batch } from "./batch.js";
 
 /**
@@ -28,6 +29,12 @@ export interface Reader<Input, Context = unknown> {
 
 export function originOf<Input>(reader: Reader<Input, never>, input: Input): Samples["origin"] {
   return { reader: reader.name, input };
+}
+
+/** The guard at the public edge: samples, and not their path, their promise or a plain array. */
+export function checkSamples(samples: Samples): void {
+  if (samples?.origin !== undefined) return;
+  throw badInput("samples", "expected what readSamples, toSamples or sample gives");
 }
 
 export function countBatches(samples: Pick<Samples, "rows">): number {

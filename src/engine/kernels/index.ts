@@ -2,9 +2,15 @@ import type { CountKernels } from "./counts.js";
 import type { LinearKernels } from "./linear.js";
 import type { MomentKernels } from "./moments.js";
 import type { SamplingKernels } from "./sampling.js";
+import type { ThresholdKernels } from "./threshold.js";
 
 /**
  * What `assembly/index.ts` exports, with one interface per file there. Every array must come from the calling
  * thread's arena.
  */
-export interface Kernels extends CountKernels, LinearKernels, MomentKernels, SamplingKernels {}
+export interface Kernels
+  extends CountKernels,
+    LinearKernels,
+    MomentKernels,
+    SamplingKernels,
+    ThresholdKernels {}

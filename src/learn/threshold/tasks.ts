@@ -1,3 +1,16 @@
 import type { Task } from "../../engine/task.js";
+import { searchTask } from "./discover.js";
+import { encodeTask } from "./encode.js";
+import { intakeTask, probeTask } from "./intake.js";
+import { refitTask } from "./refit.js";
+import { screenTask, trialTask } from "./tidy.js";
 
-export const thresholdTasks: readonly Task<never, unknown>[] = [];
+export const thresholdTasks: readonly Task<never, unknown>[] = [
+  probeTask,
+  intakeTask,
+  searchTask,
+  encodeTask,
+  refitTask,
+  screenTask,
+  trialTask,
+];

@@ -1,0 +1,294 @@
+// The tied-weight encoder of a threshold layer, with repair: one sample at a time, units are switched on and
+// off while that shortens the sample's description.
+
+import { Bytes, Ints, Longs, Shorts } from "./arrays";
+
+const ON = 1;
+const TOUCHED = 2;
+/** `Node.state` counts the positive parents that are on in steps of this, above the two flags. */
+const POSITIVE = 4;
+const DRIVEN = 2;
+
+/** Repair settles in two or three passes. The cap only guards against a cycle among equal costs. */
+const MAX_PASSES = 12;
+/** The vote threshold is set so that about this many units pass it by chance. */
+const CHANCE_CANDIDATES: f32 = 40;
+/** Scanning every unit's votes eight at a time beats a second walk, up to this many units per vote cast. */
+const SCAN_UNITS_PER_VOTE = 12;
+
+/**
+ * All that the encoder knows about a node, in half a cache line.
+ *
+ *   | sum | state | cost of each outcome: 6 × u16 | cells seen per class: 3 × i32 |
+ *   0     4       8                               20                              32
+ *
+ * A cell's class is 0 (idle), 1 (cancelled) or 2 (driven), and its outcome is 2 × class + its bit.
+ */
+@unmanaged
+class Node {
+  sum: i32;
+  state: i32;
+
+  @inline static in(nodes: usize, node: i32): Node {
+    return changetype<Node>(nodes + ((<usize>node) << 5));
+  }
+
+  @inline static classOf(sum: i32, state: i32): i32 {
+    return i32(state >= POSITIVE) + i32(sum > 0);
+  }
+
+  @inline cost(sum: i32, state: i32, caps: Ints): i32 {
+    const outcome = (Node.classOf(sum, state) << 1) | (state & ON);
+    return min(<i32>load<u16>(changetype<usize>(this) + ((<usize>outcome) << 1), 8), caps[outcome]);
+  }
+
+  @inline tally(cellClass: i32, change: i32): void {
+    const at = changetype<usize>(this) + ((<usize>cellClass) << 2);
+    store<i32>(at, load<i32>(at, 20) + change, 20);
+  }
+}
+
+/** An edge is 2 × node + 1 if it is negative. A miss is 4 × node + the cell's class. */
+@unmanaged
+class Encoder {
+  codeLength: i32;
+  missCount: i32;
+  touchedCount: i32;
+  units: i32;
+  nodes: usize;
+  caps: Ints;
+  edgeStarts: Ints;
+  edges: Ints;
+  /** Fixed-point, per edge. Null when every weight is ±1. */
+  weights: usize;
+  /** A row of units per edge value. */
+  parentStarts: Ints;
+  parents: Ints;
+  prices: Ints;
+  sizes: Ints;
+  quorums: Shorts;
+  votes: Shorts;
+  isActive: Bytes;
+  candidates: Longs;
+  code: Ints;
+  misses: Ints;
+  touched: Ints;
+}
+
+/** What switching `unit` on (direction 1) or off (−1) would save. */
+function saving(encoder: Encoder, unit: i32, direction: i32): i32 {
+  const nodes = encoder.nodes;
+  const caps = encoder.caps;
+  const edges = encoder.edges;
+  const weights = encoder.weights;
+  let saved = -direction * encoder.prices[unit];
+  for (let i = encoder.edgeStarts[unit], end = encoder.edgeStarts[unit + 1]; i < end; i++) {
+    const edge = edges[i];
+    const node = Node.in(nodes, edge >> 1);
+    const negative = -(edge & 1);
+    const weight = weights ? changetype<Ints>(weights)[i] : negative | 1;
+    const sum = node.sum;
+    const state = node.state;
+    saved +=
+      node.cost(sum, state, caps) -
+      node.cost(sum + direction * weight, state + ((direction * POSITIVE) & ~negative), caps);
+  }
+  return saved;
+}
+
+function toggle(encoder: Encoder, unit: i32, direction: i32): void {
+  const nodes = encoder.nodes;
+  const edges = encoder.edges;
+  const weights = encoder.weights;
+  const touched = encoder.touched;
+  let count = encoder.touchedCount;
+  for (let i = encoder.edgeStarts[unit], end = encoder.edgeStarts[unit + 1]; i < end; i++) {
+    const edge = edges[i];
+    const node = Node.in(nodes, edge >> 1);
+    const negative = -(edge & 1);
+    const state = node.state;
+    touched[count] = edge >> 1;
+    count += i32((state & TOUCHED) === 0);
+    node.sum += direction * (weights ? changetype<Ints>(weights)[i] : negative | 1);
+    node.state = (state | TOUCHED) + ((direction * POSITIVE) & ~negative);
+  }
+  encoder.touchedCount = count;
+  encoder.isActive[unit] = i32(direction > 0);
+}
+
+/** Rebuilds the sample from its code and its misses, and takes its cells out of the tallies. */
+function unpack(encoder: Encoder): void {
+  const nodes = encoder.nodes;
+  const touched = encoder.touched;
+  const misses = encoder.misses;
+  encoder.touchedCount = 0;
+  for (let i = 0; i < encoder.codeLength; i++) toggle(encoder, encoder.code[i], 1);
+  let count = encoder.touchedCount;
+  for (let i = 0; i < count; i++) {
+    const node = Node.in(nodes, touched[i]);
+    node.tally(Node.classOf(node.sum, node.state), -1);
+    node.state |= i32(node.sum > 0);
+  }
+  for (let i = 0, end = encoder.missCount; i < end; i++) {
+    const index = misses[i] >> 2;
+    const node = Node.in(nodes, index);
+    const state = node.state;
+    touched[count] = index;
+    count += i32((state & TOUCHED) === 0);
+    node.state = (state | TOUCHED) ^ ON;
+  }
+  encoder.touchedCount = count;
+}
+
+function listMisses(encoder: Encoder): void {
+  const nodes = encoder.nodes;
+  const touched = encoder.touched;
+  const misses = encoder.misses;
+  let count = 0;
+  for (let i = 0, end = encoder.touchedCount; i < end; i++) {
+    const index = touched[i];
+    const node = Node.in(nodes, index);
+    const sum = node.sum;
+    const state = node.state;
+    misses[count] = (index << 2) | Node.classOf(sum, state);
+    count += (state & ON) ^ i32(sum > 0);
+  }
+  encoder.missCount = count;
+}
+
+/** Puts the sample's cells into the tallies, and clears the nodes for the next sample. */
+function pack(encoder: Encoder, weight: i32): void {
+  const nodes = encoder.nodes;
+  const touched = encoder.touched;
+  for (let i = 0, end = encoder.touchedCount; i < end; i++) {
+    const node = Node.in(nodes, touched[i]);
+    node.tally(Node.classOf(node.sum, node.state), weight);
+    store<i64>(changetype<usize>(node), 0);
+  }
+  for (let i = 0; i < encoder.codeLength; i++) encoder.isActive[encoder.code[i]] = 0;
+}
+
+/** The row of parents that could mend a miss: negative ones for a driven zero, positive ones otherwise. */
+function menders(miss: i32): i32 {
+  return ((miss >> 2) << 1) | i32((miss & 3) === DRIVEN);
+}
+
+/** Each miss votes for the units that could mend it. Returns the number of votes. */
+function vote(encoder: Encoder): i32 {
+  const starts = encoder.parentStarts;
+  const parents = encoder.parents;
+  const votes = encoder.votes;
+  const misses = encoder.misses;
+  let cast = 0;
+  for (let i = 0, count = encoder.missCount; i < count; i++) {
+    const row = menders(misses[i]);
+    const end = starts[row + 1];
+    let j = starts[row];
+    cast += end - j;
+    for (; j < end; j++) votes[parents[j]] += 1;
+  }
+  return cast;
+}
+
+/** The fewest votes that few units would get by chance, from the Poisson tail. */
+function votesNeeded(cast: i32, units: i32): i32 {
+  const mean = <f32>cast / <f32>units;
+  let needed = 1;
+  for (
+    let byChance = <f32>cast;
+    byChance > CHANCE_CANDIDATES && needed < 64;
+    byChance *= mean / <f32>needed
+  ) {
+    needed++;
+  }
+  return needed;
+}
+
+/** Ranks a unit by twice its votes less its other positive children, which is close to what it would save. */
+function nominate(encoder: Encoder, unit: i32, votes: i32, count: i32): i32 {
+  encoder.candidates[count] = ((<i64>(encoder.sizes[unit] - 3 * votes)) << 32) | <i64>unit;
+  return count + 1 - encoder.isActive[unit];
+}
+
+/** Lists the units with `needed` votes or their own quorum, clears the votes, and returns how many. */
+function countVotes(encoder: Encoder, cast: i32): i32 {
+  const units = encoder.units;
+  const votes = encoder.votes;
+  const quorums = encoder.quorums;
+  const needed = votesNeeded(cast, units);
+  let count = 0;
+  if (units / SCAN_UNITS_PER_VOTE <= cast) {
+    const allNeeded = i16x8.splat(<i16>needed);
+    for (let first = 0; first < units; first += 8) {
+      const bar = i16x8.min_u(v128.load(quorums.at(first)), allNeeded);
+      let passed = i16x8.bitmask(i16x8.ge_u(v128.load(votes.at(first)), bar));
+      for (; passed !== 0; passed &= passed - 1) {
+        const unit = first + ctz(passed);
+        count = nominate(encoder, unit, votes[unit], count);
+      }
+      v128.store(votes.at(first), i16x8.splat(0));
+    }
+    return count;
+  }
+  const parents = encoder.parents;
+  for (let i = 0; i < encoder.missCount; i++) {
+    const row = menders(encoder.misses[i]);
+    for (let j = encoder.parentStarts[row], end = encoder.parentStarts[row + 1]; j < end; j++) {
+      const unit = parents[j];
+      const got = votes[unit];
+      if (got >= min(quorums[unit], needed)) count = nominate(encoder, unit, got, count);
+      votes[unit] = 0;
+    }
+  }
+  return count;
+}
+
+function shellSort(keys: Longs, count: i32): void {
+  let gap = 1;
+  while (gap < count / 9) gap = 3 * gap + 1;
+  for (; gap > 0; gap /= 3) {
+    for (let i = gap; i < count; i++) {
+      const key = keys[i];
+      let j = i;
+      for (; j >= gap && keys[j - gap] > key; j -= gap) keys[j] = keys[j - gap];
+      keys[j] = key;
+    }
+  }
+}
+
+function switchOn(encoder: Encoder): bool {
+  const count = countVotes(encoder, vote(encoder));
+  const before = encoder.codeLength;
+  shellSort(encoder.candidates, count);
+  for (let i = 0; i < count; i++) {
+    const unit = <i32>encoder.candidates[i];
+    if (saving(encoder, unit, 1) <= 0) continue;
+    toggle(encoder, unit, 1);
+    encoder.code[encoder.codeLength++] = unit;
+  }
+  return encoder.codeLength > before;
+}
+
+function switchOff(encoder: Encoder): bool {
+  const code = encoder.code;
+  const before = encoder.codeLength;
+  let kept = 0;
+  for (let i = 0; i < before; i++) {
+    const unit = code[i];
+    if (saving(encoder, unit, -1) >= 0) toggle(encoder, unit, -1);
+    else code[kept++] = unit;
+  }
+  encoder.codeLength = kept;
+  return kept < before;
+}
+
+/** Replaces the sample in `code` and `misses` with a description that no single switch shortens. */
+export function repairCode(encoder: Encoder, tallyExact: bool): void {
+  unpack(encoder);
+  if (switchOff(encoder)) listMisses(encoder);
+  for (let pass = 0; pass < MAX_PASSES && encoder.missCount > 0 && switchOn(encoder); pass++) {
+    switchOff(encoder);
+    listMisses(encoder);
+  }
+  pack(encoder, i32(tallyExact || encoder.missCount > 0));
+}

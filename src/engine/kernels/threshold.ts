@@ -1,0 +1,27 @@
+export interface ThresholdKernels {
+  /** Shortens the description of the sample in an `Encoder` record. See `ThresholdEncoder`. */
+  repairCode(encoder: Int32Array, tallyExact: number): void;
+
+  /** Sets a discovery tile's mismatch bits, and clears the tags of the nodes that are not in it. */
+  maskMismatches(
+    ends: Int32Array,
+    ones: Int32Array,
+    samples: number,
+    tags: Uint16Array,
+    words: number,
+    tile: Int32Array,
+  ): void;
+
+  /** A row of the pair or triple counts: each partner's hits, idle cells and score over `mask`. */
+  scorePartners(
+    tile: Int32Array,
+    rows: number,
+    words: number,
+    mask: Int32Array,
+    bases: Float32Array,
+    xLogX: Float32Array,
+    hits: Int32Array,
+    seen: Int32Array,
+    scores: Float32Array,
+  ): void;
+}

@@ -1,0 +1,80 @@
+/* The paper's outer loop: learn a layer, encode the samples, and learn the next layer from the codes. */
+
+import type { Samples } from "../matrix/samples.js";
+import { encodeLazily } from "../net/encode/encode.js";
+import type { Net } from "../net/net.js";
+import type { NetReport } from "../net/report.js";
+import type { FitLayer, FitSettings, FittedLayer } from "./fitted.js";
+import { roughly, type Traces, tracesOf } from "./traces.js";
+
+/** A true layer saves most of its rows' cost. Small flaws in the layer below let a false one save a few percent. */
+const MIN_SAVING = 0.1;
+/** A part of the codes on which a layer saves less than this gives no reason to encode them all. */
+const PROMISING_SAVING = 0.01;
+
+/** The layer above `below`, if there is one, and the codes that it was or would be learned from. */
+async function fitAbove(
+  below: FittedLayer,
+  rows: Samples,
+  fit: FitLayer,
+  settings: FitSettings,
+): Promise<{ fitted: FittedLayer | undefined; codes: Samples }> {
+  const all = await encodeLazily(settings.job, below.layer, rows);
+  const codes = below.codes ?? all;
+  const first = await fit(codes, settings);
+  const retry = codes.rows < all.rows && first.saving >= PROMISING_SAVING;
+  const fitted = retry ? await fit(all, settings) : first;
+  return { fitted: fitted.saving >= MIN_SAVING ? fitted : undefined, codes: retry ? all : codes };
+}
+
+/** Says why the net ends where it does, when that is not plain. */
+function closingNote(depth: number, samples: number, traces: Traces | undefined): string[] {
+  const needed = traces?.samplesNeeded;
+  const tooFew = needed !== undefined && needed > samples;
+  if (!tooFew)
+    return depth === 0
+      ? ["No structure was found: no hidden unit would shorten the samples' description."]
+      : [];
+  const where =
+    depth === 0
+      ? "No structure was found, though the samples hint at a layer"
+      : `The codes hint at a layer ${depth}`;
+  return [`${where}. The samples are too few to learn it: it would take about ${roughly(needed)}.`];
+}
+
+/** Learns up to `depth` layers from the bottom up, and stops early where no structure is left. */
+export async function learnLayers(
+  samples: Samples,
+  depth: number,
+  fit: FitLayer,
+  settings: FitSettings,
+): Promise<Net & { report: NetReport }> {
+  const { job, stopwatch } = settings;
+  const { labels, ...unlabelled } = samples;
+  let rows: Samples = unlabelled;
+  let top = await fit(rows, settings);
+  const stack = [top];
+  while (top.layer.units > 0 && stack.length < depth) {
+    const { fitted, codes } = await fitAbove(top, rows, fit, settings);
+    if (fitted === undefined) break;
+    stack.push(fitted);
+    top = fitted;
+    rows = codes;
+  }
+  const found = top.layer.units > 0 ? stack.length : 0;
+  const above = found > 0 ? (top.codes ?? (await encodeLazily(job, top.layer, rows))) : rows;
+  const traces =
+    above.kind === "binary" ? await stopwatch.time("report", () => tracesOf(job, above)) : undefined;
+  const notes = [
+    ...stack.flatMap(({ notes }, i) =>
+      notes.map((note) => (stack.length > 1 ? `Layer ${i}: ${note}` : note)),
+    ),
+    ...(found < depth ? closingNote(found, samples.rows, traces) : []),
+  ];
+  return {
+    layers: stack.map(({ layer }) => layer),
+    topActive: found > 0 ? (traces?.fixedCount ?? null) : null,
+    ...(labels && { labels }),
+    report: { samples: samples.rows, layers: stack.map(({ report }) => report), notes },
+  };
+}

@@ -1,0 +1,253 @@
+/* Finds the parents of one anchor node, one after another, from its tile. */
+
+import { IDLE } from "../../net/encode/cells.js";
+import { edgeCost, entropy, unitCost } from "./cost.js";
+import { cellsIn, missesIn } from "./description.js";
+import { MAX_SAMPLES, type Mask, type Tile } from "./tile.js";
+
+/** A unit that would lower the cost: its positive children, and about how many samples would use it. */
+export interface Find {
+  readonly children: number[];
+  readonly uses: number;
+}
+
+interface Child {
+  readonly node: number;
+  readonly hits: number;
+  readonly seen: number;
+}
+
+/** Partners that may lead nowhere before the anchor is given up. */
+const MAX_FAILURES = 2;
+/** Each seed beyond the first cuts chance co-firing by its base rate. Four leave next to none. */
+const MAX_SEEDS = 4;
+/** Fewer samples than this can't tell a child from a chance partner. */
+const MIN_NARROWED = 6;
+const MAX_ALTERNATIONS = 6;
+/** A child's excess must reach this share of the third highest. A mix of two units gives about half. */
+const EXCESS_SHARE = 0.6;
+/** A sample must have this share of the children on. At half, the samples of two units would pass as one. */
+const ON_SHARE = 0.6;
+/** No single absent child may veto a sample, since a negative edge can cancel any of them. */
+const MAX_RATE = 0.95;
+/** A node outside the unit with this excess, these hits and this many times the bar hints at two causes. */
+const RIVAL = { excess: 0.3, hits: 10, bars: 3 };
+const MAX_RESTARTS = 3;
+
+function countBits(mask: Mask): number {
+  let count = 0;
+  for (let bits of mask) for (; bits !== 0; bits &= bits - 1) count++;
+  return count;
+}
+
+export class AnchorSearch {
+  /** The samples that no parent found so far accounts for. */
+  readonly #open: Mask;
+  /** The samples of the unit in hand: T. */
+  readonly #chosen: Mask;
+  /** A score that one node in n reaches by chance. */
+  readonly #bar: number;
+  /** The excess that the children in hand had to reach. */
+  #cut = 0;
+  readonly #evidence = new Float32Array(MAX_SAMPLES);
+  readonly #margin = new Float32Array(MAX_SAMPLES);
+
+  constructor(private readonly tile: Tile) {
+    this.#open = tile.newMask();
+    this.#chosen = tile.newMask();
+    this.#bar = Math.log(tile.view.nodes);
+  }
+
+  findParents(anchor: number): Find[] {
+    const { tile } = this;
+    const open = this.#open;
+    const finds: Find[] = [];
+    const failed: number[] = [];
+    tile.load(anchor);
+    open.fill(0).fill(-1, 0, tile.size >> 5);
+    if (tile.size % 32 !== 0) open[tile.size >> 5] = ~(-1 << (tile.size & 31));
+    while (failed.length <= MAX_FAILURES) {
+      tile.score(open);
+      const partner = this.#best(failed, 2);
+      if (partner < 0) break;
+      const find = this.#ifItPays(this.#complete(this.#growFrom(partner)));
+      if (find === undefined) {
+        failed.push(partner);
+        continue;
+      }
+      finds.push(find);
+      for (let i = 0; i < tile.ints; i++) open[i] &= ~this.#chosen[i];
+    }
+    return finds;
+  }
+
+  /** The children, as rows of the tile, of the unit that the anchor shares with `partner`. */
+  #growFrom(partner: number): number[] {
+    this.#chosen.set(this.#open);
+    let children = this.#alternate(this.#narrowFrom(partner));
+    for (let restarts = 0; restarts < MAX_RESTARTS; restarts++) {
+      const rival = this.#rivalOf(children);
+      if (rival < 0) break;
+      children = this.#alternate(this.#narrowFrom(rival));
+    }
+    return children;
+  }
+
+  /** Narrows the chosen samples to `first`, then to the best partners of what is left: the seeds. */
+  #narrowFrom(first: number): number[] {
+    const { tile } = this;
+    const seeds: number[] = [];
+    for (
+      let seed = first;
+      seed >= 0;
+      seed = seeds.length < MAX_SEEDS ? this.#best(seeds, MIN_NARROWED) : -1
+    ) {
+      seeds.push(seed);
+      for (let i = 0; i < tile.ints; i++) this.#chosen[i] &= tile.masks[tile.onesAt(seed) + i];
+      tile.score(this.#chosen);
+    }
+    return seeds;
+  }
+
+  /** Chooses children from samples and samples from children, until they agree. */
+  #alternate(seeds: readonly number[]): number[] {
+    let children: number[] = [];
+    for (let step = 0; step < MAX_ALTERNATIONS; step++) {
+      const next = this.#chooseChildren(seeds);
+      if (next.length === children.length && next.every((row, i) => row === children[i])) break;
+      children = next;
+      if (!this.#chooseSamples(children)) break;
+      this.tile.score(this.#chosen);
+    }
+    return children;
+  }
+
+  #chooseChildren(seeds: readonly number[]): number[] {
+    const { rows, scores } = this.tile;
+    const significant: number[] = [];
+    let first = 0;
+    let second = 0;
+    for (let row = 0; row < rows; row++) {
+      if (scores[row] <= this.#bar) continue;
+      significant.push(row);
+      const excess = this.#excess(row);
+      second = Math.max(second, Math.min(first, excess));
+      first = Math.max(first, excess);
+    }
+    // The anchor is on in every sample, so it is the highest of the three.
+    const cut = EXCESS_SHARE * (second || first);
+    this.#cut = cut;
+    return [...seeds, ...significant.filter((row) => this.#excess(row) >= cut && !seeds.includes(row))];
+  }
+
+  /** Chooses the open samples that the children fit, with covered cells as missing. Returns whether they changed. */
+  #chooseSamples(children: readonly number[]): boolean {
+    const { masks, ints, size, hits, seen } = this.tile;
+    const open = this.#open;
+    // Both start as if every child were off, and each child corrects the samples where it is on or covered.
+    const evidence = this.#evidence.fill(0, 0, size);
+    const margin = this.#margin.fill(0, 0, size);
+    let allOff = 0;
+    for (const row of children) {
+      const base = this.tile.base(row);
+      const rate = Math.max(base, Math.min(MAX_RATE, hits[row] / Math.max(1, seen[row])));
+      const ifOff = Math.log((1 - rate) / (1 - base));
+      const ifOn = Math.log(rate / base);
+      allOff += ifOff;
+      for (let i = 0, at = this.tile.onesAt(row); i < ints; i++) {
+        this.#credit(masks[at + i] & open[i], i, ifOn - ifOff, 1);
+        this.#credit(masks[at + ints + i] & open[i], i, -ifOff, ON_SHARE);
+      }
+    }
+    const evidenceBar = Math.log(countBits(open) / Math.max(1, countBits(this.#chosen))) - allOff;
+    // The anchor counts as one more child, and is on.
+    const marginBar = ON_SHARE * (children.length + 1) - 1 - 1e-3;
+    let changed = false;
+    for (let i = 0; i < ints; i++) {
+      let bits = 0;
+      for (let sample = 32 * i, end = Math.min(size, sample + 32); sample < end; sample++) {
+        if (margin[sample] >= marginBar && evidence[sample] > evidenceBar) bits |= 1 << sample;
+      }
+      changed ||= (bits & open[i]) !== this.#chosen[i];
+      this.#chosen[i] = bits & open[i];
+    }
+    return changed;
+  }
+
+  #credit(samples: number, word: number, evidence: number, margin: number): void {
+    for (let bits = samples; bits !== 0; bits &= bits - 1) {
+      const sample = 32 * word + 31 - Math.clz32(bits & -bits);
+      this.#evidence[sample] += evidence;
+      this.#margin[sample] += margin;
+    }
+  }
+
+  /** A node that is on in just a part of the chosen samples: the children may be the overlap of two causes. */
+  #rivalOf(children: readonly number[]): number {
+    const { rows, hits, scores } = this.tile;
+    let rival = -1;
+    let best = RIVAL.bars * this.#bar;
+    for (let row = 0; row < rows; row++) {
+      if (scores[row] <= best || hits[row] < RIVAL.hits || this.#excess(row) <= RIVAL.excess) continue;
+      if (children.includes(row)) continue;
+      rival = row;
+      best = scores[row];
+    }
+    return rival;
+  }
+
+  /**
+   * The unit's children, with their hits and idle cells. Among all the anchor's samples a child can look
+   * ordinary and miss the tile, so the unit's own samples are counted once more, over every node.
+   */
+  #complete(rows: readonly number[]): Child[] {
+    const { anchor, view, partners, hits, seen } = this.tile;
+    const size = countBits(this.#chosen);
+    const children = rows.map((row) => ({ node: partners[row], hits: hits[row], seen: seen[row] }));
+    children.push({ node: anchor, hits: size, seen: size });
+    const frequent = this.tile.frequentIn(this.#chosen, Math.max(2, this.#cut * size));
+    for (const { node } of children) frequent.delete(node);
+    for (const [node, count] of frequent) {
+      const base = missesIn(view, node, IDLE) / (cellsIn(view, node, IDLE) + 1);
+      const score = -entropy(count, size) - count * Math.log(base) - (size - count) * Math.log1p(-base);
+      if (score > this.#bar && count / size - base >= this.#cut * (1 - base)) {
+        children.push({ node, hits: count, seen: size });
+      }
+    }
+    return children;
+  }
+
+  /** Prices the unit as if the anchor's other samples were like the tile's. */
+  #ifItPays(children: readonly Child[]): Find | undefined {
+    const { anchor, view, size } = this.tile;
+    const scale = missesIn(view, anchor, IDLE) / size;
+    const uses = scale * countBits(this.#chosen);
+    let saved = -unitCost(uses, view.samples) - children.length * edgeCost(view.nodes, children.length);
+    for (const { node, hits, seen } of children) {
+      const ones = missesIn(view, node, IDLE);
+      const idle = cellsIn(view, node, IDLE);
+      saved +=
+        entropy(ones, idle) - entropy(ones - scale * hits, idle - scale * seen) - scale * entropy(hits, seen);
+    }
+    return saved > 0 ? { children: children.map(({ node }) => node), uses } : undefined;
+  }
+
+  /** The partner with the highest score above the bar, or −1. */
+  #best(except: readonly number[], minHits: number): number {
+    const { rows, hits, scores } = this.tile;
+    let best = -1;
+    let bar = this.#bar;
+    for (let row = 0; row < rows; row++) {
+      if (scores[row] <= bar || hits[row] < minHits || except.includes(row)) continue;
+      best = row;
+      bar = scores[row];
+    }
+    return best;
+  }
+
+  /** How much of the way from its base rate to always a partner is on: the strength of a noisy-OR edge. */
+  #excess(row: number): number {
+    const base = this.tile.base(row);
+    return (this.tile.hits[row] / this.tile.seen[row] - base) / (1 - base);
+  }
+}

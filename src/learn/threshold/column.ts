@@ -1,0 +1,167 @@
+import type { ListsBuilder } from "../../matrix/lists.js";
+import { CLASSES, DRIVEN, edgeTo, endOf, isNegative, MISS_ROWS, missAt } from "../../net/encode/cells.js";
+import type { View } from "./description.js";
+
+/*
+ * A cell is one integer:  | sum: 16 bits | positive parents on: 14 bits | touched | on |
+ */
+const ON = 1;
+const TOUCHED = 2;
+const POSITIVE_BITS = 0xfffc;
+const SUM_STEP = 0x10000;
+const POSITIVE_STEP = SUM_STEP + 4;
+
+/** A cell's outcome is 2 × its class + its bit. */
+export const OUTCOMES = 2 * CLASSES;
+export const DRIVEN_ZERO = 2 * DRIVEN;
+export const DRIVEN_ONE = 2 * DRIVEN + 1;
+
+function isDriven(cell: number): number {
+  return (SUM_STEP - 1 - cell) >>> 31;
+}
+
+function outcomeOf(cell: number): number {
+  return (((((cell & POSITIVE_BITS) + POSITIVE_BITS) >> 16) + isDriven(cell)) << 1) | (cell & ON);
+}
+
+function stepOf(edge: number, direction: number): number {
+  return direction * (isNegative(edge) ? -SUM_STEP : POSITIVE_STEP);
+}
+
+/** One node's cells over all the working samples, under a set of ±1 edges that can be changed. */
+export class Column {
+  /** The node's edges, seen from the node (see `edgeTo`). */
+  edges: number[] = [];
+  /** The cells per outcome. */
+  readonly tally = new Int32Array(OUTCOMES);
+  /** How the edge last tried would change `tally`. */
+  readonly change = new Int32Array(OUTCOMES);
+  readonly #cells: Int32Array;
+  /** The samples whose cell is not a plain idle 0. */
+  readonly #touched: Int32Array;
+  #touchedCount = 0;
+
+  constructor(readonly view: View) {
+    this.#cells = new Int32Array(view.samples);
+    this.#touched = new Int32Array(view.samples + 1);
+  }
+
+  get misses(): number {
+    return this.tally[1] + this.tally[3] + this.tally[DRIVEN_ZERO];
+  }
+
+  /** Rebuilds a node's bits from its edges and its misses. */
+  load(node: number): void {
+    const { parents, missed, samples } = this.view;
+    const { tally } = this;
+    const cells = this.#cells;
+    const touched = this.#touched;
+    for (let i = 0; i < this.#touchedCount; i++) cells[touched[i]] = 0;
+    this.#touchedCount = 0;
+    this.edges = [];
+    for (const negative of [false, true]) {
+      const row = edgeTo(node, negative);
+      for (let i = parents.indptr[row]; i < parents.indptr[row + 1]; i++) {
+        this.edges.push(edgeTo(parents.indices[i], negative));
+        this.#step(edgeTo(parents.indices[i], negative), 1);
+      }
+    }
+    let count = this.#touchedCount;
+    const first = missAt(node, 0);
+    for (let i = missed.indptr[first], end = missed.indptr[first + MISS_ROWS]; i < end; i++) {
+      const sample = missed.indices[i];
+      if (cells[sample] === 0) touched[count++] = sample;
+      cells[sample] |= TOUCHED | ON;
+    }
+    this.#touchedCount = count;
+    tally.fill(0);
+    tally[0] = samples - count;
+    for (let i = 0; i < count; i++) {
+      const cell = cells[touched[i]];
+      cells[touched[i]] = cell ^ isDriven(cell);
+      tally[outcomeOf(cell ^ isDriven(cell))]++;
+    }
+  }
+
+  /**
+   * Sets `change` for adding (direction 1) or removing (−1) an edge. Gives up, and returns false, once that
+   * makes more than `maxBroken` right cells wrong.
+   */
+  tryEdge(edge: number, direction: number, maxBroken: number): boolean {
+    const { indptr, indices } = this.view.uses;
+    const cells = this.#cells;
+    const change = this.change.fill(0);
+    const step = stepOf(edge, direction);
+    const unit = endOf(edge);
+    for (let i = indptr[unit], end = indptr[unit + 1]; i < end; i++) {
+      const cell = cells[indices[i]];
+      const before = outcomeOf(cell);
+      const after = outcomeOf(cell + step);
+      if (before === after) continue;
+      change[before]--;
+      change[after]++;
+      if ((step > 0 ? change[DRIVEN_ZERO] : -change[DRIVEN_ONE]) > maxBroken) return false;
+    }
+    return true;
+  }
+
+  /** Makes the change that was tried last. */
+  apply(edge: number, direction: number): void {
+    this.#step(edge, direction);
+    for (let outcome = 0; outcome < OUTCOMES; outcome++) this.tally[outcome] += this.change[outcome];
+    if (direction > 0) this.edges.push(edge);
+    else this.edges.splice(this.edges.indexOf(edge), 1);
+  }
+
+  /** Moves to exactly these edges. */
+  setEdges(edges: readonly number[]): void {
+    const wanted = new Set(edges);
+    const present = new Set(this.edges);
+    for (const edge of present) if (!wanted.has(edge)) this.#force(edge, -1);
+    for (const edge of wanted) if (!present.has(edge)) this.#force(edge, 1);
+  }
+
+  /** Calls `visit` for each cell that is a miss, with its class. */
+  forEachMiss(visit: (sample: number, cellClass: number) => void): void {
+    const cells = this.#cells;
+    const touched = this.#touched;
+    for (let i = 0, left = this.misses; left > 0; i++) {
+      const cell = cells[touched[i]];
+      if ((cell & ON) === isDriven(cell)) continue;
+      visit(touched[i], outcomeOf(cell) >> 1);
+      left--;
+    }
+  }
+
+  /** Writes the node's rows of the description. */
+  write(parents: ListsBuilder, missed: ListsBuilder): void {
+    for (const negative of [false, true]) {
+      parents.addRow(this.edges.filter((edge) => isNegative(edge) === negative).map(endOf));
+    }
+    const byClass: number[][] = Array.from({ length: MISS_ROWS }, () => []);
+    this.forEachMiss((sample, cellClass) => byClass[cellClass].push(sample));
+    for (const samples of byClass) missed.addRow(samples);
+  }
+
+  #force(edge: number, direction: number): void {
+    this.tryEdge(edge, direction, this.view.samples);
+    this.apply(edge, direction);
+  }
+
+  #step(edge: number, direction: number): void {
+    const { indptr, indices } = this.view.uses;
+    const cells = this.#cells;
+    const touched = this.#touched;
+    const step = stepOf(edge, direction);
+    const unit = endOf(edge);
+    let count = this.#touchedCount;
+    for (let i = indptr[unit], end = indptr[unit + 1]; i < end; i++) {
+      const sample = indices[i];
+      const cell = cells[sample];
+      touched[count] = sample;
+      count += (~cell & TOUCHED) >> 1;
+      cells[sample] = (cell | TOUCHED) + step;
+    }
+    this.#touchedCount = count;
+  }
+}

@@ -1,0 +1,106 @@
+/*
+ * The one cost model: the length, in nats, of the description of the working samples. Every step of the
+ * learner keeps a change only if it lowers this.
+ */
+
+import type { Job } from "../../engine/job.js";
+import { ranges } from "../../engine/task.js";
+import { countItems, rowLength } from "../../matrix/lists.js";
+import { CLASSES } from "../../net/encode/cells.js";
+import { cellsIn, missesIn, type View } from "./description.js";
+
+/** What the whole layer says about any one part of it. A step holds these fixed. */
+export interface Prices {
+  /** Per class, the share of cells that are misses. */
+  readonly errorRates: readonly number[];
+  /** What one more edge costs. */
+  readonly edge: number;
+}
+
+/** A class with no cells yet is taken to err once in twenty: half a miss in this many cells. */
+const PRIOR_CELLS = 10;
+/** Nodes that the caller's thread prices between two pauses. */
+const NODES_PER_PAUSE = 2 ** 13;
+
+/** Per class, the misses and the cells of the whole layer. */
+export function layerTotals(view: View): { misses: number[]; cells: number[] } {
+  const misses = [0, 0, 0];
+  const cells = [0, 0, 0];
+  for (let node = 0; node < view.nodes; node++) {
+    for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
+      misses[cellClass] += missesIn(view, node, cellClass);
+      cells[cellClass] += cellsIn(view, node, cellClass);
+    }
+  }
+  return { misses, cells };
+}
+
+export function pricesOf(view: View): Prices {
+  const { misses, cells } = layerTotals(view);
+  return {
+    errorRates: misses.map((count, cellClass) => (count + 0.5) / (cells[cellClass] + PRIOR_CELLS)),
+    edge: edgeCost(view.nodes, Math.max(2, countItems(view.children) / Math.max(1, view.units))),
+  };
+}
+
+/** Naming a child and its sign, for a unit with `degree` children. */
+export function edgeCost(nodes: number, degree: number): number {
+  return Math.log((2 * nodes) / Math.min(nodes, degree)) + 1;
+}
+
+/** Saying which `count` of `total` cells are on: N·H(k/N). */
+export function entropy(count: number, total: number): number {
+  if (count <= 0 || count >= total) return 0;
+  return count * Math.log(total / count) - (total - count) * Math.log1p(-count / total);
+}
+
+/** Saying which samples use a unit, and how many do. */
+export function unitCost(uses: number, samples: number): number {
+  return uses === 0 ? 0 : entropy(uses, samples) + 0.5 * Math.log(samples);
+}
+
+/**
+ * Saying which of a node's cells in one class are misses: the beta-binomial code whose prior, Beta(½, β), has
+ * the layer's error rate for its mean. A node may differ from the layer, at a price.
+ */
+export function missCost(misses: number, cells: number, errorRate: number): number {
+  if (cells === 0) return 0;
+  const beta = (1 - errorRate) / (2 * errorRate);
+  return logBeta(0.5, beta) - logBeta(misses + 0.5, cells - misses + beta);
+}
+
+/** The mean of a node's error rate under that same prior. */
+export function nodeErrorRate(misses: number, cells: number, errorRate: number): number {
+  return (misses + 0.5) / (cells + 0.5 / errorRate);
+}
+
+export async function totalCost(job: Job, view: View): Promise<number> {
+  const { errorRates, edge } = pricesOf(view);
+  let total = edge * countItems(view.children);
+  for (let unit = 0; unit < view.units; unit++) total += unitCost(rowLength(view.uses, unit), view.samples);
+  for (const { start, end } of ranges(view.nodes, NODES_PER_PAUSE)) {
+    for (let node = start; node < end; node++) {
+      for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
+        const misses = missesIn(view, node, cellClass);
+        total += missCost(misses, cellsIn(view, node, cellClass), errorRates[cellClass]);
+      }
+    }
+    await job.pause();
+  }
+  return total;
+}
+
+function logBeta(a: number, b: number): number {
+  return logGamma(a) + logGamma(b) - logGamma(a + b);
+}
+
+/** ln Γ(x), less a constant ½ ln 2π that cancels in every cost. Stirling's series is good to 10⁻⁷ from 6 on. */
+function logGamma(x: number): number {
+  let shifted = x;
+  let product = 1;
+  while (shifted < 6) product *= shifted++;
+  const inverse = 1 / shifted;
+  const series =
+    (shifted - 0.5) * Math.log(shifted) - shifted + inverse * (1 / 12 - (inverse * inverse) / 360);
+  return product === 1 ? series : series - Math.log(product);
+}

@@ -1,0 +1,122 @@
+import type { Job } from "../../engine/job.js";
+import { countRows, type Lists, rowLength } from "../../matrix/lists.js";
+import { sharedArray } from "../../matrix/typed.js";
+import { CANCELLED, CLASSES, DRIVEN, IDLE, MISS_ROWS, missAt } from "../../net/encode/cells.js";
+import { Relation } from "./relation.js";
+
+/** The description as a task reads it. Every array is shared, and all but `cells` are read-only. */
+export interface View {
+  readonly samples: number;
+  readonly nodes: number;
+  readonly units: number;
+  /** Per unit its edges, and per node and sign its parents. */
+  readonly children: Lists;
+  readonly parents: Lists;
+  /** Per sample its active units, and per unit the samples that use it. */
+  readonly codes: Lists;
+  readonly uses: Lists;
+  /** Per sample its misses, and per node and class the samples that miss there. */
+  readonly misses: Lists;
+  readonly missed: Lists;
+  /** Per node and class, the cells in that class. Read it through `cellsIn`, which works out the idle ones. */
+  readonly cells: Int32Array;
+}
+
+export function cellsIn({ cells, samples }: View, node: number, cellClass: number): number {
+  const at = CLASSES * node;
+  return cellClass === IDLE ? samples - cells[at + CANCELLED] - cells[at + DRIVEN] : cells[at + cellClass];
+}
+
+export function missesIn({ missed }: View, node: number, cellClass: number): number {
+  return rowLength(missed, missAt(node, cellClass));
+}
+
+/**
+ * The learner's whole state: a description of the working samples in three parts.
+ *
+ *   sample = decode(edges, its code) XOR its misses
+ *
+ * Every step keeps this equation true, so the samples themselves are read once and never held. The better the
+ * net, the less there is to store and to walk.
+ */
+export class Description {
+  readonly edges: Relation;
+  readonly codes: Relation;
+  readonly misses: Relation;
+  readonly cells: Int32Array;
+  /** Per node, 1 if its parents' samples have changed since it was refitted. */
+  readonly stale: Uint8Array;
+  /** Per node, how many of its edges rest on little evidence. */
+  readonly thin: Int32Array;
+
+  private constructor(
+    readonly job: Job,
+    readonly nodes: number,
+  ) {
+    this.edges = new Relation(job);
+    this.codes = new Relation(job);
+    this.misses = new Relation(job);
+    this.cells = sharedArray(Int32Array, CLASSES * nodes);
+    this.stale = sharedArray(Uint8Array, nodes);
+    this.thin = sharedArray(Int32Array, nodes);
+  }
+
+  /** No units and no samples. */
+  static async empty(job: Job, nodes: number): Promise<Description> {
+    const description = new Description(job, nodes);
+    await description.edges.index("rows", 2 * nodes);
+    await description.misses.index("rows", MISS_ROWS * nodes);
+    return description;
+  }
+
+  get samples(): number {
+    return countRows(this.codes.rows);
+  }
+
+  get units(): number {
+    return countRows(this.edges.rows);
+  }
+
+  get view(): View {
+    const { samples, nodes, units, edges, codes, misses, cells } = this;
+    return {
+      samples,
+      nodes,
+      units,
+      children: edges.rows,
+      parents: edges.columns,
+      codes: codes.rows,
+      uses: codes.columns,
+      misses: misses.rows,
+      missed: misses.columns,
+      cells,
+    };
+  }
+
+  /** Adds units that no sample uses yet. */
+  async addUnits(children: Lists): Promise<void> {
+    this.edges.tail.append(children);
+    await this.edges.index("rows", 2 * this.nodes);
+  }
+
+  /** Forgets the units that have no edges or no uses, which changes no sample, and renumbers the rest. */
+  async dropIdleUnits(): Promise<void> {
+    const { children, uses, units, samples } = this.view;
+    const idle: number[] = [];
+    for (let unit = 0; unit < units; unit++) {
+      if (rowLength(children, unit) === 0 || rowLength(uses, unit) === 0) idle.push(unit);
+    }
+    if (idle.length === 0) return;
+    const keptChildren = this.edges.draft("rows");
+    const keptUses = this.codes.draft("columns");
+    let start = 0;
+    for (const end of [...idle, units]) {
+      keptChildren.append(children, start, end);
+      keptUses.append(uses, start, end);
+      start = end + 1;
+      await this.job.pause();
+    }
+    await this.edges.commit("rows", 2 * this.nodes);
+    await this.codes.commit("columns", samples);
+  }
+}

@@ -1,0 +1,103 @@
+/* Step 1: find new units among the ones that nothing explains yet. */
+
+import { type Context, defineTask } from "../../engine/task.js";
+import { ListsBuilder } from "../../matrix/lists.js";
+import { edgeTo, IDLE } from "../../net/encode/cells.js";
+import { AnchorSearch, type Find } from "./anchor.js";
+import { type Description, missesIn, type View } from "./description.js";
+import { Tile } from "./tile.js";
+
+/** A unit has dozens of children and each anchor finds all its parents, so a first wave of few finds many. */
+const FIRST_WAVE_SHARE = 1 / 32;
+/** One sample can't show that its ones belong together. */
+const MIN_UNEXPLAINED = 2;
+/** Bounds the finds that the caller's thread sifts in one go. */
+const ANCHORS_PER_TASK = 256;
+
+export const searchTask = defineTask(
+  "threshold.search",
+  ({ key, view, anchors }: { key: string; view: View; anchors: Int32Array }, context: Context): Find[][] => {
+    const search = context.keep(key, () => new AnchorSearch(new Tile(context, view)));
+    return Array.from(anchors, (anchor) => search.findParents(anchor));
+  },
+);
+
+/** The finds of one wave, without the repeats: anchors that share a parent each find it. */
+class Harvest {
+  readonly children = new ListsBuilder();
+  readonly uses: number[] = [];
+  readonly #unitsAt = new Map<number, number[]>();
+
+  add({ children, uses }: Find): void {
+    const shared = new Map<number, number>();
+    for (const node of children) {
+      for (const unit of this.#unitsAt.get(node) ?? []) {
+        const count = (shared.get(unit) ?? 0) + 1;
+        // A unit that only looks like a repeat will be found again in the next wave.
+        if (2 * count > children.length) return;
+        shared.set(unit, count);
+      }
+    }
+    for (const node of children) {
+      const units = this.#unitsAt.get(node);
+      if (units === undefined) this.#unitsAt.set(node, [this.uses.length]);
+      else units.push(this.uses.length);
+    }
+    this.children.addRow(Int32Array.from(children, (node) => edgeTo(node, false)).sort());
+    this.uses.push(uses);
+  }
+}
+
+/**
+ * One pass of discovery over the nodes, in waves of anchors. A wave searches a frozen description and its finds
+ * are taken in anchor order, so the result does not depend on the threads.
+ */
+export class Sweep {
+  /** Per node, 1 once it has been searched in vain. */
+  readonly #spent: Uint8Array;
+  #waveSize: number;
+
+  constructor(private readonly description: Description) {
+    this.#spent = new Uint8Array(description.nodes);
+    this.#waveSize = Math.ceil(FIRST_WAVE_SHARE * description.nodes);
+  }
+
+  /** Adds the next wave's units, and returns their expected uses. Returns nothing once every node is spent. */
+  async next(): Promise<number[] | undefined> {
+    const { job, view } = this.description;
+    const anchors = this.#pickAnchors(view);
+    if (anchors.length === 0) return undefined;
+    const key = job.key();
+    const inputs = job
+      .split(anchors.length, { max: ANCHORS_PER_TASK })
+      .map(({ start, end }) => ({ key, view, anchors: anchors.slice(start, end) }));
+    const harvest = new Harvest();
+    let position = 0;
+    for await (const group of job.stream(searchTask, inputs, "discover")) {
+      for (const finds of group) {
+        if (finds.length === 0) this.#spent[anchors[position]] = 1;
+        for (const find of finds) harvest.add(find);
+        position++;
+        await job.pause();
+      }
+    }
+    // Once a wave holds every node that is left, each has had its turn.
+    if (anchors.length < this.#waveSize) this.#spent.fill(1);
+    this.#waveSize *= 2;
+    if (harvest.uses.length > 0) await this.description.addUnits(harvest.children.finish());
+    return harvest.uses;
+  }
+
+  /** The unspent nodes with the most unexplained ones. */
+  #pickAnchors(view: View): Int32Array {
+    const { nodes } = view;
+    const keys = new Float64Array(nodes);
+    let count = 0;
+    for (let node = 0; node < nodes; node++) {
+      const unexplained = missesIn(view, node, IDLE);
+      if (unexplained >= MIN_UNEXPLAINED && !this.#spent[node]) keys[count++] = unexplained * nodes + node;
+    }
+    const best = keys.subarray(0, count).sort().reverse().subarray(0, this.#waveSize);
+    return Int32Array.from(best, (key) => key % nodes);
+  }
+}

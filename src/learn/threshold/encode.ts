@@ -1,0 +1,111 @@
+/* Step 2: with the edges fixed, give each sample its cheapest code. */
+
+import type { Job } from "../../engine/job.js";
+import { type Context, defineTask, type Range } from "../../engine/task.js";
+import { countItems, countRows, type Lists, ListsBuilder, rowLength } from "../../matrix/lists.js";
+import { CANCELLED, CLASSES, DRIVEN, MISS_ROWS } from "../../net/encode/cells.js";
+import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
+import { nodeErrorRate, pricesOf } from "./cost.js";
+import { cellsIn, type Description, missesIn, type View } from "./description.js";
+
+/** Bounds the lists that one task returns. */
+const MISSES_PER_TASK = 2 ** 21;
+
+export interface Encoded {
+  readonly codes: Lists;
+  readonly misses: Lists;
+}
+
+/** How the units differ from what the codes say of them. */
+export interface UnitChanges {
+  /** The expected uses of the units that were added since the last encoding. */
+  readonly newUses?: readonly number[];
+  /** Units that no sample may use any more. */
+  readonly retired?: readonly number[];
+}
+
+/** The encoder's rates, as the description has them now. They last until the next call. */
+export function codeModel(job: Job, view: View, { newUses = [], retired = [] }: UnitChanges = {}): CodeModel {
+  const { nodes, units, samples, children, parents, uses } = view;
+  const { errorRates } = pricesOf(view);
+  const rates = job.shared("rates", Float32Array, units);
+  const noise = job.shared("noise", Float32Array, CLASSES * nodes);
+  const known = countRows(uses);
+  for (let unit = 0; unit < units; unit++) {
+    rates[unit] = (unit < known ? rowLength(uses, unit) : newUses[unit - known]) / (samples + 1);
+  }
+  for (const unit of retired) rates[unit] = 0;
+  for (let node = 0; node < nodes; node++) {
+    for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
+      noise[CLASSES * node + cellClass] = nodeErrorRate(
+        missesIn(view, node, cellClass),
+        cellsIn(view, node, cellClass),
+        errorRates[cellClass],
+      );
+    }
+  }
+  return { nodes, children, parents, rates, noise };
+}
+
+/** Adds the encoder's tallies to the shared ones. */
+export function flushTallies(encoder: ThresholdEncoder, view: View): void {
+  for (let node = 0; node < view.nodes; node++) {
+    for (let cellClass = CANCELLED; cellClass <= DRIVEN; cellClass++) {
+      const change = encoder.takeTally(node, cellClass);
+      if (change !== 0) Atomics.add(view.cells, CLASSES * node + cellClass, change);
+    }
+  }
+}
+
+/** An exact sample stays as it is, unless it uses a retired unit. */
+function needsRepair({ codes, misses }: View, rates: Float32Array, sample: number): boolean {
+  if (rowLength(misses, sample) > 0) return true;
+  for (let i = codes.indptr[sample]; i < codes.indptr[sample + 1]; i++) {
+    if (rates[codes.indices[i]] === 0) return true;
+  }
+  return false;
+}
+
+export const encodeTask = defineTask(
+  "threshold.encode",
+  (input: { key: string; view: View; model: CodeModel } & Range, context: Context): Encoded => {
+    const { key, view, model, start, end } = input;
+    const encoder = context.keep(key, () => new ThresholdEncoder(context, model));
+    const codes = new ListsBuilder();
+    const misses = new ListsBuilder();
+    for (let sample = start; sample < end; sample++) {
+      if (needsRepair(view, model.rates, sample)) {
+        encoder.load(view.codes, view.misses, sample);
+        encoder.repair();
+        codes.addSlice(encoder.code, 0, encoder.codeLength);
+        misses.addSlice(encoder.misses, 0, encoder.missCount);
+      } else {
+        codes.copyRow(view.codes, sample);
+        misses.endRow();
+      }
+    }
+    flushTallies(encoder, view);
+    return { codes: codes.finish(), misses: misses.finish() };
+  },
+);
+
+export async function encode(description: Description, changes: UnitChanges = {}): Promise<void> {
+  const { job, view } = description;
+  const missCount = countItems(view.misses);
+  if (view.units === 0 || (missCount === 0 && !changes.retired?.length && !changes.newUses?.length)) return;
+  const shared = { key: job.key(), view, model: codeModel(job, view, changes) };
+  const max = Math.ceil((view.samples * MISSES_PER_TASK) / (missCount + 1));
+  const inputs = job.split(view.samples, { max }).map((range) => ({ ...shared, ...range }));
+  const before = view.cells.slice();
+  const codes = description.codes.draft("rows");
+  const misses = description.misses.draft("rows");
+  for await (const part of job.stream(encodeTask, inputs, "encode")) {
+    codes.append(part.codes);
+    misses.append(part.misses);
+  }
+  for (let i = 0; i < before.length; i++) {
+    if (view.cells[i] !== before[i]) description.stale[Math.floor(i / CLASSES)] = 1;
+  }
+  await description.codes.commit("rows", view.units);
+  await description.misses.commit("rows", MISS_ROWS * view.nodes);
+}

@@ -1,0 +1,162 @@
+/* Brings samples into the description, a stage at a time, and keeps the working set bounded. */
+
+import { type Context, defineTask } from "../../engine/task.js";
+import { BATCH_ROWS, toSparse } from "../../matrix/batch.js";
+import { countItems, countRows, ListsBuilder } from "../../matrix/lists.js";
+import { countBatches, type Samples } from "../../matrix/samples.js";
+import { MISS_ROWS } from "../../net/encode/cells.js";
+import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
+import { Random } from "../../random.js";
+import type { Description, View } from "./description.js";
+import { codeModel, type Encoded, flushTallies } from "./encode.js";
+
+/** Discovery starts with this many ones per node: about 30 samples for each of a node's parents. */
+const FIRST_ONES_PER_NODE = 500;
+/** Fewer samples than this save no time worth having. */
+const FIRST_SAMPLES = 10_000;
+/** Batches that are read to estimate the ones in a sample. */
+const PROBE_BATCHES = 4;
+const STAGE_GROWTH = 4;
+/** Past this many entries, or a quarter of the first stage's ones, exact samples are no longer kept. */
+const KEEP_ALL_ENTRIES = 2 ** 21;
+/** Past this many entries, or the first stage's ones, the working set is full. */
+const MAX_ENTRIES = 2 ** 24;
+/** The most ones that the first stage may hold, so that every offset fits 31 bits with room for repairs. */
+const MAX_FIRST_ONES = 2 ** 30;
+/** Bounds the lists that one task returns. */
+const ONES_PER_TASK = 2 ** 21;
+/** An entry is held by rows and by columns, and a task's copy of it is on its way. */
+const BYTES_PER_ENTRY = 10;
+/** Per node: its tallies and list offsets, and per thread the encoder's tables and a few dozen edges. */
+const BYTES_PER_NODE = { shared: 400, perThread: 350 };
+
+interface IntakeInput {
+  readonly key: string;
+  readonly view: View;
+  readonly model: CodeModel;
+  readonly samples: Samples;
+  readonly batches: Int32Array;
+  readonly keepExact: boolean;
+}
+
+export const probeTask = defineTask(
+  "threshold.probe",
+  ({ samples, batches }: { samples: Samples; batches: Int32Array }, context: Context): number => {
+    const read = context.open(samples);
+    const parts = Array.from(batches, (index) => toSparse(read(index)));
+    return (
+      parts.reduce((ones, part) => ones + countItems(part), 0) /
+      parts.reduce((rows, part) => rows + part.rows, 0)
+    );
+  },
+);
+
+export const intakeTask = defineTask(
+  "threshold.intake",
+  (input: IntakeInput, context: Context): Encoded & { read: number } => {
+    const { key, view, model, samples, batches, keepExact } = input;
+    const encoder = context.keep(key, () => new ThresholdEncoder(context, model));
+    const readBatch = context.open(samples);
+    const codes = new ListsBuilder();
+    const misses = new ListsBuilder();
+    let read = 0;
+    for (const index of batches) {
+      const batch = toSparse(readBatch(index));
+      for (let row = 0; row < batch.rows; row++) {
+        encoder.loadOnes(batch, row);
+        if (view.units > 0) encoder.repair(keepExact);
+        if (!keepExact && encoder.missCount === 0) continue;
+        codes.addSlice(encoder.code, 0, encoder.codeLength);
+        misses.addSlice(encoder.misses, 0, encoder.missCount);
+      }
+      read += batch.rows;
+    }
+    flushTallies(encoder, view);
+    return { codes: codes.finish(), misses: misses.finish(), read };
+  },
+);
+
+/**
+ * Reads each batch once, in a seeded order, since rows are often sorted. A stage brings four times the samples
+ * of the one before. Once the working set is large, only samples that the net gets wrong join it: the others
+ * have nothing to teach.
+ */
+export class Intake {
+  /** The samples read so far. Those that are not in the description were reproduced exactly. */
+  read = 0;
+  /** How many of the description's samples came before any was left out. They are a fair draw. */
+  fair = 0;
+  #next = 0;
+
+  private constructor(
+    private readonly description: Description,
+    private readonly samples: Samples,
+    private readonly order: Int32Array,
+    private readonly onesPerBatch: number,
+  ) {}
+
+  static async open(description: Description, samples: Samples, seed: number): Promise<Intake> {
+    const { job, nodes } = description;
+    const order = new Random(seed, "batch order").permutation(countBatches(samples));
+    const onesPerSample = await job.run(probeTask, { samples, batches: order.slice(0, PROBE_BATCHES) });
+    const intake = new Intake(description, samples, order, BATCH_ROWS * Math.max(1, onesPerSample));
+    job.requireMemory(
+      BYTES_PER_ENTRY * intake.#firstOnes +
+        nodes * (BYTES_PER_NODE.shared + job.threads * BYTES_PER_NODE.perThread),
+      `learning ${nodes} nodes from ${samples.name}`,
+    );
+    return intake;
+  }
+
+  /** Whether every sample has been read, or there is no room for more. */
+  get done(): boolean {
+    return this.#next === this.order.length || (this.#next > 0 && this.#room(MAX_ENTRIES, 1) <= 0);
+  }
+
+  async nextStage(): Promise<void> {
+    const { description } = this;
+    const { job, view } = description;
+    const first = this.#next === 0;
+    const end = Math.min(this.order.length, first ? this.#firstBatches : STAGE_GROWTH * this.#next);
+    const shared = { key: job.key(), view, model: codeModel(job, view), samples: this.samples };
+    if (first) description.misses.tail.reserve(BATCH_ROWS * end, this.#firstOnes);
+    // What to keep is decided between steps whose size does not depend on the threads.
+    const step = first ? end : this.#next;
+    while (this.#next < end && !this.done) {
+      const batches = this.order.subarray(this.#next, Math.min(end, this.#next + step));
+      const keepExact = first || this.#room(KEEP_ALL_ENTRIES, 1 / 4) > 0;
+      const inputs = job
+        .split(batches.length, { max: Math.ceil(ONES_PER_TASK / this.onesPerBatch) })
+        .map((range) => ({ ...shared, keepExact, batches: batches.slice(range.start, range.end) }));
+      for await (const part of job.stream(intakeTask, inputs, "read")) {
+        description.codes.tail.append(part.codes);
+        description.misses.tail.append(part.misses);
+        this.read += part.read;
+      }
+      this.#next += batches.length;
+      if (this.read === description.samples) this.fair = this.read;
+    }
+    await description.codes.index("rows", view.units);
+    await description.misses.index("rows", MISS_ROWS * view.nodes);
+  }
+
+  get #firstBatches(): number {
+    const forNodes = (FIRST_ONES_PER_NODE * this.description.nodes) / this.onesPerBatch;
+    const wanted = Math.min(
+      Math.max(forNodes, FIRST_SAMPLES / BATCH_ROWS),
+      MAX_FIRST_ONES / this.onesPerBatch,
+    );
+    return Math.min(this.order.length, Math.ceil(wanted));
+  }
+
+  get #firstOnes(): number {
+    return Math.ceil(this.#firstBatches * this.onesPerBatch);
+  }
+
+  /** The entries that still fit under a limit, which is at least a share of the first stage's ones. */
+  #room(limit: number, share: number): number {
+    const { codes, misses } = this.description;
+    const entries = countRows(codes.rows) + countItems(codes.rows) + countItems(misses.rows);
+    return Math.max(limit, share * this.#firstOnes) - entries;
+  }
+}

@@ -1,0 +1,96 @@
+/* Step 3: with the codes fixed, give each node its cheapest set of parents. */
+
+import { type Context, defineTask, type Range } from "../../engine/task.js";
+import { countItems, type Lists, ListsBuilder, rowOf } from "../../matrix/lists.js";
+import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, MISS_ROWS, missAt } from "../../net/encode/cells.js";
+import { type Prices, pricesOf } from "./cost.js";
+import type { Description, View } from "./description.js";
+import { type Allowed, NodeFit } from "./node.js";
+
+/** A node with this many misses, plus that many times the mean, may have stand-ins for its true parents. */
+const STUCK = { misses: 4, means: 3 };
+/** Bounds the lists that one task returns. */
+const NODES_PER_TASK = 2 ** 12;
+
+interface RefitInput extends Range {
+  readonly key: string;
+  readonly view: View;
+  readonly prices: Prices;
+  readonly allowed: Allowed;
+  readonly stale: Uint8Array;
+  readonly thin: Int32Array;
+}
+
+function refitNode(fit: NodeFit, node: number, { view, allowed, thin }: RefitInput): void {
+  const { column } = fit;
+  column.load(node);
+  fit.improve(allowed);
+  if (column.misses > STUCK.misses + (STUCK.means * countItems(view.missed)) / view.nodes) {
+    fit.retryFrom([], allowed);
+  } else if (fit.thin.length > 1) {
+    // One true edge may do the work of several that each mend a cell by chance.
+    const { thin: doubtful } = fit;
+    fit.retryFrom(
+      column.edges.filter((edge) => !doubtful.includes(edge)),
+      allowed,
+    );
+  }
+  thin[node] = fit.thin.length;
+  for (const cellClass of [CANCELLED, DRIVEN]) {
+    view.cells[CLASSES * node + cellClass] = column.tally[2 * cellClass] + column.tally[2 * cellClass + 1];
+  }
+}
+
+export const refitTask = defineTask(
+  "threshold.refit",
+  (input: RefitInput, context: Context): { parents: Lists; missed: Lists } => {
+    const { key, view, prices, stale, start, end } = input;
+    const fit = context.keep(key, () => new NodeFit(view, prices));
+    const parents = new ListsBuilder();
+    const missed = new ListsBuilder();
+    for (let node = start; node < end; node++) {
+      if (stale[node]) {
+        refitNode(fit, node, input);
+        fit.column.write(parents, missed);
+      } else {
+        for (const negative of [false, true]) parents.copyRow(view.parents, edgeTo(node, negative));
+        for (let row = 0; row < MISS_ROWS; row++) missed.copyRow(view.missed, missAt(node, row));
+      }
+    }
+    return { parents: parents.finish(), missed: missed.finish() };
+  },
+);
+
+/** Refits the stale nodes. Units in `retired` lose all their edges. */
+export async function refit(
+  description: Description,
+  negative: boolean,
+  retired: readonly number[] = [],
+): Promise<void> {
+  const { job, view, stale, thin } = description;
+  const allowed = { negative, retired: job.shared("retired", Uint8Array, view.units) };
+  for (const unit of retired) {
+    allowed.retired[unit] = 1;
+    for (const edge of rowOf(view.children, unit)) stale[endOf(edge)] = 1;
+  }
+  if (view.units === 0 || !stale.includes(1)) return;
+  const shared = { key: job.key(), view, prices: pricesOf(view), allowed, stale, thin };
+  const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map((range) => ({ ...shared, ...range }));
+  const parents = description.edges.draft("columns");
+  const missed = description.misses.draft("columns");
+  for await (const part of job.stream(refitTask, inputs, "refit")) {
+    parents.append(part.parents);
+    missed.append(part.missed);
+  }
+  stale.fill(0);
+  await description.edges.commit("columns", view.units);
+  await description.misses.commit("columns", view.samples);
+}
+
+/** Marks as stale the nodes that have misses or thin edges, which new samples or new units could change. */
+export function reopenNodes({ view, stale, thin }: Description): void {
+  const { indptr } = view.missed;
+  for (let node = 0; node < view.nodes; node++) {
+    if (thin[node] > 0 || indptr[missAt(node + 1, 0)] > indptr[missAt(node, 0)]) stale[node] = 1;
+  }
+}

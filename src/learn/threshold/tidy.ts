@@ -1,0 +1,113 @@
+/* Step 4: delete the units that others make needless, and take composites apart. */
+
+import { type Context, defineTask, type Range } from "../../engine/task.js";
+import { listsFrom, rowLength, rowOf } from "../../matrix/lists.js";
+import { isNegative } from "../../net/encode/cells.js";
+import type { CodeModel } from "../../net/encode/threshold.js";
+import { type Prices, pricesOf } from "./cost.js";
+import type { Description, View } from "./description.js";
+import { codeModel, encode } from "./encode.js";
+import { refit } from "./refit.js";
+import { countPositiveChildren, Screen, type Suspect } from "./suspects.js";
+import { Trials, type Verdict } from "./trial.js";
+
+export const screenTask = defineTask(
+  "threshold.screen",
+  (input: { key: string; view: View; medianUses: number } & Range, context: Context): Suspect[] => {
+    const { key, view, medianUses, start, end } = input;
+    const screen = context.keep(
+      key,
+      () => new Screen(view, countPositiveChildren(view, new Int32Array(view.units)), medianUses),
+    );
+    return Array.from({ length: end - start }, (_, i) => screen.examine(start + i) ?? []).flat();
+  },
+);
+
+export const trialTask = defineTask(
+  "threshold.trial",
+  (
+    input: { key: string; view: View; model: CodeModel; prices: Prices; units: number[] },
+    context: Context,
+  ): Verdict[] => {
+    const { key, view, model, prices, units } = input;
+    const trials = context.keep(key, () => new Trials(context, view, model, prices));
+    return units.flatMap((unit) => trials.judge(unit) ?? []);
+  },
+);
+
+async function findSuspects({ job, view }: Description): Promise<Suspect[]> {
+  const counts = Int32Array.from({ length: view.units }, (_, unit) => rowLength(view.uses, unit)).sort();
+  const shared = { key: job.key(), view, medianUses: counts[view.units >> 1] };
+  const inputs = job.split(view.units).map((range) => ({ ...shared, ...range }));
+  return (await job.map(screenTask, inputs, "tidy")).flat();
+}
+
+async function tryDeleting({ job, view }: Description, units: readonly number[]): Promise<Verdict[]> {
+  const shared = { key: job.key(), view, model: codeModel(job, view), prices: pricesOf(view) };
+  const inputs = job
+    .split(units.length)
+    .map(({ start, end }) => ({ ...shared, units: units.slice(start, end) }));
+  return (await job.map(trialTask, inputs, "tidy")).flat();
+}
+
+/** Each trial assumed that every other unit stays. This keeps the changes that can all be made together. */
+class Plan {
+  readonly #leaving = new Set<number>();
+  readonly #staying = new Set<number>();
+
+  get size(): number {
+    return this.#leaving.size;
+  }
+
+  accept(unit: number, heirs: readonly number[]): boolean {
+    if (this.#leaving.has(unit) || this.#staying.has(unit)) return false;
+    if (heirs.some((heir) => this.#leaving.has(heir))) return false;
+    this.#leaving.add(unit);
+    for (const heir of heirs) this.#staying.add(heir);
+    return true;
+  }
+}
+
+function positiveChildren(edges: Int32Array): number {
+  return edges.filter((edge) => !isNegative(edge)).length;
+}
+
+/** Returns how many units it deleted or replaced. */
+export async function tidy(description: Description, negative: boolean): Promise<number> {
+  const { view } = description;
+  if (view.units === 0) return 0;
+  const usesOf = (unit: number): number => rowLength(view.uses, unit);
+  const suspects = (await findSuspects(description)).sort((a, b) => usesOf(a.unit) - usesOf(b.unit));
+  if (suspects.length === 0) return 0;
+  const plan = new Plan();
+  const verdicts = await tryDeleting(
+    description,
+    suspects.map(({ unit }) => unit),
+  );
+  const accepted = verdicts.filter(({ unit, heirs }) => plan.accept(unit, heirs));
+  const leaving = (by: Verdict["by"]): number[] =>
+    accepted.filter((verdict) => verdict.by === by).map(({ unit }) => unit);
+  const retired = leaving("encode");
+  const remainders: Int32Array[] = [];
+  const newUses: number[] = [];
+  for (const { unit, part } of suspects) {
+    const edges = rowOf(view.children, unit);
+    if (part === undefined) {
+      if (positiveChildren(edges) < 2 && plan.accept(unit, [])) retired.push(unit);
+      continue;
+    }
+    // One layer's cost favours a composite, so it is not put on trial: the layer above explains it better.
+    const inPart = new Set(rowOf(view.children, part));
+    const remainder = edges.filter((edge) => !inPart.has(edge));
+    if (positiveChildren(remainder) < 2 || !plan.accept(unit, [part])) continue;
+    retired.push(unit);
+    remainders.push(remainder);
+    newUses.push(usesOf(unit));
+  }
+  const adopted = leaving("refit");
+  if (adopted.length > 0) await refit(description, negative, adopted);
+  if (remainders.length > 0) await description.addUnits(listsFrom(remainders));
+  if (retired.length > 0) await encode(description, { retired, newUses });
+  await description.dropIdleUnits();
+  return plan.size;
+}

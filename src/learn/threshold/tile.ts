@@ -1,0 +1,239 @@
+import type { Context } from "../../engine/task.js";
+import { rowLength } from "../../matrix/lists.js";
+import { classOf, edgeTo, IDLE, missAt, nodeOf } from "../../net/encode/cells.js";
+import { cellsIn, missesIn, type View } from "./description.js";
+
+/** Enough for a few dozen samples of each of the anchor's parents, in one cache line per mask. */
+export const MAX_SAMPLES = 512;
+/** Keeps a tile in the second-level cache. Refitting adds the children that did not fit. */
+const MAX_PARTNERS = 1024;
+/** A node joins the tile on evidence that at most this many nodes would show by chance. */
+const CHANCE_PARTNERS = 256;
+/** As in assembly/discovery.ts. */
+const PARTNER = 0x8000;
+const MASK_INTS = MAX_SAMPLES / 32;
+
+/** A set of the tile's samples, a bit each. */
+export type Mask = Int32Array;
+
+/**
+ * The neighbourhood of one anchor node: some samples in which it is an unexplained 1, and its partners, the
+ * nodes that are unexplained in those samples more often than elsewhere. With a bit mask per partner, a row of
+ * the pair counts or of the triple counts is a few popcounts per partner, and no n × n matrix is ever needed.
+ */
+export class Tile {
+  anchor = 0;
+  /** How many samples, and how many partners, the tile has. */
+  size = 0;
+  rows = 0;
+  /** The 32-bit words in a mask. */
+  ints = 0;
+  readonly partners = new Int32Array(MAX_PARTNERS);
+  /** Per partner, two masks: where it is an unexplained 1, and where a positive parent covers it. */
+  readonly masks: Int32Array;
+  /** Per partner over the samples last scored: its unexplained ones, its idle cells, and its score. */
+  readonly hits: Int32Array;
+  readonly seen: Int32Array;
+  readonly scores: Float32Array;
+
+  readonly #samples = new Int32Array(MAX_SAMPLES);
+  readonly #ends: Int32Array;
+  readonly #bases: Float32Array;
+  readonly #xLogX: Float32Array;
+  readonly #tags: Uint16Array;
+  readonly #repeated: Int32Array;
+  readonly #unexplainedRates: Float32Array;
+  /** Per unit, the head of a linked list of its uses in the tile. */
+  readonly #firstUse: Int32Array;
+  /** Per use, the next one and the sample. */
+  #links = new Int32Array(0);
+
+  constructor(
+    private readonly context: Context,
+    readonly view: View,
+  ) {
+    const { arena } = context;
+    this.masks = arena.uninitialized(Int32Array, 2 * MASK_INTS * MAX_PARTNERS);
+    this.hits = arena.uninitialized(Int32Array, MAX_PARTNERS);
+    this.seen = arena.uninitialized(Int32Array, MAX_PARTNERS);
+    this.scores = arena.uninitialized(Float32Array, MAX_PARTNERS);
+    this.#ends = arena.uninitialized(Int32Array, MAX_SAMPLES);
+    this.#bases = arena.uninitialized(Float32Array, 3 * MAX_PARTNERS);
+    this.#xLogX = arena.zeros(Float32Array, MAX_SAMPLES + 1);
+    for (let k = 1; k <= MAX_SAMPLES; k++) this.#xLogX[k] = k * Math.log(k);
+    this.#tags = arena.zeros(Uint16Array, view.nodes);
+    this.#repeated = new Int32Array(view.nodes + 1);
+    this.#firstUse = new Int32Array(view.units);
+    this.#unexplainedRates = new Float32Array(view.nodes);
+    for (let node = 0; node < view.nodes; node++) {
+      this.#unexplainedRates[node] = missesIn(view, node, IDLE) / (view.samples + 1);
+    }
+  }
+
+  newMask(): Mask {
+    return this.context.arena.zeros(Int32Array, MASK_INTS);
+  }
+
+  /** How often a partner is on where nothing explains it. */
+  base(row: number): number {
+    return this.#bases[3 * row];
+  }
+
+  /** Where in `masks` a partner's unexplained ones start. Its covered cells follow, `ints` later. */
+  onesAt(row: number): number {
+    return 2 * this.ints * row;
+  }
+
+  load(anchor: number): void {
+    const { arena, kernels } = this.context;
+    this.anchor = anchor;
+    const entries = this.#pickSamples();
+    arena.scoped(() => {
+      const ones = arena.uninitialized(Int32Array, entries);
+      this.#pickPartners(this.#gather(ones));
+      this.masks.fill(0, 0, this.onesAt(this.rows));
+      kernels.maskMismatches(this.#ends, ones, this.size, this.#tags, this.ints / 2, this.masks);
+    });
+    for (let row = 0; row < this.rows; row++) this.#tags[this.partners[row]] = 0;
+    if (this.view.units > 0 && this.rows > 0) this.#maskCovered();
+  }
+
+  /** Fills in `hits`, `seen` and `scores` over these samples. */
+  score(mask: Mask): void {
+    const { masks, rows, ints, hits, seen, scores } = this;
+    this.context.kernels.scorePartners(
+      masks,
+      rows,
+      ints / 2,
+      mask,
+      this.#bases,
+      this.#xLogX,
+      hits,
+      seen,
+      scores,
+    );
+  }
+
+  /** The nodes, partners or not, that are unexplained in at least `minHits` of these samples, with their hits. */
+  frequentIn(mask: Mask, minHits: number): Map<number, number> {
+    const { indptr, indices } = this.view.misses;
+    const counts = this.#tags;
+    const frequent = new Map<number, number>();
+    const samples = this.#samples.subarray(0, this.size).filter((_, i) => (mask[i >> 5] >> (i & 31)) & 1);
+    for (const sample of samples) {
+      for (let j = indptr[sample], end = indptr[sample + 1]; j < end; j++) {
+        counts[nodeOf(indices[j])] += Number(classOf(indices[j]) === IDLE);
+      }
+    }
+    for (const sample of samples) {
+      for (let j = indptr[sample], end = indptr[sample + 1]; j < end; j++) {
+        const node = nodeOf(indices[j]);
+        if (counts[node] >= minHits) frequent.set(node, counts[node]);
+        counts[node] = 0;
+      }
+    }
+    return frequent;
+  }
+
+  /** Takes the anchor's samples at even steps, and returns how many misses they have. */
+  #pickSamples(): number {
+    const { missed, misses } = this.view;
+    const row = missAt(this.anchor, IDLE);
+    const available = rowLength(missed, row);
+    this.size = Math.min(available, MAX_SAMPLES);
+    this.ints = 2 * Math.ceil(this.size / 64);
+    let entries = 0;
+    for (let i = 0; i < this.size; i++) {
+      this.#samples[i] = missed.indices[missed.indptr[row] + Math.floor((i * available) / this.size)];
+      entries += rowLength(misses, this.#samples[i]);
+    }
+    return entries;
+  }
+
+  /** Copies the samples' unexplained ones, counts them per node, and returns how many nodes came up twice. */
+  #gather(ones: Int32Array): number {
+    const { indptr, indices } = this.view.misses;
+    const counts = this.#tags;
+    const repeated = this.#repeated;
+    let length = 0;
+    let found = 0;
+    for (let i = 0; i < this.size; i++) {
+      const sample = this.#samples[i];
+      for (let j = indptr[sample], end = indptr[sample + 1]; j < end; j++) {
+        const miss = indices[j];
+        if (classOf(miss) !== IDLE) continue;
+        const node = nodeOf(miss);
+        ones[length++] = node;
+        repeated[found] = node;
+        // Adds 1 when the count reaches 2, without a branch that no predictor could learn.
+        found += ((++counts[node] ^ 2) - 1) >>> 31;
+      }
+      this.#ends[i] = length;
+    }
+    return found;
+  }
+
+  #pickPartners(repeated: number): void {
+    const { size, view } = this;
+    const xLogX = this.#xLogX;
+    const bar = Math.max(0, Math.log(view.nodes / CHANCE_PARTNERS));
+    let picked: { node: number; score: number }[] = [];
+    for (let i = 0; i < repeated; i++) {
+      const node = this.#repeated[i];
+      const count = this.#tags[node];
+      const rate = this.#unexplainedRates[node];
+      const surplus = count - size * rate;
+      // Half the chi-square is close above the score, and needs no logarithm.
+      if (surplus <= 0 || surplus * surplus < 2 * bar * size * rate * (1 - rate)) continue;
+      const fit = xLogX[count] + xLogX[size - count] - xLogX[size];
+      const score = fit - count * Math.log(rate) - (size - count) * Math.log1p(-rate);
+      if (score > bar && node !== this.anchor) picked.push({ node, score });
+    }
+    if (picked.length > MAX_PARTNERS)
+      picked = picked.sort((a, b) => b.score - a.score).slice(0, MAX_PARTNERS);
+    this.rows = picked.length;
+    for (let row = 0; row < picked.length; row++) {
+      const { node } = picked[row];
+      const base = missesIn(view, node, IDLE) / (cellsIn(view, node, IDLE) + 1);
+      this.partners[row] = node;
+      this.#tags[node] = PARTNER + row;
+      this.#bases[3 * row] = base;
+      this.#bases[3 * row + 1] = -Math.log(base);
+      this.#bases[3 * row + 2] = -Math.log1p(-base);
+    }
+  }
+
+  /** Joins the samples' codes with the partners' positive parents. */
+  #maskCovered(): void {
+    const { codes, parents } = this.view;
+    const { masks, size } = this;
+    const firstUse = this.#firstUse;
+    let uses = 0;
+    for (let i = 0; i < size; i++) uses += rowLength(codes, this.#samples[i]);
+    // Use 0 ends every list.
+    if (this.#links.length < 2 * (uses + 1)) this.#links = new Int32Array(4 * (uses + 1));
+    const links = this.#links;
+    for (let i = 0, use = 1; i < size; i++) {
+      const sample = this.#samples[i];
+      for (let j = codes.indptr[sample], end = codes.indptr[sample + 1]; j < end; j++, use++) {
+        links[2 * use] = firstUse[codes.indices[j]];
+        links[2 * use + 1] = i;
+        firstUse[codes.indices[j]] = use;
+      }
+    }
+    for (let row = 0; row < this.rows; row++) {
+      const covered = this.onesAt(row) + this.ints;
+      const positive = edgeTo(this.partners[row], false);
+      for (let j = parents.indptr[positive], end = parents.indptr[positive + 1]; j < end; j++) {
+        for (let use = firstUse[parents.indices[j]]; use !== 0; use = links[2 * use]) {
+          const i = links[2 * use + 1];
+          masks[covered + (i >> 5)] |= 1 << (i & 31);
+        }
+      }
+    }
+    for (let i = 0; i < size; i++) {
+      const sample = this.#samples[i];
+      for (let j = codes.indptr[sample]; j < codes.indptr[sample + 1]; j++) firstUse[codes.indices[j]] = 0;
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import { countRows, type Lists } from "./lists.js";
+import { sharedArray } from "./typed.js";
+
+/** `Lists` in shared memory that is written again and again, since fresh shared buffers are slow to be freed. */
+export class ListsBuffer {
+  #indptr: Int32Array = sharedArray(Int32Array, 1);
+  #indices: Int32Array = sharedArray(Int32Array, 0);
+  #rows = 0;
+  #items = 0;
+
+  /** A view, which holds until the next write. */
+  get lists(): Lists {
+    return {
+      indptr: this.#indptr.subarray(0, this.#rows + 1),
+      indices: this.#indices.subarray(0, this.#items),
+    };
+  }
+
+  clear(): this {
+    this.#rows = 0;
+    this.#items = 0;
+    return this;
+  }
+
+  /** Makes room for this many rows and items in all. */
+  reserve(rows: number, items: number): void {
+    this.#indptr = withRoom(this.#indptr, this.#rows + 1, rows + 1);
+    this.#indices = withRoom(this.#indices, this.#items, items);
+  }
+
+  /** Drops the content, and returns lists of this size for the caller to fill in. */
+  resize(rows: number, items: number): Lists {
+    this.clear().reserve(rows, items);
+    this.#rows = rows;
+    this.#items = items;
+    return this.lists;
+  }
+
+  /** Adds the rows of `source` from `start` up to `end`. */
+  append(source: Lists, start = 0, end = countRows(source)): void {
+    const first = source.indptr[start];
+    const items = source.indptr[end] - first;
+    this.reserve(this.#rows + end - start, this.#items + items);
+    this.#indices.set(source.indices.subarray(first, first + items), this.#items);
+    const shift = this.#items - first;
+    for (let row = start + 1; row <= end; row++) this.#indptr[++this.#rows] = source.indptr[row] + shift;
+    this.#items += items;
+  }
+}
+
+function withRoom(array: Int32Array, used: number, needed: number): Int32Array {
+  if (needed <= array.length) return array;
+  // Pages that are never touched cost nothing, so room to grow is free.
+  const larger = sharedArray(Int32Array, Math.min(4 * needed, 2 ** 31));
+  larger.set(array.subarray(0, used));
+  return larger;
+}

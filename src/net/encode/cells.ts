@@ -1,0 +1,45 @@
+/*
+ * Given a code, each cell (sample, node) of a threshold layer is in one of three classes, and each class has
+ * its own error rate. A miss is a cell whose bit is not what its class predicts.
+ */
+
+/** No positive parent is on. A 1 here is unexplained. */
+export const IDLE = 0;
+/** A positive parent is on, but the sum is not above 0. */
+export const CANCELLED = 1;
+/** The sum is above 0, so the node should be on. */
+export const DRIVEN = 2;
+export const CLASSES = 3;
+
+/*
+ * Edges and misses are packed into one integer, so that plain lists hold them, and the transposed lists have a
+ * row per node and sign, or per node and class.
+ */
+
+/** An edge seen from one end: the index at its other end, and its sign. */
+export function edgeTo(index: number, negative: boolean): number {
+  return 2 * index + Number(negative);
+}
+
+export function endOf(edge: number): number {
+  return edge >> 1;
+}
+
+export function isNegative(edge: number): boolean {
+  return (edge & 1) === 1;
+}
+
+/** Rows per node in transposed misses. One is always empty, which turns a division into a shift. */
+export const MISS_ROWS = 4;
+
+export function missAt(node: number, cellClass: number): number {
+  return MISS_ROWS * node + cellClass;
+}
+
+export function nodeOf(miss: number): number {
+  return miss >> 2;
+}
+
+export function classOf(miss: number): number {
+  return miss & 3;
+}

@@ -1,0 +1,88 @@
+import type { Context } from "../../engine/task.js";
+import { type Batch, binaryBatch, toSparse } from "../../matrix/batch.js";
+import { type Lists, ListsBuilder, transpose } from "../../matrix/lists.js";
+import type { Layer } from "../net.js";
+import { CLASSES, classOf, DRIVEN, edgeTo } from "./cells.js";
+import { linearEncoder } from "./linear.js";
+import { type CodeModel, ThresholdEncoder } from "./threshold.js";
+
+/** From a batch of rows to each row's active units, ascending. */
+export type Encoder = (batch: Batch) => Lists;
+
+/** For a layer that records no noise: the error rates per class, and how often a unit fires. */
+const ASSUMED = { noise: [1e-3, 1e-3, 1e-3], rate: 0.02 };
+/** A node's largest weight as a whole number. It leaves room for 512 such parents in a 32-bit sum. */
+const LARGEST_WEIGHT = 2 ** 22;
+const NO_FLOOR = [0, 0, 0];
+/** Noisier than this, a sample says nothing about its code. */
+const MAX_FLOOR = 0.4;
+
+/** Real weights as whole numbers, scaled per node, which changes no output. Nothing when all are ±1. */
+export function fixedPoint({
+  nodes,
+  indices,
+  weights,
+}: Pick<Layer, "nodes" | "indices" | "weights">): Int32Array | undefined {
+  if (weights.every((weight) => Math.abs(weight) === 1)) return undefined;
+  const largest = new Float32Array(nodes);
+  for (let i = 0; i < indices.length; i++) {
+    largest[indices[i]] = Math.max(largest[indices[i]], Math.abs(weights[i]));
+  }
+  const whole = new Int32Array(indices.length);
+  for (let i = 0; i < indices.length; i++) {
+    const size = Math.round((LARGEST_WEIGHT * Math.abs(weights[i])) / largest[indices[i]]);
+    whole[i] = Math.sign(weights[i]) * Math.max(1, size);
+  }
+  return whole;
+}
+
+function modelOf(layer: Layer): CodeModel {
+  const { units, nodes, indptr, indices, weights } = layer;
+  const children = { indptr, indices: indices.map((node, i) => edgeTo(node, weights[i] <= 0)) };
+  return {
+    nodes,
+    children,
+    parents: transpose(children, 2 * nodes),
+    weights: fixedPoint(layer),
+    rates: layer.rates ?? new Float32Array(units).fill(ASSUMED.rate),
+    noise: layer.noise ?? new Float32Array(CLASSES * nodes).map((_, i) => ASSUMED.noise[i % CLASSES]),
+  };
+}
+
+/** The error rates that the sample in hand shows, per class. */
+function ownNoise({ misses, missCount }: ThresholdEncoder, ones: number, nodes: number): number[] {
+  let falseOff = 0;
+  for (let i = 0; i < missCount; i++) falseOff += Number(classOf(misses[i]) === DRIVEN);
+  const falseOn = missCount - falseOff;
+  const driven = ones - falseOn + falseOff;
+  const onRate = Math.min(MAX_FLOOR, falseOn / (nodes - driven + 1));
+  return [onRate, onRate, Math.min(MAX_FLOOR, falseOff / (driven + 1))];
+}
+
+function thresholdEncoder(context: Context, layer: Layer): Encoder {
+  const encoder = new ThresholdEncoder(context, modelOf(layer));
+  return (batch) => {
+    const ones = toSparse(batch);
+    const codes = new ListsBuilder();
+    for (let row = 0; row < ones.rows; row++) {
+      encoder.loadOnes(ones, row);
+      encoder.repair();
+      if (encoder.missCount > 0) {
+        // The sample may be noisier than those that the layer was learned from.
+        encoder.setNoiseFloor(ownNoise(encoder, ones.indptr[row + 1] - ones.indptr[row], layer.nodes));
+        encoder.repair();
+        encoder.setNoiseFloor(NO_FLOOR);
+      }
+      codes.addRow(encoder.code.subarray(0, encoder.codeLength).sort());
+    }
+    return codes.finish();
+  };
+}
+
+/** Encodes rows through `layers`, from the bottom up. Its tables live in the arena. */
+export function stackEncoder(context: Context, layers: readonly Layer[]): (batch: Batch) => Batch {
+  const encoders = layers.map((layer) =>
+    layer.activation === "linear" ? linearEncoder(context, layer) : thresholdEncoder(context, layer),
+  );
+  return (batch) => encoders.reduce((rows, encode, i) => binaryBatch(encode(rows), layers[i].units), batch);
+}

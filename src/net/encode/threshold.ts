@@ -1,0 +1,171 @@
+import type { Context } from "../../engine/task.js";
+import { countRows, type Lists } from "../../matrix/lists.js";
+import { CLASSES, DRIVEN, IDLE, isNegative, missAt } from "./cells.js";
+
+/** A threshold layer as the encoder needs it. */
+export interface CodeModel {
+  readonly nodes: number;
+  /** Per unit, its edges (see `edgeTo`). */
+  readonly children: Lists;
+  /** The transpose of `children`. */
+  readonly parents: Lists;
+  /** Per edge, a whole number. Absent when every weight is ±1. */
+  readonly weights?: Int32Array;
+  /** Per unit, how often it fires. A unit with rate 0 is never used. */
+  readonly rates: Float32Array;
+  /** Per node and class, the error rate. */
+  readonly noise: Float32Array;
+}
+
+/** Costs are whole numbers of this many per nat, so that every machine adds them up alike. */
+const PER_NAT = 256;
+const MAX_COST = 0xffff;
+const UNAFFORDABLE = 2 ** 30;
+
+/** A unit with votes from this share of its positive children is always tried, however many misses vote. */
+const QUORUM_SHARE = 0.4;
+/** A unit this small can hide behind others but for one child, so one vote is its quorum. */
+const SMALL_UNIT = 5;
+
+/* The layout of `Node` and `Encoder` in assembly/encoder.ts. */
+const NODE_INTS = 8;
+const FIRST_COST_SHORT = 4;
+const FIRST_TALLY_INT = 5;
+const CODE_LENGTH = 0;
+const MISS_COUNT = 1;
+const VECTOR_SHORTS = 8;
+
+function costOf(chance: number): number {
+  return Math.min(MAX_COST, Math.round(-PER_NAT * Math.log(chance)));
+}
+
+/**
+ * Finds the code that describes a sample most cheaply: the paper's tied-weight encoder, with repair. It lives
+ * in one thread's arena and holds one sample at a time, as a code and the misses that this code leaves.
+ */
+export class ThresholdEncoder {
+  readonly code: Int32Array;
+  readonly misses: Int32Array;
+  readonly #kernels: Context["kernels"];
+  readonly #nodes: Int32Array;
+  readonly #caps: Int32Array;
+  readonly #prices: Int32Array;
+  readonly #record: Int32Array;
+
+  constructor({ arena, kernels }: Context, model: CodeModel) {
+    const units = countRows(model.children);
+    const padded = Math.ceil(units / VECTOR_SHORTS) * VECTOR_SHORTS;
+    const children = arena.copyLists(model.children);
+    const parents = arena.copyLists(model.parents);
+    const sizes = arena.zeros(Int32Array, units);
+    const quorums = arena.uninitialized(Uint16Array, padded).fill(1);
+    this.#kernels = kernels;
+    this.#nodes = arena.zeros(Int32Array, NODE_INTS * model.nodes);
+    this.#caps = arena.uninitialized(Int32Array, 2 * CLASSES).fill(MAX_COST);
+    this.#prices = arena.uninitialized(Int32Array, units);
+    this.code = arena.uninitialized(Int32Array, units);
+    this.misses = arena.uninitialized(Int32Array, model.nodes + 1);
+    this.#priceCells(model.noise);
+    for (let unit = 0; unit < units; unit++) {
+      let size = 0;
+      for (let i = children.indptr[unit], end = children.indptr[unit + 1]; i < end; i++) {
+        size += Number(!isNegative(children.indices[i]));
+      }
+      sizes[unit] = size;
+      if (size > SMALL_UNIT) quorums[unit] = Math.min(MAX_COST, Math.ceil(QUORUM_SHARE * size));
+      this.setRate(unit, model.rates[unit]);
+    }
+    this.#record = arena.record(
+      0,
+      0,
+      0,
+      units,
+      this.#nodes,
+      this.#caps,
+      children.indptr,
+      children.indices,
+      model.weights === undefined ? 0 : arena.copy(model.weights),
+      parents.indptr,
+      parents.indices,
+      this.#prices,
+      sizes,
+      quorums,
+      arena.zeros(Uint16Array, padded),
+      arena.zeros(Uint8Array, units),
+      arena.uninitialized(Float64Array, units + 1),
+      this.code,
+      this.misses,
+      arena.uninitialized(Int32Array, model.nodes + 1),
+    );
+  }
+
+  get codeLength(): number {
+    return this.#record[CODE_LENGTH];
+  }
+
+  get missCount(): number {
+    return this.#record[MISS_COUNT];
+  }
+
+  /** Takes a new sample: an empty code, under which each of its ones is a miss. */
+  loadOnes({ indptr, indices }: Lists, row: number): void {
+    const { misses } = this;
+    const start = indptr[row];
+    const count = indptr[row + 1] - start;
+    for (let i = 0; i < count; i++) misses[i] = missAt(indices[start + i], IDLE);
+    this.#record[CODE_LENGTH] = 0;
+    this.#record[MISS_COUNT] = count;
+  }
+
+  /** Takes a sample that was encoded before. */
+  load(codes: Lists, misses: Lists, row: number): void {
+    this.#record[CODE_LENGTH] = copyRow(codes, row, this.code);
+    this.#record[MISS_COUNT] = copyRow(misses, row, this.misses);
+  }
+
+  /** Switches units on and off until no switch lowers the sample's cost. The result is tallied, unless it is exact and `tallyExact` is false. */
+  repair(tallyExact = true): void {
+    this.#kernels.repairCode(this.#record, Number(tallyExact));
+  }
+
+  setRate(unit: number, rate: number): void {
+    // A unit that is mostly on must still earn its place, or codes would fill up with units that do nothing.
+    this.#prices[unit] = rate === 0 ? UNAFFORDABLE : Math.max(1, costOf(rate) - costOf(1 - rate));
+  }
+
+  /** Treats every node as erring at least this often, per class. */
+  setNoiseFloor(floors: readonly number[]): void {
+    for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
+      this.#caps[2 * cellClass + Number(cellClass !== DRIVEN)] = costOf(floors[cellClass]);
+    }
+  }
+
+  /** How many cancelled or driven cells of `node` the repairs have added since this was last asked. */
+  takeTally(node: number, cellClass: number): number {
+    const at = NODE_INTS * node + FIRST_TALLY_INT + cellClass;
+    const change = this.#nodes[at];
+    this.#nodes[at] = 0;
+    return change;
+  }
+
+  #priceCells(noise: Float32Array): void {
+    const { buffer, byteOffset, length } = this.#nodes;
+    const costs = new Uint16Array(buffer, byteOffset, 2 * length);
+    for (let node = 0; node < noise.length / CLASSES; node++) {
+      for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
+        const rate = noise[CLASSES * node + cellClass];
+        const zero = 2 * NODE_INTS * node + FIRST_COST_SHORT + 2 * cellClass;
+        const expected = Number(cellClass === DRIVEN);
+        costs[zero + expected] = costOf(1 - rate);
+        costs[zero + 1 - expected] = costOf(rate);
+      }
+    }
+  }
+}
+
+function copyRow({ indptr, indices }: Lists, row: number, target: Int32Array): number {
+  const start = indptr[row];
+  const count = indptr[row + 1] - start;
+  for (let i = 0; i < count; i++) target[i] = indices[start + i];
+  return count;
+}

@@ -1,10 +1,10 @@
 import { Ints } from "../arrays";
 
 /**
- * Appends the positions of a bitmap's ones to `list`, and gives its new length. The bitmap is whole vectors.
+ * Moves the ones of a bitmap of whole vectors to the end of `list`, as positions, and gives its new length.
  * Positions are written four at a time, which spares most branches, so `list` needs room for four more.
  */
-export function listOnes(bitmap: Ints, bits: i32, list: Ints, length: i32): i32 {
+export function drainOnes(bitmap: Ints, bits: i32, list: Ints, length: i32): i32 {
   for (let first = 0; first < bits; first += 128) {
     if (!v128.any_true(v128.load(bitmap.at(first >> 5)))) continue;
     for (let base = first; base < first + 128; base += 64) {
@@ -23,6 +23,7 @@ export function listOnes(bitmap: Ints, bits: i32, list: Ints, length: i32): i32 
         next += 16;
       } while (word !== 0);
     }
+    v128.store(bitmap.at(first >> 5), i32x4.splat(0));
   }
   return length;
 }

@@ -1,9 +1,9 @@
 // A threshold layer, one sample at a time: each active unit adds its weights to its children's sums.
 import { Floats, Ints } from "../arrays";
-import { listOnes } from "./bitmap";
+import { drainOnes } from "./bitmap";
 
 /** Scanning this many nodes' sums costs about as much as visiting one edge again. */
-const NODES_PER_EDGE = 8;
+const NODES_PER_EDGE = 20;
 
 /**
  * Lists, per row, the nodes whose sum is above 0. `sums` (a float per node) and `marks` (a bit per node) have
@@ -26,20 +26,45 @@ export function scatterRows(
   for (let row = 0; row < rows; row++) {
     const first = codeStarts[row];
     const last = codeStarts[row + 1];
+    // The list's next place is overwritten below. Storing there keeps the compiler from dropping the loads.
+    on[onStarts[row]] = fetchEdges(edgeStarts, children, weights, codes, first, last);
     let visited = 0;
-    for (let i = first; i < last; i++) visited += edgeStarts[codes[i] + 1] - edgeStarts[codes[i]];
     for (let i = first; i < last; i++) {
-      for (let edge = edgeStarts[codes[i]], end = edgeStarts[codes[i] + 1]; edge < end; edge++) {
-        sums[children[edge]] += weights[edge];
+      const start = edgeStarts[codes[i]];
+      const end = edgeStarts[codes[i] + 1];
+      for (let edge = start; edge < end; edge++) sums[children[edge]] += weights[edge];
+      visited += end - start;
+    }
+    if (visited > nodes / NODES_PER_EDGE) {
+      markAll(sums, nodes, marks);
+    } else {
+      for (let i = first; i < last; i++) {
+        markChildren(children, edgeStarts[codes[i]], edgeStarts[codes[i] + 1], sums, marks);
       }
     }
-    if (visited > nodes / NODES_PER_EDGE) markAll(sums, nodes, marks);
-    else
-      for (let i = first; i < last; i++)
-        markChildren(children, edgeStarts[codes[i]], edgeStarts[codes[i] + 1], sums, marks);
-    onStarts[row + 1] = listOnes(marks, nodes, on, onStarts[row]);
-    memory.fill(marks.at(0), 0, (nodes + 7) >> 3);
+    onStarts[row + 1] = drainOnes(marks, nodes, on, onStarts[row]);
   }
+}
+
+/** Touches each unit's edges so that their cache misses overlap, since wasm has no prefetch. Gives junk. */
+function fetchEdges(
+  edgeStarts: Ints,
+  children: Ints,
+  weights: Floats,
+  codes: Ints,
+  first: i32,
+  last: i32,
+): i32 {
+  const weightBits = changetype<Ints>(weights);
+  let junk = 0;
+  for (let i = first; i < last; i++) {
+    const start = edgeStarts[codes[i]];
+    const end = edgeStarts[codes[i] + 1];
+    const middle = (start + end) >>> 1;
+    junk ^= children[start] ^ children[middle] ^ children[end];
+    junk ^= weightBits[start] ^ weightBits[middle] ^ weightBits[end];
+  }
+  return junk;
 }
 
 /** Marks those of one unit's children whose sums are above 0, and zeroes the sums. */

@@ -9,7 +9,7 @@
  *   voters  per node, the indices of its votes, filled up to a multiple of 8 with nobody's
  */
 import { Floats, Ints, Vectors } from "../arrays";
-import { listOnes } from "./bitmap";
+import { drainOnes } from "./bitmap";
 
 const COUNTER_MAX = 255;
 
@@ -85,7 +85,7 @@ export function slicedRows(
   }
   onStarts[0] = 0;
   for (let row = 0; row < rows; row++) {
-    onStarts[row + 1] = listOnes(changetype<Ints>(bitmaps.at(row * stride)), nodes, on, onStarts[row]);
+    onStarts[row + 1] = drainOnes(changetype<Ints>(bitmaps.at(row * stride)), nodes, on, onStarts[row]);
   }
 }
 

@@ -15,6 +15,8 @@ export type Prior =
 
 /** Stands in for the infinite hazard of a unit that always fires. No draw of 53 bits gets past it. */
 const CERTAIN = 40;
+/** Sorting costs about as much per unit as scanning this many words of a bitmap. */
+const WORDS_PER_SORTED_UNIT = 16;
 
 export function priorOf({ layers, topActive }: Net): Prior {
   const { units, rates } = layers[layers.length - 1];
@@ -32,20 +34,45 @@ export function priorOf({ layers, topActive }: Net): Prior {
 
 /** The active top units of `rows` samples. The cost follows the units that fire. */
 export function drawTop(prior: Prior, rows: number, random: Random): Lists {
+  return "active" in prior
+    ? drawSubsets(prior.units, prior.active, rows, random)
+    : drawEach(prior.hazards, rows, random);
+}
+
+/** `Random.subset` for each row. With its `Set` and its sort, that would take longer than the layers below. */
+function drawSubsets(units: number, active: number, rows: number, random: Random): Lists {
+  const indptr = new Int32Array(rows + 1);
+  const indices = new Int32Array(rows * active);
+  const chosen = new Int32Array(Math.ceil(units / 32));
+  for (let row = 0; row < rows; row++) {
+    const start = indptr[row];
+    indptr[row + 1] = start + active;
+    for (let i = 0, top = units - active; i < active; i++, top++) {
+      const pick = random.below(top + 1);
+      const unit = (chosen[pick >> 5] >>> pick) & 1 ? top : pick;
+      chosen[unit >> 5] |= 1 << unit;
+      indices[start + i] = unit;
+    }
+    if (chosen.length <= WORDS_PER_SORTED_UNIT * active) listBits(chosen, indices, start);
+    else indices.subarray(start, start + active).sort();
+    for (let i = start; i < start + active; i++) chosen[indices[i] >> 5] = 0;
+  }
+  return { indptr, indices };
+}
+
+function listBits(words: Int32Array, list: Int32Array, start: number): void {
+  for (let word = 0, i = start; word < words.length; word++) {
+    for (let bits = words[word]; bits !== 0; bits &= bits - 1)
+      list[i++] = 32 * word + 31 - Math.clz32(bits & -bits);
+  }
+}
+
+function drawEach(hazards: Float64Array, rows: number, random: Random): Lists {
   const codes = new ListsBuilder();
   for (let row = 0; row < rows; row++) {
-    if ("active" in prior) codes.addRow(random.subset(prior.active, prior.units));
-    else {
-      const { hazards, units } = prior;
-      for (
-        let unit = nextToFire(hazards, 0, random);
-        unit < units;
-        unit = nextToFire(hazards, unit + 1, random)
-      ) {
-        codes.push(unit);
-      }
-      codes.endRow();
-    }
+    let unit = nextToFire(hazards, 0, random);
+    for (; unit < hazards.length; unit = nextToFire(hazards, unit + 1, random)) codes.push(unit);
+    codes.endRow();
   }
   return codes.finish();
 }

@@ -1,6 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { createEngine } from "../../src/engine/engine.js";
+import { listsFrom } from "../../src/matrix/lists.js";
 import { decode, generate, sample, simulate } from "../../src/net/index.js";
+import { drawTop } from "../../src/net/prior.js";
+import { Random } from "../../src/random.js";
 import { rowsOf, samplesOf } from "../support/matrices.js";
 import { layerOf, mean, step, sum } from "./support.js";
 
@@ -94,4 +97,15 @@ test("samples that would not fit in memory are refused at the start", async () =
   const drawing = sample(await generate(shape), { count: 1e9, engine });
   await expect(drawing).rejects.toMatchObject({ code: "TOO_LARGE" });
   await engine.close();
+});
+
+test.each([
+  [1, 1],
+  [33, 33],
+  [100, 7],
+  [5000, 3],
+])("of %i top units, %i are chosen as a uniform subset is", (units, active) => {
+  const random = new Random(1);
+  const subsets = Array.from({ length: 500 }, () => random.subset(active, units));
+  expect(drawTop({ units, active }, 500, new Random(1))).toEqual(listsFrom(subsets));
 });

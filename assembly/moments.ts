@@ -1,7 +1,7 @@
 // Dense kernels for moments. Each comes in float32 and in 16-bit integers, which are exact and twice as fast.
 // A "strip" is one node's values over a block of samples.
 
-import { Floats } from "./arrays";
+import { Floats, Ints } from "./arrays";
 
 /** The values that a strip has room for: 512, and a pad that keeps strips off each other's cache sets. */
 const STRIP: usize = 544;
@@ -165,4 +165,59 @@ export function dotShorts(
   sums: usize,
 ): void {
   dotStrips<i16>(left, lefts, right, rights, length, sums);
+}
+
+/** Weights are rounded to this many steps of the largest, so that four products with 16-bit cells fit 32 bits. */
+const WEIGHT_STEPS: f32 = 8192;
+
+/**
+ * Sets `sum` to `scale` times the weighted sum of some rows of a 16-bit matrix, whose `width` is a multiple of 8. On a matrix
+ * with a row per node, that projects every sample on the weights.
+ */
+export function weightedRowSum(
+  matrix: usize,
+  width: usize,
+  rows: Ints,
+  weights: Floats,
+  count: i32,
+  scale: f32,
+  sum: usize,
+): void {
+  memory.fill(sum, 0, width << 2);
+  let largest: f32 = 0;
+  for (let i = 0; i < count; i++) if (abs(weights[i]) > largest) largest = abs(weights[i]);
+  if (largest === 0) return;
+  const step = largest / WEIGHT_STEPS;
+  const bytes = width << 1;
+  for (let i = 0; i < count; i += 4) {
+    const a = matrix + <usize>rows[i] * bytes;
+    const b = matrix + <usize>rows[min(i + 1, count - 1)] * bytes;
+    const c = matrix + <usize>rows[min(i + 2, count - 1)] * bytes;
+    const d = matrix + <usize>rows[min(i + 3, count - 1)] * bytes;
+    const present = i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count - i));
+    const steps = f32x4.nearest(f32x4.div(v128.load(weights.at(i)), f32x4.splat(step)));
+    const whole = v128.and(i32x4.trunc_sat_f32x4_s(steps), present);
+    const packed = i16x8.narrow_i32x4_s(whole, whole);
+    const abWeights = i32x4.shuffle(packed, packed, 0, 0, 0, 0);
+    const cdWeights = i32x4.shuffle(packed, packed, 1, 1, 1, 1);
+    for (let at: usize = 0; at < bytes; at += 16) {
+      const aCells = v128.load(a + at);
+      const bCells = v128.load(b + at);
+      const cCells = v128.load(c + at);
+      const dCells = v128.load(d + at);
+      const low = i32x4.add(
+        i32x4.dot_i16x8_s(i16x8.shuffle(aCells, bCells, 0, 8, 1, 9, 2, 10, 3, 11), abWeights),
+        i32x4.dot_i16x8_s(i16x8.shuffle(cCells, dCells, 0, 8, 1, 9, 2, 10, 3, 11), cdWeights),
+      );
+      const high = i32x4.add(
+        i32x4.dot_i16x8_s(i16x8.shuffle(aCells, bCells, 4, 12, 5, 13, 6, 14, 7, 15), abWeights),
+        i32x4.dot_i16x8_s(i16x8.shuffle(cCells, dCells, 4, 12, 5, 13, 6, 14, 7, 15), cdWeights),
+      );
+      const to = sum + (at << 1);
+      v128.store(to, f32x4.add(v128.load(to), f32x4.convert_i32x4_s(low)));
+      v128.store(to, f32x4.add(v128.load(to, 16), f32x4.convert_i32x4_s(high)), 16);
+    }
+  }
+  for (let to = sum; to < sum + (width << 2); to += 16)
+    v128.store(to, f32x4.mul(v128.load(to), f32x4.splat(scale * step)));
 }

@@ -1,7 +1,52 @@
 /** The samples, or nodes, that lie side by side in a tile: one cache line of floats. */
 export const LANES = 16;
 
+/** The `length` of a vector that is scanned must be a multiple of 4. */
 export interface LinearKernels {
   /** Encodes a tile's first `rows` samples. `coder` is a record of the class `Coder` in `linear-encode.ts`. */
   encodeTile(coder: Int32Array, rows: number, settled: number): void;
+
+  /** Writes the count, the sum and the sum of squares of the values above `cut` to `tally`. */
+  tallyAbove(values: Float32Array, length: number, cut: number, tally: Float32Array): void;
+  /** Lists the places and the values below `low` or above `high`, and returns their number. */
+  selectOutside(
+    values: Float32Array,
+    length: number,
+    low: number,
+    high: number,
+    places: Int32Array,
+    picked: Float32Array,
+  ): number;
+  /** The `rank`-th largest absolute value, rounded down by under 4%. */
+  sizeAtRank(values: Float32Array, length: number, rank: number): number;
+
+  /** Adds each of `count` amounts to one lane of a [sample][lane] tile, in the samples that use its unit. */
+  addToSamples(
+    useStarts: Int32Array,
+    uses: Int32Array,
+    units: Int32Array,
+    amounts: Float32Array,
+    count: number,
+    tile: Float32Array,
+    lane: number,
+  ): void;
+  /** Sets `sums`, laid out as [unit][lane], to the tile's sum over the samples that use each unit. */
+  sumOverUses(
+    useStarts: Int32Array,
+    uses: Int32Array,
+    units: number,
+    tile: Float32Array,
+    sums: Float32Array,
+  ): void;
+  /** Sets a corner of `matrix` to the samples that each pair of `units` shares. `bytes` is a multiple of 32. */
+  countCoUses(
+    bitsets: Uint8Array,
+    bytes: number,
+    units: Int32Array,
+    count: number,
+    matrix: Float64Array,
+    stride: number,
+  ): void;
+  /** One Gauss–Jordan pivot on a square matrix with an even `stride`. A second one undoes it. */
+  sweepPivot(matrix: Float64Array, size: number, stride: number, pivot: number): void;
 }

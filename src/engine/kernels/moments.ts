@@ -36,4 +36,14 @@ export interface MomentKernels {
   multiplyShorts(a: Int16Array, b: Int16Array, length: number, product: Int16Array): void;
   dotFloats: DotStrips<Float32Array>;
   dotShorts: DotStrips<Int16Array>;
+  /** Sets `sum` to `scale` times the weighted sum of `count` rows of `matrix`, whose `width` is a multiple of 8. */
+  weightedRowSum(
+    matrix: Int16Array,
+    width: number,
+    rows: Int32Array,
+    weights: Float32Array,
+    count: number,
+    scale: number,
+    sum: Float32Array,
+  ): void;
 }

@@ -1,3 +1,18 @@
 import type { Task } from "../../engine/task.js";
+import { surveyBatches } from "./census.js";
+import { pursueStarts } from "./discover.js";
+import { encodeRows } from "./encode.js";
+import { refitNodes } from "./refit.js";
+import { tidyUnits } from "./tidy.js";
+import { describeNodes, gatherRows, standardizeRows } from "./working-set.js";
 
-export const linearTasks: readonly Task<never, unknown>[] = [];
+export const linearTasks: readonly Task<never, unknown>[] = [
+  gatherRows,
+  describeNodes,
+  standardizeRows,
+  pursueStarts,
+  encodeRows,
+  refitNodes,
+  tidyUnits,
+  surveyBatches,
+];

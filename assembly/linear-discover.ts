@@ -1,0 +1,67 @@
+// Scans of one vector of floats, for discovery. Every `length` is a multiple of 4.
+
+import { Floats, Ints } from "./arrays";
+
+function total(lanes: v128): f32 {
+  const halves = f32x4.add(lanes, f32x4.shuffle(lanes, lanes, 2, 3, 2, 3));
+  return f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1);
+}
+
+/** Writes the count, the sum and the sum of squares of the values above `cut` to `tally`. */
+export function tallyAbove(values: Floats, length: i32, cut: f32, tally: Floats): void {
+  let counts = i32x4.splat(0);
+  let sums = counts;
+  let squares = counts;
+  for (let i = 0; i < length; i += 4) {
+    const value = v128.load(values.at(i));
+    const above = f32x4.gt(value, f32x4.splat(cut));
+    const kept = v128.and(value, above);
+    counts = i32x4.sub(counts, above);
+    sums = f32x4.add(sums, kept);
+    squares = f32x4.add(squares, f32x4.mul(kept, kept));
+  }
+  tally[0] = total(f32x4.convert_i32x4_s(counts));
+  tally[1] = total(sums);
+  tally[2] = total(squares);
+}
+
+/** Lists the places and the values above `high` or below `low`, and returns their number. */
+export function selectOutside(
+  values: Floats,
+  length: i32,
+  low: f32,
+  high: f32,
+  places: Ints,
+  picked: Floats,
+): i32 {
+  let count = 0;
+  for (let start = 0; start < length; start += 64) {
+    // One mask for 64 values keeps the branches few.
+    let mask: u64 = 0;
+    for (let i = 0, end = min(64, length - start); i < end; i += 4) {
+      const value = v128.load(values.at(start + i));
+      const outside = v128.or(f32x4.gt(value, f32x4.splat(high)), f32x4.lt(value, f32x4.splat(low)));
+      mask |= (<u64>i32x4.bitmask(outside)) << i;
+    }
+    for (; mask !== 0; mask &= mask - 1) {
+      const place = start + <i32>ctz(mask);
+      places[count] = place;
+      picked[count++] = values[place];
+    }
+  }
+  return count;
+}
+
+/** The `rank`-th largest absolute value, rounded down by under 4%. It is built a bit at a time, without sorting. */
+export function sizeAtRank(values: Floats, length: i32, rank: i32): f32 {
+  let bits = 0;
+  for (let bit = 1 << 30; bit >= 1 << 18; bit >>= 1) {
+    const below = i32x4.splat((bits | bit) - 1);
+    let counts = i32x4.splat(0);
+    for (let i = 0; i < length; i += 4) {
+      counts = i32x4.sub(counts, i32x4.gt_s(f32x4.abs(v128.load(values.at(i))), below));
+    }
+    if (total(f32x4.convert_i32x4_s(counts)) >= <f32>rank) bits |= bit;
+  }
+  return reinterpret<f32>(bits);
+}

@@ -1,0 +1,125 @@
+import type { Job } from "../../engine/job.js";
+import { defineTask } from "../../engine/task.js";
+import { Journal, readJournal } from "./journal.js";
+import { edgesOf, type Fit, type Rows, SAME_UNIT, shareModel, type Unit } from "./model.js";
+import { Overlaps } from "./overlaps.js";
+import { Pursuit } from "./pursuit.js";
+import { Residual } from "./residual.js";
+
+/** Starts per wave: a share of the nodes, so that few of them end on the same unit, within these bounds. */
+const WAVE_SHARE = 1 / 8;
+const LEAST_WAVE = 48;
+const MOST_WAVE = 512;
+/** Fewer starts would take less time than sending them. */
+const LEAST_STARTS_PER_TASK = 12;
+/** Discovery ends when under this share of a wave's starts give a new unit. Refitting is then the cheaper gain. */
+const MIN_YIELD = 0.15;
+/** Two finds of one wave that overlap this much explain the same cells, so only the first is taken. */
+const RIVAL = 0.4;
+
+interface Start {
+  readonly anchor: number;
+  readonly attempt: number;
+}
+
+/**
+ * Finds units in the residual. Each wave of starts runs against one state of it, and its finds are then taken out
+ * in order, so the result is the same on any number of threads.
+ */
+export async function discover(job: Job, rows: Rows, fit: Fit): Promise<Unit[]> {
+  const input = { key: job.key(), rows, fit: { ...shareModel(job, fit), codes: fit.codes } };
+  const anchors = new Anchors(fit.variances);
+  const journal = new Journal(job);
+  const known = new Overlaps(rows.nodes);
+  for (let unit = 0; unit < fit.layer.units; unit++) {
+    known.add(edgesOf(fit.layer, unit));
+    if (unit % MOST_WAVE === 0) await job.pause();
+  }
+
+  const found: Unit[] = [];
+  for (let fruitful = true; fruitful; ) {
+    const starts = anchors.next();
+    const inputs = job.split(starts.length, { min: LEAST_STARTS_PER_TASK }).map(({ start, end }) => ({
+      ...input,
+      journal: journal.entries,
+      starts: starts.slice(start, end),
+    }));
+    const before = known.size;
+    let rivals = 0;
+    for (const unit of (await job.map(pursueStarts, inputs)).flat()) {
+      const overlaps = known.with(unit, RIVAL);
+      if (overlaps.some(({ index }) => index >= before)) {
+        rivals++;
+        continue;
+      }
+      // A known unit that turns up again was missed in these rows. It leaves the residual all the same.
+      journal.append(unit);
+      anchors.explain(unit, rows.count);
+      if (overlaps.some(({ cosine }) => Math.abs(cosine) > SAME_UNIT)) continue;
+      known.add(unit);
+      found.push(unit);
+    }
+    fruitful = known.size - before > MIN_YIELD * (starts.length - rivals);
+    job.report(
+      "discover",
+      known.size,
+      Math.max(known.size, Math.round(known.size / anchors.explainedShare) || 1),
+    );
+  }
+  return found;
+}
+
+/** Hands out the nodes with the most unexplained variance per try. */
+class Anchors {
+  readonly #variances: Float64Array;
+  readonly #tries: Int32Array;
+
+  constructor(variances: Float64Array) {
+    this.#variances = variances.slice();
+    this.#tries = new Int32Array(variances.length);
+  }
+
+  get explainedShare(): number {
+    return Math.max(
+      0,
+      1 - this.#variances.reduce((total, variance) => total + variance, 0) / this.#tries.length,
+    );
+  }
+
+  next(): Start[] {
+    const count = Math.ceil(Math.min(Math.max(WAVE_SHARE * this.#tries.length, LEAST_WAVE), MOST_WAVE));
+    const promise = this.#variances.map((variance, node) => variance / (1 + this.#tries[node]));
+    const least = promise.toSorted().at(-count) ?? Number.NEGATIVE_INFINITY;
+    return [...promise.keys()]
+      .filter((node) => promise[node] >= least)
+      .sort((a, b) => promise[b] - promise[a])
+      .slice(0, count)
+      .map((anchor) => ({ anchor, attempt: this.#tries[anchor]++ }));
+  }
+
+  explain({ children, weights, uses }: Unit, rows: number): void {
+    const spread = (uses.length / rows) * (1 - uses.length / rows);
+    for (let i = 0; i < children.length; i++) this.#variances[children[i]] -= spread * weights[i] ** 2;
+  }
+}
+
+interface StartsInput {
+  readonly key: string;
+  readonly rows: Rows;
+  readonly fit: Fit;
+  readonly journal: Int32Array;
+  readonly starts: readonly Start[];
+}
+
+export const pursueStarts = defineTask(
+  "pursueStarts",
+  ({ key, rows, fit, journal, starts }: StartsInput, context) => {
+    const state = context.keep(key, () => {
+      const residual = new Residual(context, rows, fit);
+      return { residual, pursuit: new Pursuit(context, residual), read: 0 };
+    });
+    for (const unit of readJournal(journal.subarray(state.read))) state.residual.subtract(unit);
+    state.read = journal.length;
+    return starts.flatMap(({ anchor, attempt }) => state.pursuit.from(anchor, attempt) ?? []);
+  },
+);

@@ -1,0 +1,73 @@
+import type { FitLayer, FitSettings } from "../../fit/fitted.js";
+import { takeCensus } from "./census.js";
+import { describe } from "./describe.js";
+import { discover } from "./discover.js";
+import { encode } from "./encode.js";
+import { finish } from "./finish.js";
+import { emptyModel, type Fit, type Model, meanVariance, type Rows } from "./model.js";
+import { refit } from "./refit.js";
+import { tidy } from "./tidy.js";
+import { WorkingSet } from "./working-set.js";
+
+/** Under this share of the variance, the residual holds nothing to discover. */
+const EXACT = 1e-8;
+/** Under this share, what is left lies in a few rows, and more random rows would add little. */
+const NEARLY_EXACT = 1e-3;
+/** A round stalls when it lowers the residual variance by less than this share. */
+const PROGRESS = 0.01;
+/** Tidying can cycle, so the last rows get only this many stalled rounds. */
+const MAX_STALLS = 3;
+/** The missed rows that end the first census early. The quota doubles, so that there are few censuses. */
+const FIRST_QUOTA = 64;
+
+/** Learns a linear layer: y = Wh plus Gaussian noise, for sparse W and sparse 0/1 codes h. */
+export const fitLinearLayer: FitLayer = async (samples, settings) => {
+  const { job, seed, stopwatch } = settings;
+  const set = await stopwatch.time("read", () => WorkingSet.open(job, samples, seed));
+  let fit = await settle(set, emptyModel(samples.columns), settings);
+  while (needsRandomRows(set, fit)) {
+    await stopwatch.time("read", () => set.double());
+    fit = await settle(set, fit, settings);
+  }
+  // Rare units are in the rows that the layer fails on, so the rest of the source passes through in search of those.
+  for (let quota = FIRST_QUOTA; ; quota *= 2) {
+    const finished = finish(await prune(set.rows, fit, settings), set, settings.weights);
+    const wanted = finished.forced ? 0 : Math.min(quota, set.room);
+    const census = await stopwatch.time("encode", () => takeCensus(job, set, finished.layer, wanted));
+    if (census.missed.length === 0) return describe(samples, finished, census);
+    await stopwatch.time("read", () => set.add(census.missed));
+    fit = await settle(set, fit, settings);
+  }
+};
+
+function needsRandomRows(set: WorkingSet, fit: Fit): boolean {
+  return set.room > 0 && meanVariance(fit) > NEARLY_EXACT;
+}
+
+/** Repeats the four steps on the rows at hand until they gain nothing more. */
+async function settle(set: WorkingSet, start: Model, { job, stopwatch }: FitSettings): Promise<Fit> {
+  const { rows } = set;
+  let model = start;
+  let lowest = Number.POSITIVE_INFINITY;
+  for (let stalls = 0; ; ) {
+    const codes = await stopwatch.time("encode", () => encode(job, rows, model));
+    const fit = await stopwatch.time("refit", () => refit(job, rows, model, codes));
+    const variance = meanVariance(fit);
+    const stalled = variance > (1 - PROGRESS) * lowest || lowest < EXACT;
+    lowest = Math.min(lowest, variance);
+    if (stalled && (needsRandomRows(set, fit) || ++stalls > MAX_STALLS)) return fit;
+
+    const found = variance < EXACT ? [] : await stopwatch.time("discover", () => discover(job, rows, fit));
+    const tidied = await stopwatch.time("tidy", () => tidy(job, fit, found));
+    if (!tidied.changed && (stalled || variance < EXACT || fit.layer.units === 0)) return fit;
+    model = tidied.model;
+  }
+}
+
+/** Refits at a cut that the best of all absent edges is unlikely to reach by chance. */
+async function prune(rows: Rows, fit: Fit, { job, stopwatch }: FitSettings): Promise<Fit> {
+  const { units, nodes } = fit.layer;
+  if (units === 0 || meanVariance(fit) < EXACT) return fit;
+  const cut = Math.sqrt(2 * Math.log(units * nodes));
+  return stopwatch.time("refit", () => refit(job, rows, fit, fit.codes, cut));
+}

@@ -1,0 +1,211 @@
+import type { Context } from "../../engine/task.js";
+import { MIN_USES, pays, type Unit } from "./model.js";
+import type { Residual } from "./residual.js";
+
+/** Covariances come from the rows in which the anchor is this many deviations out: they hold 80% of its variance. */
+const COVARIANCE_CUT = 1;
+/** Rows whose projection is this many deviations up vote on the next direction. */
+const TAIL = 1.5;
+const MAX_STEPS = 12;
+/** A node joins the direction at this many median scores, which is 2.8 deviations of a stray node's. */
+const SIGNIFICANT = 4.15;
+/**
+ * It also needs half the largest score, which keeps two units from fusing. A seed pair would never grow that
+ * way, so the first steps ask for half of a lesser one.
+ */
+const GROWING_STEPS = 4;
+const GROWING_RANK = 8;
+/** Once it has stopped growing, a direction that turns less than this has arrived. */
+const ARRIVED = 0.98;
+/** The split into off and on starts this many deviations up, and settles within these steps. */
+const FIRST_SPLIT = 2;
+const SPLIT_STEPS = 10;
+/** A Gaussian cut in two shows a gap of up to 2.7 deviations, so a unit needs more. */
+const MIN_GAP = 3;
+/** Above this rate a unit and its absence skew alike, and can't be told apart. */
+const MAX_RATE = 1 / 3;
+/** A node outside the direction is a child at this share of the largest weight, and this many standard errors. */
+const CHILD_SHARE = 1 / 4;
+const CHILD_ERRORS = 3.5;
+
+const NONE = Number.NEGATIVE_INFINITY;
+
+/** Follows the third moment from one node to a unit: a sparse 0/1 cause skews the residual along its weights. */
+export class Pursuit {
+  /** The direction: its nodes, their weights, and how many there are. */
+  readonly #nodes: Int32Array;
+  readonly #weights: Float32Array;
+  #size = 0;
+  readonly #rows: Int32Array;
+  readonly #votes: Float32Array;
+  readonly #tally: Float32Array;
+
+  constructor(
+    private readonly context: Context,
+    private readonly residual: Residual,
+  ) {
+    const { arena } = context;
+    this.#nodes = arena.zeros(Int32Array, residual.rowSum.length);
+    this.#weights = arena.zeros(Float32Array, residual.rowSum.length);
+    this.#rows = arena.zeros(Int32Array, residual.rows);
+    this.#votes = arena.zeros(Float32Array, residual.rows);
+    this.#tally = arena.zeros(Float32Array, 3);
+  }
+
+  /** @param attempt how often this anchor was tried before, so that each try takes another partner */
+  from(anchor: number, attempt: number): Unit | undefined {
+    if (!this.#seed(anchor, attempt)) return undefined;
+    for (let step = 0; step < MAX_STEPS; step++) {
+      const cosine = this.#step(step < GROWING_STEPS ? GROWING_RANK : 1);
+      if (this.#size === 0) return undefined;
+      if (step > GROWING_STEPS && cosine > ARRIVED) break;
+    }
+    const uses = this.#split();
+    const unit = uses && this.#unitOn(uses);
+    return unit && pays(unit, this.residual.variances, this.residual.rows) ? unit : undefined;
+  }
+
+  /** Starts on the anchor and a node that covaries with it, signed so that their sum skews upward. */
+  #seed(anchor: number, attempt: number): boolean {
+    const { residual } = this;
+    const { rowSum: covariances, projection } = residual;
+    this.#nodes[0] = anchor;
+    this.#weights[0] = 1;
+    this.#size = 1;
+    const own = this.#project();
+    const reach = COVARIANCE_CUT * own.deviation;
+    const count = this.#selectRows(own.mean - reach, own.mean + reach);
+    for (let i = 0; i < count; i++) this.#votes[i] -= own.mean;
+    residual.sumRows(this.#rows, this.#votes, count);
+    let partner = anchor;
+    for (let rank = 0; rank <= attempt % GROWING_RANK; rank++) {
+      covariances[partner] = 0;
+      partner = largestPlace(covariances);
+    }
+    if (covariances[partner] === 0) return false;
+
+    this.#nodes[1] = partner;
+    this.#weights[1] = Math.sign(covariances[partner]);
+    this.#size = 2;
+    const { mean } = this.#project();
+    let skew = 0;
+    for (let row = 0; row < residual.rows; row++) {
+      const value = projection[row] - mean;
+      skew += value * value * value;
+    }
+    if (skew < 0) for (let i = 0; i < 2; i++) this.#weights[i] *= -1;
+    return true;
+  }
+
+  /** Turns the direction toward the rows that lie far along it, and returns the cosine of the turn. */
+  #step(rank: number): number {
+    const { kernels } = this.context;
+    const { residual } = this;
+    const { rowSum: scores, variances } = residual;
+    const nodes = this.#nodes;
+    const weights = this.#weights;
+    const { mean, deviation } = this.#project();
+    const cut = mean + TAIL * deviation;
+    const count = this.#selectRows(NONE, cut);
+    for (let i = 0; i < count; i++) this.#votes[i] -= cut;
+    residual.sumRows(this.#rows, this.#votes, count);
+    // Gaussian noise would score the direction's own nodes this much.
+    for (let i = 0; i < this.#size; i++) scores[nodes[i]] -= count * weights[i] * variances[nodes[i]];
+
+    const median = kernels.sizeAtRank(scores, scores.length, Math.ceil(residual.nodes / 2));
+    const bar = Math.max(SIGNIFICANT * median, kernels.sizeAtRank(scores, scores.length, rank) / 2);
+    let product = 0;
+    for (let i = 0; i < this.#size; i++)
+      if (Math.abs(scores[nodes[i]]) > bar) product += weights[i] * scores[nodes[i]];
+    const before = this.#length();
+    this.#size = kernels.selectOutside(scores, scores.length, -bar, bar, nodes, weights);
+    const after = this.#length();
+    for (let i = 0; i < this.#size; i++) weights[i] /= after;
+    return product / (before * after);
+  }
+
+  /** Splits the projection into two Gaussians of one variance, and returns the rows of the upper one if it is clear. */
+  #split(): Int32Array | undefined {
+    const { rows } = this.residual;
+    const { mean, deviation } = this.#project();
+    let cut = mean + FIRST_SPLIT * deviation;
+    let clarity = 0;
+    for (let step = 0; step < SPLIT_STEPS; step++) {
+      const [count, total] = this.#tallyAbove(cut);
+      if (count === 0 || count === rows) return undefined;
+      const share = count / rows;
+      const gap = (total / count - mean) / (1 - share);
+      const within = Math.max(0, deviation ** 2 - share * (1 - share) * gap ** 2);
+      cut = total / count - gap / 2 + (within * Math.log((1 - share) / share)) / gap;
+      clarity = gap / Math.sqrt(within);
+    }
+    const count = this.#selectRows(NONE, cut);
+    return clarity >= MIN_GAP && count >= MIN_USES && count <= MAX_RATE * rows
+      ? this.#rows.slice(0, count)
+      : undefined;
+  }
+
+  /** The unit whose weights are the difference between the mean of these rows and that of the others. */
+  #unitOn(uses: Int32Array): Unit {
+    const { rowSum: differences, variances, rows, nodes } = this.residual;
+    const spread = uses.length * (1 - uses.length / rows);
+    this.#votes.fill(1 / spread, 0, uses.length);
+    this.residual.sumRows(this.#rows, this.#votes, uses.length);
+    const least = CHILD_SHARE * Math.abs(differences[largestPlace(differences)]);
+    const children: number[] = [];
+    for (let node = 0, next = 0; node < nodes; node++) {
+      const size = Math.abs(differences[node]);
+      const inDirection = next < this.#size && this.#nodes[next] === node;
+      if (inDirection) next++;
+      if (inDirection || (size > least && size ** 2 * spread > CHILD_ERRORS ** 2 * variances[node]))
+        children.push(node);
+    }
+    return {
+      children: Int32Array.from(children),
+      weights: Float32Array.from(children, (node) => differences[node]),
+      uses,
+    };
+  }
+
+  #project(): { mean: number; deviation: number } {
+    this.residual.project(this.#nodes, this.#weights, this.#size);
+    const tally = this.#tallyAbove(NONE);
+    const mean = tally[1] / tally[0];
+    return { mean, deviation: Math.sqrt(Math.max(0, tally[2] / tally[0] - mean ** 2)) };
+  }
+
+  #tallyAbove(cut: number): Float32Array {
+    const { projection } = this.residual;
+    this.context.kernels.tallyAbove(projection, projection.length, cut, this.#tally);
+    return this.#tally;
+  }
+
+  /** Lists the rows whose projection is outside the bounds, with that projection as their vote. */
+  #selectRows(low: number, high: number): number {
+    const { projection } = this.residual;
+    return this.context.kernels.selectOutside(
+      projection,
+      projection.length,
+      low,
+      high,
+      this.#rows,
+      this.#votes,
+    );
+  }
+
+  #length(): number {
+    let squares = 0;
+    for (let i = 0; i < this.#size; i++) squares += this.#weights[i] ** 2;
+    return Math.sqrt(squares);
+  }
+}
+
+function largestPlace(values: Float32Array): number {
+  let place = 0;
+  for (let i = 1, largest = Math.abs(values[0]); i < values.length; i++) {
+    if (Math.abs(values[i]) <= largest) continue;
+    largest = Math.abs(values[i]);
+    place = i;
+  }
+  return place;
+}

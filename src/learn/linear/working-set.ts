@@ -1,0 +1,211 @@
+import type { Job } from "../../engine/job.js";
+import { defineTask, type Range } from "../../engine/task.js";
+import { CofireError, formatBytes } from "../../errors.js";
+import { BATCH_ROWS } from "../../matrix/batch.js";
+import { countBatches, type Samples } from "../../matrix/samples.js";
+import { sharedArray } from "../../matrix/typed.js";
+import { quantile } from "../../net/encode/linear.js";
+import { Random } from "../../random.js";
+import { copyRow } from "../../stats/moments/rows.js";
+import type { Rows } from "./model.js";
+
+/** Enough to find units that fire in 1% of the samples, and few enough to stay in cache. */
+const FIRST_ROWS = 2048;
+/** The set doubles up to this many cells, within these bounds on its rows. */
+const CELLS = 2 ** 26;
+const LEAST_CAPACITY = 8192;
+const MOST_CAPACITY = 65_536;
+/** Discovery holds the set twice, in 16 bits, in a wasm memory of at most 4 GiB. */
+const MAX_CELLS = 2 ** 29;
+/** A column this many times narrower than the lower quartile is on a scale of its own, not just rarely driven. */
+const OTHER_SCALE = 16;
+
+/** The rows that the learner holds: a growing, bounded draw from all over the source, standardized. */
+export class WorkingSet {
+  /** A value is held as (value − centre) × scale. Both come from the first rows, and never change. */
+  readonly centres: Float64Array;
+  readonly scales: Float64Array;
+  readonly #capacity: number;
+  readonly #held = new Set<number>();
+  readonly #order: Iterator<number>;
+  #values: Float32Array = new Float32Array();
+
+  private constructor(
+    private readonly job: Job,
+    readonly samples: Samples,
+    seed: number,
+  ) {
+    const { rows, columns } = samples;
+    const wanted = Math.min(Math.max(CELLS / columns, LEAST_CAPACITY), MOST_CAPACITY);
+    this.#capacity = Math.floor(Math.min(rows, wanted, MAX_CELLS / columns));
+    this.#order = spreadRows(samples, this.#capacity, new Random(seed, "linear rows"));
+    this.centres = sharedArray(Float64Array, columns);
+    this.scales = sharedArray(Float64Array, columns);
+  }
+
+  static async open(job: Job, samples: Samples, seed: number): Promise<WorkingSet> {
+    const first = Math.min(FIRST_ROWS, samples.rows);
+    checkRoom(job, samples, first);
+    const set = new WorkingSet(job, samples, seed);
+    // Pages that are never touched cost nothing.
+    set.#values = sharedArray(Float32Array, set.#capacity * samples.columns);
+    await set.#read(set.#draw(first));
+    await set.#chooseScales();
+    await set.#standardizeFrom(0);
+    return set;
+  }
+
+  get rows(): Rows {
+    return { count: this.#held.size, nodes: this.samples.columns, values: this.#values };
+  }
+
+  /** The rows that can still be added. */
+  get room(): number {
+    return this.#capacity - this.#held.size;
+  }
+
+  has(row: number): boolean {
+    return this.#held.has(row);
+  }
+
+  async double(): Promise<void> {
+    await this.add(this.#draw(Math.min(this.#held.size, this.room)));
+  }
+
+  /** Adds these rows of the source, none of which it holds yet. */
+  async add(sourceRows: readonly number[]): Promise<void> {
+    const before = this.#held.size;
+    checkRoom(this.job, this.samples, before + sourceRows.length);
+    await this.#read(sourceRows);
+    await this.#standardizeFrom(before);
+  }
+
+  #draw(count: number): number[] {
+    const drawn: number[] = [];
+    while (drawn.length < count) {
+      const row = this.#order.next().value;
+      if (!this.has(row)) drawn.push(row);
+    }
+    return drawn;
+  }
+
+  async #read(sourceRows: readonly number[]): Promise<void> {
+    const { samples } = this;
+    const sorted = Float64Array.from(sourceRows).sort();
+    const inputs = this.job.split(sorted.length).map(({ start, end }) => ({
+      samples,
+      sourceRows: sorted.slice(start, end),
+      target: this.#values.subarray((this.#held.size + start) * samples.columns),
+    }));
+    await this.job.map(gatherRows, inputs, "read");
+    for (const row of sourceRows) this.#held.add(row);
+  }
+
+  /** Scales columns to variance 1, but stretches none more than the lower quartile: a rarely driven one is narrow. */
+  async #chooseScales(): Promise<void> {
+    const { rows, centres } = this;
+    const deviations = sharedArray(Float64Array, rows.nodes);
+    const inputs = this.job.split(rows.nodes).map((range) => ({ rows, centres, deviations, ...range }));
+    await this.job.map(describeNodes, inputs);
+    const quartile =
+      quantile(
+        deviations.filter((deviation) => deviation > 0),
+        1 / 4,
+      ) || 1;
+    deviations.forEach((deviation, node) => {
+      const ownScale = deviation > 0 && deviation < quartile / OTHER_SCALE;
+      this.scales[node] = 1 / (ownScale ? deviation : Math.max(deviation, quartile));
+    });
+  }
+
+  async #standardizeFrom(first: number): Promise<void> {
+    const { rows, centres, scales } = this;
+    const inputs = this.job.split(rows.count - first).map(({ start, end }) => ({
+      values: rows.values.subarray((first + start) * rows.nodes, (first + end) * rows.nodes),
+      centres,
+      scales,
+    }));
+    await this.job.map(standardizeRows, inputs);
+  }
+}
+
+/** The set is in float32, and each thread that discovers has two 16-bit copies. */
+function checkRoom(job: Job, { name, columns }: Samples, rows: number): void {
+  const what = `${name}: learning a linear layer from ${rows} rows of ${columns} columns`;
+  const cells = rows * columns;
+  if (cells > MAX_CELLS) {
+    const sizes = `${formatBytes(4 * cells)} on each thread, and the limit is ${formatBytes(4 * MAX_CELLS)}`;
+    throw new CofireError("TOO_LARGE", `${what} needs about ${sizes}`);
+  }
+  job.requireMemory(4 * cells * (1 + job.threads), what);
+}
+
+/**
+ * At least `count` distinct rows, in an order whose every prefix covers the whole source. They come from evenly
+ * spaced batches, so that a large file is not read in full, and each batch gives one row in turn.
+ */
+function* spreadRows(samples: Samples, count: number, random: Random): Generator<number> {
+  const total = countBatches(samples);
+  // One batch more makes up for a short last one.
+  const used = Math.min(total, Math.ceil(count / BATCH_ROWS) + 1);
+  const shift = random.uniform();
+  const batches = Array.from(random.permutation(used), (i) => ({
+    first: BATCH_ROWS * Math.floor(((i + shift) * total) / used),
+    turn: random.below(BATCH_ROWS),
+  }));
+  for (const place of random.permutation(BATCH_ROWS)) {
+    for (const { first, turn } of batches) {
+      const row = first + ((place + turn) % BATCH_ROWS);
+      if (row < samples.rows) yield row;
+    }
+  }
+}
+
+export const gatherRows = defineTask(
+  "gatherRows",
+  (
+    { samples, sourceRows, target }: { samples: Samples; sourceRows: Float64Array; target: Float32Array },
+    context,
+  ) => {
+    const read = context.open(samples);
+    for (let i = 0; i < sourceRows.length; ) {
+      const index = Math.floor(sourceRows[i] / BATCH_ROWS);
+      const batch = read(index);
+      for (; sourceRows[i] < (index + 1) * BATCH_ROWS; i++) {
+        copyRow(batch, sourceRows[i] % BATCH_ROWS, target, i * samples.columns);
+      }
+    }
+  },
+);
+
+/** Fills in the means and the standard deviations of a range of nodes. */
+export const describeNodes = defineTask(
+  "describeNodes",
+  (input: { rows: Rows; centres: Float64Array; deviations: Float64Array } & Range) => {
+    const { rows, centres, deviations, start, end } = input;
+    const { count, nodes, values } = rows;
+    // Sums run from the first row, so that a large mean costs no precision and a constant column gives 0.
+    for (let cell = 0; cell < count * nodes; cell += nodes) {
+      for (let node = start; node < end; node++) {
+        const difference = values[cell + node] - values[node];
+        centres[node] += difference;
+        deviations[node] += difference * difference;
+      }
+    }
+    for (let node = start; node < end; node++) {
+      deviations[node] = Math.sqrt(Math.max(0, deviations[node] / count - (centres[node] / count) ** 2));
+      centres[node] = values[node] + centres[node] / count;
+    }
+  },
+);
+
+export const standardizeRows = defineTask(
+  "standardizeRows",
+  ({ values, centres, scales }: { values: Float32Array; centres: Float64Array; scales: Float64Array }) => {
+    const nodes = centres.length;
+    for (let cell = 0; cell < values.length; cell += nodes) {
+      for (let node = 0; node < nodes; node++)
+        values[cell + node] = (values[cell + node] - centres[node]) * scales[node];
+    }
+  },
+);

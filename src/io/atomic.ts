@@ -1,6 +1,5 @@
-import { randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
-import { chmod, mkdir, realpath, rename, rm, stat } from "node:fs/promises";
+import { chmod, mkdtemp, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { badInput } from "../errors.js";
@@ -26,10 +25,11 @@ export async function writeAtomically(
   if (existing?.isFile() === false) throw badInput(path, "is a device or a pipe, not a file");
   // A link keeps pointing to the file, and the rename stays within one file system.
   const target = existing ? await realpath(path) : path;
-  const scratch = join(dirname(target), `.cofire-${randomUUID()}`);
+  const scratch = await mkdtemp(join(dirname(target), ".cofire-")).catch((error) =>
+    Promise.reject(fileError(path, error, "written")),
+  );
   const draft = join(scratch, "draft");
   try {
-    await mkdir(scratch);
     const made = typeof content === "function" ? content(scratch) : content;
     const chunks = typeof made === "string" || made instanceof Uint8Array ? [made] : made;
     await pipeline(chunks, createWriteStream(draft), { signal });

@@ -41,7 +41,7 @@ export async function readSamples(source: Source, options: ReadOptions = {}): Pr
   if (typeof transpose !== "boolean") throw badOption("transpose", "true or false", transpose);
   if (binarize !== undefined) checkNumber("binarize", binarize, 0);
   const job = new Job(options);
-  const input = await openSource(job, source, "samples");
+  const input = await openSource(job, source, "samples", options.signal);
   const warn = (message: string): void => onWarning?.(`${input.name}: ${message}`);
 
   const { samples, hint } =

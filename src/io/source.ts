@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import type { Job } from "../engine/job.js";
 import { badInput } from "../errors.js";
 import { badOption } from "../options.js";
+import { abortable } from "./abortable.js";
 import { type Bytes, CHUNK_BYTES, chunksOf, fileError, gather, readOnce, stampOf } from "./bytes.js";
 
 /** A file's path, `"-"` for standard input, a file's bytes, or a stream of them. */
@@ -23,13 +24,18 @@ export interface Input {
 const MAGIC_BYTES = 6;
 
 /** @param word what messages call a source that has no path */
-export async function openSource(job: Job, source: Source, word: string): Promise<Input> {
-  if (source === "-") return openStream(job, "standard input", process.stdin);
-  if (source instanceof URL) return openFile(job, fileURLToPath(source));
-  if (typeof source === "string") return openFile(job, source);
+export async function openSource(
+  job: Job,
+  source: Source,
+  word: string,
+  signal?: AbortSignal,
+): Promise<Input> {
+  if (source === "-") return openStream(job, "standard input", abortable(process.stdin, signal));
+  if (source instanceof URL) return openFile(job, fileURLToPath(source), signal);
+  if (typeof source === "string") return openFile(job, source, signal);
   if (source instanceof Uint8Array) return openStream(job, word, [source]);
   if (source instanceof ArrayBuffer) return openStream(job, word, [new Uint8Array(source)]);
-  if (source?.[Symbol.asyncIterator] !== undefined) return openStream(job, word, source);
+  if (source?.[Symbol.asyncIterator] !== undefined) return openStream(job, word, abortable(source, signal));
   throw badOption("source", "a path, bytes or a stream", source);
 }
 
@@ -49,10 +55,10 @@ export async function* decompress(
   }
 }
 
-async function openFile(job: Job, name: string): Promise<Input> {
+async function openFile(job: Job, name: string, signal?: AbortSignal): Promise<Input> {
   const stats = await stat(name).catch((error) => Promise.reject(fileError(name, error)));
   if (stats.isDirectory()) throw badInput(name, "is a folder, not a file");
-  if (!stats.isFile()) return openStream(job, name, createReadStream(name));
+  if (!stats.isFile()) return openStream(job, name, abortable(createReadStream(name), signal));
   const store = { path: resolve(name), stamp: stampOf(stats) };
   const bytes: Bytes = { name, store, start: 0, size: stats.size };
   const format = formatOf(name, readOnce(bytes, 0, Math.min(MAGIC_BYTES, bytes.size)));

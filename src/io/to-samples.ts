@@ -4,6 +4,7 @@ import { BATCH_ROWS } from "../matrix/batch.js";
 import { SamplesBuilder } from "../matrix/memory.js";
 import type { Samples } from "../matrix/samples.js";
 import { badOption, checkInteger } from "../options.js";
+import { abortable } from "./abortable.js";
 import { badValue, checkLabels, checkShape } from "./checks.js";
 import { DenseRows } from "./dense-rows.js";
 import { rebaseOffsets, tidyRows } from "./sparse-rows.js";
@@ -47,7 +48,8 @@ export async function toSamples(data: SampleData, options: ToSamplesOptions = {}
   const job = new Job(options);
   const { labels } = options;
   if (typeof data === "object" && data !== null) {
-    if (Symbol.iterator in data || Symbol.asyncIterator in data) return fromRows(job, data, labels);
+    if (Symbol.iterator in data) return fromRows(job, data, labels);
+    if (Symbol.asyncIterator in data) return fromRows(job, abortable(data, options.signal), labels);
     if ("indptr" in data) return fromCsr(job, data, labels);
     if ("values" in data) return fromFlat(job, data, labels);
   }

@@ -22,7 +22,7 @@ const ELEMENTS_PER_STEP = 2 ** 20;
  */
 export async function loadNet(source: Source, options: RunOptions = {}): Promise<Net> {
   const job = new Job(options);
-  const input = await openSource(job, source, "model");
+  const input = await openSource(job, source, "model", options.signal);
   const { name } = input;
   if (input.format === "npy") throw badInput(name, "holds samples (a .npy array), not a model");
   if (input.format === "text") throw badInput(name, "is not a model: a model is a .npz file");

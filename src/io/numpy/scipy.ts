@@ -34,7 +34,8 @@ export async function readSparseMatrix(job: Job, npz: Npz): Promise<Samples> {
   if (shape.length !== 2) throw badInput(name, `holds a ${shape.length}-D array; samples must be 2-D`);
   const [rows, columns] = readNumbers(shape);
   if (rows < 0 || columns < 0) throw badInput(name, `claims an impossible shape, ${rows} × ${columns}`);
-  checkShape(name, rows, columns);
+  // The codes of a net without units are a CSR matrix without columns.
+  checkShape(name, rows, format === "csr" ? columns || 1 : columns);
   const matrix = { name, rows, columns };
   const data = await npz.array("data");
   checkNumeric(data);

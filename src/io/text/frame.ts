@@ -1,67 +1,87 @@
 import { badInput } from "../../errors.js";
 import { checkLabels, quote } from "../checks.js";
 import { unescapeFormula } from "../csv.js";
-import { isName, isWhole, numberIn } from "./cells.js";
+import { isBit, isName, isWhole } from "./cells.js";
 import type { Reading } from "./reading.js";
-import type { Row, Rows } from "./rows.js";
+import type { Row } from "./rows.js";
 
 /**
  * Where the numbers of a text matrix lie.
  *
  *   a title
- *   id     milk  tea     <- header
- *   ann    1     0       <- first
- *   bob    0     1
- *          ^ start    ^ end
+ *   id    milk  tea   note     <- header
+ *   ann   1     0     new      <- first
+ *   bob   0     1     late
+ *   ^     ^-----^          ^
+ *   nameField   fields     width
  */
 export interface Frame {
   readonly header?: Row;
-  readonly labels?: readonly string[];
   readonly first: Row;
-  readonly start: number;
-  readonly end: number;
-  /** Whether the field before `start` names the row. */
-  readonly namedRows: boolean;
+  readonly width: number;
+  /** The field that names each row, if one does. */
+  readonly nameField?: number;
+  /** The fields that hold data. */
+  readonly fields: readonly number[];
+  readonly labels?: readonly string[];
 }
+
+/** A row's fields, without the empty ones around the table. */
+type Cells = readonly string[];
 
 export const LAYOUT_HINT = "if the file lists items, use --layout baskets or --layout pairs";
 
 const ID_HEADING = /^(?:(?:.*[ _.-])?id|index|row|sample|unnamed: 0|#)$/i;
-/** Fewer numbers than this could count up, or differ from their 0/1 neighbours, by chance. */
-const FEWEST_IDS = { amongBits: 3, counting: 8 };
+/** With one sign that numbers are ids it takes many to rule out chance, and with two signs a few. */
+const MANY = 8;
+const FEW = 3;
 
-export function findFrame(reading: Reading, { head, separator }: Rows): Frame {
+/** Judges a matrix by its first rows. */
+export function findFrame(reading: Reading, head: readonly Row[]): Frame {
   const { name, warn } = reading;
   const margin = Math.min(...head.slice(head.length >> 1).map(({ fields }) => fields.findIndex(Boolean)));
-  const cellsOf = (row: Row): readonly string[] => row.fields.slice(margin, widthOf(row));
-  const isBit = (cell: string): boolean => [0, 1].includes(numberIn(cell, separator));
+  const table = head.map((row) => row.fields.slice(margin, widthOf(row)));
 
-  let top = findTop(name, head, cellsOf);
-  if (isNumberedHeader(head.slice(top), cellsOf, isBit)) {
-    if (!head[top].text.includes('"') && head[top].fields[margin] !== "") {
-      warn(`line ${head[top].number} is read as a header of numbered columns`);
-    }
+  let top = findTop(name, head, table);
+  if (hasQuotedHeader(head.slice(top))) top++;
+  else if (hasNumberedHeader(table.slice(top))) {
+    if (table[top][0] !== "") warn(`line ${head[top].number} is read as a header of numbered columns`);
     top++;
   }
-  const body = head.slice(top);
-  const width = cellsOf(body[0]).length;
-  // A single cell above several columns is a title. Above two, it is one unless the rows have names.
-  const above = top > 0 ? cellsOf(head[top - 1]) : [];
-  const header = above.length > 1 || (above.length === 1 && width === 1) ? head[top - 1] : undefined;
-  const titles = head.slice(0, header ? top - 1 : top);
-  if (titles.length > 0) warn(`line ${titles[0].number}, ${quote(titles[0].text)}, is skipped as a title`);
-  const headings = header && above;
-  const columns = Math.max(width, Math.min(headings?.length ?? 0, body[0].fields.length - margin));
-  if (headings && headings.length !== columns && headings.length !== columns - 1) {
-    const place = `line ${header.number} has ${headings.length} names, but line ${body[0].number} has ${width} cells`;
-    throw badInput(name, `${place}; ${LAYOUT_HINT}`);
-  }
+  const first = head[top];
+  const body = table.slice(top);
+  // A single cell above several columns is a title.
+  const headings =
+    top > 0 && (table[top - 1].length > 1 || body[0].length === 1) ? table[top - 1] : undefined;
+  const header = headings && head[top - 1];
+  if (head[0] !== (header ?? first))
+    warn(`line ${head[0].number}, ${quote(head[0].text)}, is skipped as a title`);
 
-  const namedRows = columns > 1 && hasRowNames(reading, body.map(cellsOf), headings, columns, isBit);
-  const start = margin + Number(namedRows);
-  const end = margin + columns;
-  const labels = headings?.slice(start - end).map((label, i) => unescapeFormula(label) || `column ${i + 1}`);
-  return { header, labels: labels && checkLabels(name, labels), first: body[0], start, end, namedRows };
+  const columns = Math.max(body[0].length, Math.min(headings?.length ?? 0, first.fields.length - margin));
+  // R writes no heading above the names of the rows.
+  const shortHeader = headings?.length === columns - 1 && areIds(body.map(([id = ""]) => id));
+  if (header && headings.length !== columns && !shortHeader) {
+    const names = `line ${header.number} has ${headings.length} names`;
+    throw badInput(name, `${names}, but line ${first.number} has ${body[0].length} cells; ${LAYOUT_HINT}`);
+  }
+  const headingOf = (column: number): string =>
+    unescapeFormula(headings?.[column - Number(shortHeader)] ?? "") || `column ${margin + column + 1}`;
+
+  const named = columns > 1 && (shortHeader || hasRowNames(reading, body, headings?.[0]));
+  const data = Array.from({ length: columns }, (_, column) => column).filter((column) => {
+    if (named && column === 0) return false;
+    if (headings === undefined || !holdsText(body, column)) return true;
+    warn(`the column ${quote(headingOf(column))} holds text, and is left out`);
+    return false;
+  });
+  return {
+    header,
+    first,
+    width: margin + columns,
+    nameField: named ? margin : undefined,
+    fields: data.map((column) => margin + column),
+    labels: headings && checkLabels(name, data.map(headingOf)),
+  };
 }
 
 /** The fields up to the last that is not empty. */
@@ -70,69 +90,84 @@ export function widthOf({ fields }: Row): number {
 }
 
 /** The position of the first row of numbers. Above it may stand a few titles and a header. */
-function findTop(name: string, head: readonly Row[], cellsOf: (row: Row) => readonly string[]): number {
-  const holdsNumbers = (cells: readonly string[], i: number): boolean => {
+function findTop(name: string, head: readonly Row[], table: readonly Cells[]): number {
+  const top = table.findIndex((cells, i) => {
     const values = cells.length > 1 ? cells.slice(1) : cells;
     // A title such as "Survey 2024" ends in a number, but is not as wide as what follows.
-    const fits =
-      !isName(cells[0] ?? "") || i + 1 === head.length || cellsOf(head[i + 1]).length <= cells.length;
-    return fits && 2 * values.filter(isName).length < values.length;
-  };
-  const top = head.findIndex((row, i) => holdsNumbers(cellsOf(row), i));
-  if (top >= 0 && top <= Math.max(2, head.length / 2)) return top;
-  if (head.length === 1) throw badInput(name, `has one line, of names, and no numbers; ${LAYOUT_HINT}`);
+    const isTitle = isName(cells[0] ?? "") && cells.length < (table[i + 1]?.length ?? 0);
+    return !isTitle && 2 * values.filter(isName).length < values.length;
+  });
+  if (top >= 0 && top <= Math.max(FEW, head.length / 2)) return top;
+  if (head.length === 1) throw badInput(name, `has one line of names, and no numbers; ${LAYOUT_HINT}`);
   const row = head.slice(1).find(({ fields }) => fields.slice(1).some(isName)) ?? head[1];
   const cell = row.fields.findLast(isName) ?? row.text;
   throw badInput(name, `line ${row.number} holds ${quote(cell)}, which is not a number; ${LAYOUT_HINT}`);
 }
 
-/** Whether the first of these rows of numbers names the columns, as years, product codes or pandas' 0, 1, 2 do. */
-function isNumberedHeader(
-  [first, ...rest]: readonly Row[],
-  cellsOf: (row: Row) => readonly string[],
-  isBit: (cell: string) => boolean,
-): boolean {
-  if (rest.length === 0) return false;
-  const cells = cellsOf(first);
-  const [corner, ...names] = cells;
-  if (new Set(cells).size < cells.length) return false;
-  if (first.text.trimEnd().endsWith('"') && rest.every(({ text }) => !text.trimEnd().endsWith('"')))
-    return true;
-  const below = rest.map(cellsOf);
-  if (below.some((row) => row.length !== cells.length)) return false;
-  if (corner === "" && countsUp(names)) return true;
-  if (names.every(isBit)) return false;
-  if (corner === "" || ID_HEADING.test(corner) || (isName(corner) && !below.some((row) => isName(row[0])))) {
-    return names.every((cell) => isWhole(cell) || isName(cell));
-  }
-  if (cells.length >= FEWEST_IDS.counting && countsUp(cells))
-    return !below.every((row) => new Set(row).size === row.length && row.every(isWhole));
-  const allNames = names.every((cell) => isWhole(cell) || isName(cell));
-  return allNames && cells.length >= FEWEST_IDS.amongBits && below.every((row) => row.slice(1).every(isBit));
+/** Whether the first of these rows of numbers has them in quotes, as names, and the others do not. */
+function hasQuotedHeader([first, ...rest]: readonly Row[]): boolean {
+  const isQuoted = ({ text }: Row): boolean => text.trimEnd().endsWith('"');
+  const allQuoted = first.text.split('"').length > 2 * first.fields.filter(Boolean).length;
+  return allQuoted && rest.length > 0 && !rest.some(isQuoted) && isDistinct(first.fields);
 }
 
-function hasRowNames(
-  { warn }: Reading,
-  body: readonly (readonly string[])[],
-  headings: readonly string[] | undefined,
-  columns: number,
-  isBit: (cell: string) => boolean,
-): boolean {
-  const ids = body.map((cells) => cells[0] ?? "");
-  if (2 * ids.filter(isName).length > ids.length || headings?.[0] === "") return true;
-  const distinct = new Set(ids).size === ids.length;
-  // R writes no heading above the names of the rows.
-  if (headings?.length === columns - 1 && distinct) return true;
-  if (!distinct || !ids.every((id) => isWhole(id) || isName(id))) return false;
-  const numbered =
-    (headings !== undefined && ID_HEADING.test(headings[0]) && !ids.every(isBit)) ||
-    (columns > 2 && ids.length >= FEWEST_IDS.counting && countsUp(ids)) ||
-    (columns > 2 && ids.length >= FEWEST_IDS.amongBits && body.every((cells) => cells.slice(1).every(isBit)));
+/** Whether the first of these rows of numbers names the columns, as years, product codes or 0, 1, 2 do. */
+function hasNumberedHeader([cells, ...below]: readonly Cells[]): boolean {
+  const [corner, ...names] = cells;
+  if (below.length === 0 || below.some((row) => row.length !== cells.length)) return false;
+  if (!isDistinct(cells) || !names.every(isId)) return false;
+  if (corner === "") return (countsUp(names) || !names.some(isBit)) && isDistinct(below.map(([id]) => id));
+  if (names.every(isBit)) return false;
+  if (ID_HEADING.test(corner) || (isName(corner) && areYears(names))) return true;
+  const aboveBits = below.every((row) => row.slice(Number(isName(corner))).every(isBit));
+  if (aboveBits) return below.length >= (countsUp(cells) || !cells.some(isBit) ? FEW : MANY);
+  // Baskets, too, may begin with 0, 1, 2.
+  return (
+    cells.length >= MANY && countsUp(cells) && !below.every((row) => isDistinct(row) && row.every(isWhole))
+  );
+}
+
+function hasRowNames({ warn }: Reading, body: readonly Cells[], heading: string | undefined): boolean {
+  const ids = body.map(([id = ""]) => id);
+  if (2 * ids.filter(isName).length > ids.length || heading === "") return true;
+  if (!areIds(ids)) return false;
+  if (heading !== undefined && ID_HEADING.test(heading)) return true;
+  const signs = Number(countsUp(ids)) + Number(body.every((cells) => cells.slice(1).every(isBit)));
+  const numbered = body[0].length > 2 && signs > 0 && ids.length >= (signs === 2 ? FEW : MANY);
   if (numbered) warn("the first column is read as the rows' ids, not as data");
   return numbered;
 }
 
+/** A column of notes or categories, as opposed to one of numbers with a mistake in it. */
+function holdsText(body: readonly Cells[], column: number): boolean {
+  const isBlank = (cells: Cells): boolean => !cells[column];
+  return (
+    body.length >= FEW &&
+    body.every((cells) => isBlank(cells) || isName(cells[column])) &&
+    !body.every(isBlank)
+  );
+}
+
+function areIds(cells: Cells): boolean {
+  return isDistinct(cells) && cells.every(isId) && !cells.every(isBit);
+}
+
+function isId(cell: string): boolean {
+  return isWhole(cell) || isName(cell);
+}
+
+export function isDistinct(cells: Cells): boolean {
+  return new Set(cells).size === cells.length;
+}
+
+function areYears(cells: Cells): boolean {
+  return (
+    cells.length > 1 &&
+    cells.every((cell, i) => /^(?:19|20)\d\d$/.test(cell) && Number(cell) === Number(cells[0]) + i)
+  );
+}
+
 /** 0, 1, 2, … or 1, 2, 3, … */
-function countsUp(cells: readonly string[]): boolean {
+function countsUp(cells: Cells): boolean {
   return [0, 1].some((from) => cells.every((cell, i) => cell === String(from + i)));
 }

@@ -2,7 +2,7 @@ import { badInput } from "../../errors.js";
 import { quote } from "../checks.js";
 import { Entries } from "../entries.js";
 import { isWhole } from "./cells.js";
-import { Names } from "./names.js";
+import { findLookalikes, Names } from "./names.js";
 import type { Reading, Table } from "./reading.js";
 import type { Row, Rows } from "./rows.js";
 
@@ -11,8 +11,16 @@ const MAX_PREAMBLE_LINES = 5;
 /** With fewer lines than this, a line of names that occur nowhere else is nothing strange. */
 const FEWEST_LINES_TO_JUDGE = 20;
 /** What exports call the two columns of a list of pairs. */
-const HEADING =
-  /^(?:(?:sample|user|row|doc|document|basket|order|transaction|invoice|customer|member|employee|person|source|from|item|column|col|permission|right|entitlement|product|word|term|tag|feature|node|target|to)s?(?:[ _.-]?(?:id|name|no|number))?|id|name)$/i;
+const SAMPLE_HEADING = heading(
+  "sample user row doc document basket order transaction invoice customer member employee person source from id name",
+);
+const ITEM_HEADING = heading(
+  "item column col permission right entitlement product word term tag feature node target to",
+);
+
+function heading(words: string): RegExp {
+  return new RegExp(`^(?:${words.replaceAll(" ", "|")})s?(?:[ _.-]?(?:id|name|no|number))?$`, "i");
+}
 
 /** A line per sample, which lists its items. */
 export async function readBaskets(reading: Reading, { head, all }: Rows): Promise<Table> {
@@ -45,16 +53,15 @@ export async function readBaskets(reading: Reading, { head, all }: Rows): Promis
 /** A line per 1, which names its sample and its item. */
 export async function readPairs(reading: Reading, { head, all }: Rows): Promise<Table> {
   const { name, warn } = reading;
-  const first = skipPreamble(reading, head, countAbovePairs(head));
+  const { first, header, width } = framePairs(reading, head);
   const [samples, items] = [new Names(name), new Names(name)];
   const cells = new Cells(reading);
-  const header = head[head.indexOf(first) - 1]?.text;
   let lines = 0;
   for await (const group of all) {
     const found: number[] = [];
     for (const row of group) {
-      if (row.number < first.number || row.text === header) continue;
-      const pair = filled(row);
+      if (row.number < first.number || row.text === header?.text) continue;
+      const pair = width === 2 ? filled(row) : row.fields.slice(0, 2).filter(Boolean);
       if (pair.length !== 2) {
         const fields = `${pair.length} ${pair.length === 1 ? "field" : "fields"}`;
         throw badInput(name, `line ${row.number} has ${fields}; a pair is a sample and an item`);
@@ -82,11 +89,39 @@ function countAbove(head: readonly Row[], isData: (fields: readonly string[]) =>
   return apart && count <= MAX_PREAMBLE_LINES && 2 * count < head.length ? count : 0;
 }
 
+/** Only a header that names the sample and the item says that further fields can be left out. */
+function framePairs(reading: Reading, head: readonly Row[]): { first: Row; header?: Row; width: number } {
+  const { name, warn } = reading;
+  const isHeader = ([sample, item = ""]: readonly string[]): boolean =>
+    SAMPLE_HEADING.test(sample) && ITEM_HEADING.test(item);
+  // In data such as "user item" above "user2 item", the words come back.
+  const recurs = (row: Row): boolean =>
+    head.some(
+      (other) => other.text !== row.text && filled(other).some((field) => filled(row).includes(field)),
+    );
+  const at = head
+    .slice(0, MAX_PREAMBLE_LINES)
+    .findIndex((row) => (isHeader(filled(row)) || isHeader(filled(row).toReversed())) && !recurs(row));
+  if (at < 0) {
+    const count = countAbovePairs(head);
+    return { first: skipPreamble(reading, head, count), header: head[count - 1], width: 2 };
+  }
+  const header = skipPreamble(reading, head, at);
+  const headings = filled(header);
+  if (at + 1 === head.length) throw badInput(name, "has a header and no samples");
+  if (!isHeader(headings)) {
+    warn(
+      `the samples are taken from the first column, ${quote(headings[0])}; --transpose takes them from the second`,
+    );
+    return { first: head[at + 1], header, width: 2 };
+  }
+  if (headings.length > 2)
+    warn(`only the first two columns are read, and not ${quote(headings.slice(2).join(", "))}`);
+  return { first: head[at + 1], header, width: headings.length };
+}
+
 function countAbovePairs(head: readonly Row[]): number {
-  const isHeader = (row: Row): boolean =>
-    filled(row).length === 2 && filled(row).every((field) => HEADING.test(field));
   const count = Math.max(
-    head.slice(0, Math.min(MAX_PREAMBLE_LINES, head.length - 1)).findIndex(isHeader) + 1,
     countAbove(head, (fields) => fields.length === 2),
     countAbove(head, (fields) => fields.length === 2 && isWhole(fields[0])),
     countAbove(head, (fields) => fields.length === 2 && isWhole(fields[1])),
@@ -125,6 +160,9 @@ class Cells {
   async finish(items: Names, { rows, places }: { rows: number; places?: Int32Array }): Promise<Table> {
     const { job, name } = this.reading;
     const { names: labels, places: columnOf } = await items.sorted(job);
+    const twins = await findLookalikes(job, labels);
+    if (twins)
+      this.reading.warn(`${twins.map(quote).join(" and ")} look alike, but are read as different items`);
     const entries = new Entries(job, name, "once");
     for (let group = this.#groups.pop(); group !== undefined; group = this.#groups.pop()) {
       await job.pause();

@@ -4,6 +4,7 @@ import type { Input } from "../source.js";
 export interface Line {
   /** Counted from 1, as an editor shows it. */
   readonly number: number;
+  /** In Unicode's composed form, so that "é" is one name however it was typed. */
   readonly text: string;
 }
 
@@ -25,7 +26,7 @@ export async function* linesOf({ name, chunks }: Input): Lines {
   let unfinished = "";
   let afterReturn = false;
   const numbered = (texts: string[]): Line[] =>
-    texts.map((text) => ({ number: ++number, text })).filter(({ text }) => /\S/.test(text));
+    texts.map((text) => ({ number: ++number, text: text.normalize() })).filter(({ text }) => /\S/.test(text));
   for await (const chunk of chunks) {
     const text = decode(chunk);
     const texts = (afterReturn && text.startsWith("\n") ? text.slice(1) : text).split(/\r\n?|\n/);

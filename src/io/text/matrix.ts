@@ -1,66 +1,93 @@
 import { badInput } from "../../errors.js";
 import { quote } from "../checks.js";
 import { DenseRows } from "../dense-rows.js";
-import { isName, isWhole, numberIn } from "./cells.js";
-import { type Frame, findFrame, LAYOUT_HINT, widthOf } from "./frame.js";
+import { type DecimalMark, decimalMarkOf, isName, isWhole, numberIn } from "./cells.js";
+import { type Frame, findFrame, isDistinct, LAYOUT_HINT, widthOf } from "./frame.js";
 import type { Reading, Table } from "./reading.js";
 import type { Row, Rows } from "./rows.js";
 
 /** A line per sample and a cell per column. */
-export async function readMatrix(reading: Reading, rows: Rows): Promise<Table> {
-  const { job, name, keepRowNames } = reading;
-  const frame = findFrame(reading, rows);
-  const { header, labels, first, start, end, namedRows } = frame;
-  const matrix = new DenseRows(job, { name, columns: end - start, labels });
-  const rowNames: string[] | undefined = namedRows && keepRowNames ? [] : undefined;
-  // Files that were joined end to end repeat their header, which a header of 0 and 1 could not be told from.
-  const repeated = header?.fields.some(isName) ? header.text : undefined;
-  for await (const group of rows.all) {
+export async function readMatrix(reading: Reading, { head, all, separator }: Rows): Promise<Table> {
+  const { job, name, keepRowNames, warn } = reading;
+  const frame = findFrame(reading, head);
+  const { header, first, nameField, fields, labels } = frame;
+  const body = head.slice(head.indexOf(first)).map((row) => fields.map((field) => row.fields[field] ?? ""));
+  const mark = decimalMarkOf(body.flat(), separator);
+  // Files that were joined end to end repeat their header. One of numbers could not be told from a row.
+  const repeatedHeader = header?.fields.some(isName) ? header.text : undefined;
+
+  const matrix = new DenseRows(job, { name, columns: fields.length, labels });
+  const rowNames: string[] = [];
+  const cells = new Float32Array(fields.length);
+  const sums = new Float64Array(fields.length);
+  for await (const group of all) {
     await job.pause();
     for (const row of group) {
-      if (row.number < first.number || row.text === repeated) continue;
-      if (row.fields.length < end || widthOf(row) > end) throw ragged(name, row, frame);
-      const cells = matrix.next();
-      for (let field = start; field < end; field++) {
-        cells[field - start] = numberIn(row.fields[field], rows.separator);
-        if (!Number.isFinite(cells[field - start])) throw badCell(name, row, field, rows.separator);
+      if (row.number < first.number || row.text === repeatedHeader) continue;
+      readCells(name, row, frame, mark, cells);
+      if (nameField !== undefined) {
+        if (matrix.rows > 1 && isTotal(row.fields[nameField], cells, sums)) {
+          warn(`line ${row.number} is skipped as a row of totals`);
+          continue;
+        }
+        for (let column = 0; column < sums.length; column++) sums[column] += cells[column];
+        if (keepRowNames) rowNames.push(row.fields[nameField]);
       }
-      rowNames?.push(row.fields[start - 1]);
+      matrix.next().set(cells);
     }
   }
   const samples = matrix.finish();
-  const body = rows.head.filter(({ number }) => number >= first.number);
-  return { samples, rowNames, hint: samples.kind === "real" ? layoutHint(body, frame) : undefined };
+  return {
+    samples,
+    rowNames: rowNames.length > 0 ? rowNames : undefined,
+    hint: samples.kind === "real" ? layoutHint(body, nameField !== undefined) : undefined,
+  };
 }
 
-function ragged(name: string, row: Row, { first, end }: Frame): Error {
-  const width = Math.min(widthOf(row), row.fields.length);
-  const cells = `${width} ${width === 1 ? "cell" : "cells"}`;
-  return badInput(
-    name,
-    `line ${row.number} has ${cells}, but line ${first.number} has ${end}; ${LAYOUT_HINT}`,
-  );
+function readCells(name: string, row: Row, frame: Frame, mark: DecimalMark, cells: Float32Array): void {
+  const { first, width, fields } = frame;
+  if (row.fields.length < width || widthOf(row) > width) {
+    const found = widthOf(row) === 1 ? "1 cell" : `${widthOf(row)} cells`;
+    throw badInput(
+      name,
+      `line ${row.number} has ${found}, but line ${first.number} has ${width}; ${LAYOUT_HINT}`,
+    );
+  }
+  for (let column = 0; column < fields.length; column++) {
+    const cell = row.fields[fields[column]];
+    cells[column] = numberIn(cell, mark);
+    if (Number.isFinite(cells[column])) continue;
+    throw badInput(name, `line ${row.number}, column ${fields[column] + 1} is ${faultOf(cell, mark)}`);
+  }
 }
 
-function badCell(name: string, row: Row, field: number, separator: string): Error {
-  const cell = row.fields[field];
-  const place = `line ${row.number}, column ${field + 1}`;
-  if (cell === "") return badInput(name, `${place} is empty; write 0 for an absent item, or ${LAYOUT_HINT}`);
-  let cause = isName(cell) ? `not a number; ${LAYOUT_HINT}` : "not a finite number";
-  if (Number.isFinite(numberIn(cell, separator))) cause = "too large for a 32-bit float";
-  else if (/^[+-]?[\d.]*,[\d.,]+$/.test(cell))
-    cause = "ambiguous; write numbers with a decimal point and no commas";
-  return badInput(name, `${place} is ${quote(cell)}, which is ${cause}`);
+function faultOf(cell: string, mark: DecimalMark): string {
+  if (cell === "") return `empty, and an absent item is written 0; ${LAYOUT_HINT}`;
+  if (isName(cell)) return `${quote(cell)}, which is not a number; ${LAYOUT_HINT}`;
+  if (Number.isFinite(numberIn(cell, mark))) return `${quote(cell)}, which is too large for a 32-bit float`;
+  if (/\d/.test(cell) && cell.includes(mark === "." ? "," : ".")) {
+    return `${quote(cell)}, which is ambiguous; use one decimal mark throughout, and none for thousands`;
+  }
+  return `${quote(cell)}, which is not a finite number`;
+}
+
+/** Totals are printed with fewer digits than they were added up with. */
+const TOTAL_TOLERANCE = 1e-3;
+
+/** The name alone is not enough, since a row may stand for the word "total". */
+function isTotal(rowName: string, cells: Float32Array, sums: Float64Array): boolean {
+  if (!/^(?:(?:grand )?totals?|sum|all):?$/i.test(rowName)) return false;
+  return sums.every((sum, i) => Math.abs(cells[i] - sum) <= TOTAL_TOLERANCE * (1 + Math.abs(sum)));
 }
 
 /** Lists of numbered items also make a valid matrix, if they happen to be equally long. */
-function layoutHint(body: readonly Row[], { start, end, namedRows }: Frame): string | undefined {
-  const rows = body.map(({ fields }) => fields.slice(start, end));
-  if (!rows.every((cells) => cells.every(isWhole))) return undefined;
-  if (end - start + Number(namedRows) === 2) {
+function layoutHint(body: readonly (readonly string[])[], namedRows: boolean): string | undefined {
+  if (!body.every((cells) => cells.every(isWhole))) return undefined;
+  const columns = body[0].length;
+  if (columns + Number(namedRows) === 2) {
     return "is read as a matrix, but looks like `sample item` lines; for those, use --layout pairs";
   }
-  if (end - start > 2 && rows.every((cells) => new Set(cells).size === cells.length)) {
+  if (columns > 2 && body.every(isDistinct)) {
     return "is read as a matrix, but looks like lists of item numbers; for those, use --layout baskets";
   }
   return undefined;

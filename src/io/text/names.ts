@@ -60,6 +60,23 @@ export class Names {
   }
 }
 
+/** Two names that differ only in letter case, the form of their letters or a final period, if there are any. */
+export async function findLookalikes(
+  job: Job,
+  names: readonly string[],
+): Promise<[string, string] | undefined> {
+  const seen = new Map<string, string>();
+  for (const [i, name] of names.entries()) {
+    if (i % NAMES_PER_STEP === 0) await job.pause();
+    if (isWhole(name)) continue;
+    const plain = name.normalize("NFKC").toLowerCase().replace(/\.$/, "");
+    const twin = seen.get(plain);
+    if (twin !== undefined) return [twin, name];
+    seen.set(plain, name);
+  }
+  return undefined;
+}
+
 async function merge(
   job: Job,
   [a, b]: Int32Array[],

@@ -4,8 +4,11 @@ import { Command, CommanderError } from "commander";
 import { CofireError } from "../errors.js";
 import { countCommand } from "./commands/count.js";
 import { decodeCommand } from "./commands/decode.js";
+import { demoCommand } from "./commands/demo.js";
+import { encodeCommand } from "./commands/encode.js";
 import { generateCommand } from "./commands/generate.js";
 import { infoCommand } from "./commands/info.js";
+import { learnCommand } from "./commands/learn.js";
 import { sampleCommand } from "./commands/sample.js";
 import { scoreCommand } from "./commands/score.js";
 import { showCommand } from "./commands/show.js";
@@ -14,9 +17,12 @@ import { complain } from "./terminal.js";
 
 /** In the order of the help. Each imports what it runs only when it runs, so that the program starts quickly. */
 const COMMANDS = [
+  demoCommand,
   generateCommand,
   sampleCommand,
+  learnCommand,
   scoreCommand,
+  encodeCommand,
   decodeCommand,
   countCommand,
   infoCommand,

@@ -1,0 +1,87 @@
+import { Command } from "commander";
+import { CofireError, formatBytes } from "../../errors.js";
+import type { ReadOptions } from "../../io/index.js";
+import type { LearnOptions } from "../../learn/learn.js";
+import type { Samples } from "../../matrix/samples.js";
+import type { SimulateOptions } from "../../net/simulate.js";
+import {
+  choice,
+  outputFlag,
+  parseNumber,
+  SAMPLES_HELP,
+  seedFlag,
+  withNoiseFlags,
+  withReadFlags,
+} from "../flags.js";
+import { counted, rough } from "../format.js";
+import { checkOutput } from "../outputs.js";
+import { reportLines } from "../results.js";
+import { action, type Result, type Session } from "../session.js";
+
+interface Flags extends LearnOptions, ReadOptions, SimulateOptions {
+  output: string;
+  simulate?: string;
+}
+
+export const learnCommand: Command = withNoiseFlags(
+  withReadFlags(new Command("learn"))
+    .description("learn a net from its samples")
+    .argument("[samples]", SAMPLES_HELP)
+    .option(
+      "--depth <layers>",
+      "learn at most this many layers (default: as many as the samples show)",
+      parseNumber,
+    )
+    .addOption(
+      choice("--weights <kind>", "the edges allowed (default: as the samples show)", [
+        "signs",
+        "real",
+        "ones",
+      ]),
+    )
+    .option("--exact", "add units until every sample is reproduced")
+    .addOption(outputFlag("the model file to write (.npz)"))
+    .option("--simulate <net>", "draw the samples from this model as they are needed")
+    .option("--count <number>", "how many samples to simulate", parseNumber),
+)
+  .addOption(seedFlag())
+  .action(action(learnNet));
+
+async function learnNet(session: Session, flags: Flags, path?: string): Promise<Result> {
+  const { run, writing } = session;
+  const { output } = flags;
+  checkOutput(output, path, flags.simulate);
+  const samples = await openSamples(session, flags, path);
+  const { learn } = await import("../../learn/learn.js");
+  const { saveNet } = await import("../../io/index.js");
+  const { net, report } = await learn(samples, { ...flags, ...run });
+  await writing(saveNet(net, output, run));
+  const seconds = Object.values(report.seconds).reduce((sum, phase) => sum + phase, 0);
+  const cost = `${rough(seconds)} s and ${formatBytes(report.peakMemory)}`;
+  return {
+    json: report,
+    lines: [
+      ...reportLines(report),
+      `Learned from ${counted(report.samples, "sample")} in ${cost}. Wrote ${output}.`,
+    ],
+  };
+}
+
+async function openSamples({ run }: Session, flags: Flags, path?: string): Promise<Samples> {
+  const { loadNet, readSamples } = await import("../../io/index.js");
+  if (path !== undefined && flags.simulate === undefined) {
+    refuse(flags, ["count", "drop", "flip", "noise"], "needs --simulate");
+    return readSamples(path, { ...flags, ...run });
+  }
+  if (path === undefined && flags.simulate !== undefined) {
+    refuse(flags, ["layout", "transpose", "binarize"], "is for a file of samples, not for --simulate");
+    const { simulate } = await import("../../net/simulate.js");
+    return simulate(await loadNet(flags.simulate, run), flags);
+  }
+  throw new CofireError("BAD_OPTION", "give either a file of samples or --simulate");
+}
+
+function refuse(flags: Flags, names: readonly (keyof Flags)[], reason: string): void {
+  const given = names.find((name) => flags[name] !== undefined);
+  if (given !== undefined) throw new CofireError("BAD_OPTION", `--${given} ${reason}`);
+}

@@ -2,7 +2,7 @@ import type { RunOptions } from "../engine/job.js";
 import type { Context } from "../engine/task.js";
 import { badInput } from "../errors.js";
 import { toSparse } from "../matrix/batch.js";
-import { originOf, type ReadBatch, type Reader, type Samples } from "../matrix/samples.js";
+import { checkSamples, originOf, type ReadBatch, type Reader, type Samples } from "../matrix/samples.js";
 import { stackDecoder } from "./decoder.js";
 import { checkLayer, checkNet, describeOutput, shareLayer } from "./layers.js";
 import { materialize } from "./materialize.js";
@@ -25,7 +25,7 @@ export const decodingReader: Reader<{ layers: readonly Layer[]; codes: Samples }
 /** The result of `decode`, computed each time it is read and never stored. */
 export function decodeLazily(net: Net, codes: Samples, layer?: number): Samples {
   checkNet("net", net);
-  if (codes?.origin === undefined) throw badInput("codes", "expected what encode or readSamples gives");
+  checkSamples(codes);
   const index = checkLayer(net, layer);
   const { units } = net.layers[index];
   if (codes.columns !== units) {

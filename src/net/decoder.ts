@@ -1,7 +1,8 @@
 import type { Context } from "../engine/task.js";
-import { type Batch, binaryBatch, type DenseBatch } from "../matrix/batch.js";
+import { type Batch, binaryBatch } from "../matrix/batch.js";
 import { countRows, type Lists } from "../matrix/lists.js";
 import { copyEdges, countVisits, gatherEdges, type Staged } from "./edges.js";
+import { denseSums, sparseSums } from "./linear.js";
 import type { Layer } from "./net.js";
 import { scatterKernel, slicedKernel } from "./threshold.js";
 
@@ -12,6 +13,8 @@ export type Decoder = (codes: Lists) => Batch;
 const MAX_RESIDENT = 2 ** 21;
 /** What bit-sliced counters spend on an edge and on a node, in scatter-add's visits to an edge. */
 const SLICED_COST = { edge: 0.25, node: 8 };
+/** Sorting one edge's child into a sparse row costs about as much as writing and passing on this many cells. */
+const CELLS_PER_SORTED_EDGE = 64;
 
 /**
  * Runs one layer on this thread until the task ends. A threshold layer gives sparse batches. It allocates from
@@ -26,7 +29,13 @@ export function layerDecoder(context: Context, layer: Layer): Decoder {
       ? gatherEdges(arena, layer, codes, visits)
       : { edges: resident ?? copyEdges(arena, layer), codes: arena.copyLists(codes) };
   if (layer.activation === "linear") {
-    return (codes) => arena.scoped(() => sumRows(context, stage(codes, countVisits(layer, codes)), nodes));
+    return (codes) =>
+      arena.scoped(() => {
+        const visits = countVisits(layer, codes);
+        if (CELLS_PER_SORTED_EDGE * visits < countRows(codes) * nodes)
+          return sparseSums(context, layer, codes, visits);
+        return denseSums(context, stage(codes, visits), nodes);
+      });
   }
 
   const scatter = scatterKernel(context, nodes);
@@ -45,20 +54,4 @@ export function layerDecoder(context: Context, layer: Layer): Decoder {
 export function stackDecoder(context: Context, layers: readonly Layer[]): Decoder {
   const [bottom, ...hidden] = layers.map((layer) => layerDecoder(context, layer));
   return (codes) => bottom(hidden.reduceRight((above, decode) => decode(above) as Lists, codes));
-}
-
-function sumRows({ arena, kernels }: Context, { edges, codes }: Staged, nodes: number): DenseBatch {
-  const rows = countRows(codes);
-  const sums = arena.zeros(Float32Array, rows * nodes);
-  kernels.linearRows(
-    edges.indptr,
-    edges.indices,
-    edges.weights,
-    nodes,
-    codes.indptr,
-    codes.indices,
-    rows,
-    sums,
-  );
-  return { layout: "dense", rows, columns: nodes, values: sums.slice() };
 }

@@ -76,3 +76,20 @@ test.each(["threshold", "linear"])("a %s layer too large to copy gives the same 
     expect([...toDense(decode(onesOf(rows))).values]).toEqual(rows.flatMap((row) => step(layer, row)));
   }
 });
+
+test("a wide linear layer gives sparse rows, without the sums that cancel", () => {
+  const layer = layerOf(
+    [
+      [0, 1, 0.5],
+      [2, -1, 0.25],
+      [0, 0, -3],
+    ],
+    10_000,
+    "linear",
+  );
+  const batch = layerDecoder(context, layer)(listsFrom([[0, 1], [], [0, 1, 2], [0]]));
+  expect(batch).toMatchObject({
+    ...listsFrom([[0, 2], [], [0, 2], [1, 2]]),
+    values: Float32Array.of(2, 0.75, 2, -2.25, 1, 0.5),
+  });
+});

@@ -1,6 +1,6 @@
 import type { Job } from "../../engine/job.js";
 import { defineTask, type Range } from "../../engine/task.js";
-import { BATCH_ROWS, type Batch, toDense } from "../../matrix/batch.js";
+import { BATCH_ROWS, type SparseBatch, toSparse } from "../../matrix/batch.js";
 import { countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import { Random } from "../../random.js";
 import { stackDecoder } from "../decoder.js";
@@ -46,7 +46,10 @@ export const countAgreeing = defineTask(
     let agreeing = 0;
     for (let batch = start; batch < end; batch++) {
       const top = drawTop(prior, BATCH_ROWS, new Random(seed, "agreement", batch));
-      agreeing += countSameRows(runTruth(top), runLearned(renameUnits(top, learnedUnits)));
+      agreeing += countSameRows(
+        toSparse(runTruth(top)),
+        toSparse(runLearned(renameUnits(top, learnedUnits))),
+      );
     }
     return agreeing;
   },
@@ -59,20 +62,24 @@ function renameUnits(codes: Lists, names: Int32Array): Lists {
   return listsFrom(rows.map((row) => row.filter((unit) => unit >= 0).sort()));
 }
 
-function countSameRows(first: Batch, second: Batch): number {
-  const bothSparse = first.layout === "sparse" && second.layout === "sparse";
-  const [left, right] = bothSparse ? [first, second] : [toDense(first), toDense(second)];
+function countSameRows(first: SparseBatch, second: SparseBatch): number {
+  const gaps = new Float32Array(first.columns);
   let same = 0;
   for (let row = 0; row < first.rows; row++) {
-    const a = numbersOf(left, row);
-    const b = numbersOf(right, row);
-    if (a.length === b.length && a.every((value, i) => Math.abs(value - b[i]) <= VALUE_TOLERANCE)) same++;
+    addRow(gaps, first, row, 1);
+    addRow(gaps, second, row, -1);
+    const nodes = [rowOf(first, row), rowOf(second, row)];
+    if (nodes.every((list) => list.every((node) => Math.abs(gaps[node]) <= VALUE_TOLERANCE))) same++;
+    for (const list of nodes) for (const node of list) gaps[node] = 0;
   }
   return same;
 }
 
-/** A dense row's values, or the positions of a sparse row's ones. */
-function numbersOf(batch: Batch, row: number): Int32Array | Float32Array {
-  if (batch.layout === "sparse") return rowOf(batch, row);
-  return batch.values.subarray(row * batch.columns, (row + 1) * batch.columns);
+function addRow(
+  sums: Float32Array,
+  { indptr, indices, values }: SparseBatch,
+  row: number,
+  factor: number,
+): void {
+  for (let i = indptr[row]; i < indptr[row + 1]; i++) sums[indices[i]] += factor * (values?.[i] ?? 1);
 }

@@ -32,7 +32,7 @@ export type Scope = Pick<Context, "defer">;
 const PAGE_BYTES = 2 ** 22;
 /** Under the most that one system call reads. */
 const MAX_READ_BYTES = 2 ** 30;
-/** Small enough that handling one never holds up the event loop. */
+/** How much of a stream is read at a time. */
 export const CHUNK_BYTES: number = 2 ** 16;
 
 export function stampOf({ ino, size, mtimeMs }: Stats): string {

@@ -22,6 +22,8 @@ export interface Input {
 }
 
 const MAGIC_BYTES = 6;
+/** The slowest parser, that of quoted text, takes a few milliseconds for this much. */
+const STEP_BYTES = 2 ** 14;
 
 /** @param word what messages call a source that has no path */
 export async function openSource(
@@ -103,9 +105,9 @@ async function* paced(job: Job, name: string, stream: Chunks, total?: number): A
     for await (const item of stream) {
       const chunk = typeof item === "string" ? Buffer.from(item) : item;
       if (!(chunk instanceof Uint8Array)) throw badOption("source", "a stream of bytes or text", chunk);
-      for (let offset = 0; offset < chunk.length; offset += CHUNK_BYTES) {
+      for (let offset = 0; offset < chunk.length; offset += STEP_BYTES) {
         await job.pause();
-        yield chunk.subarray(offset, offset + CHUNK_BYTES);
+        yield chunk.subarray(offset, offset + STEP_BYTES);
       }
       done += chunk.length;
       if (total !== undefined) job.report("read", done, total);

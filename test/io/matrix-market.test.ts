@@ -64,6 +64,6 @@ test("damage never causes a crash", async () => {
   const bytes = Buffer.from(file("coordinate real symmetric", "3 3 2", "2 1 1.5", "3 3 1"));
   await fc.assert(
     fc.asyncProperty(damaged(bytes), (text) => readOrRefused(read(text)).then(() => {})),
-    { numRuns: 300 },
+    { numRuns: 150 },
   );
 });

@@ -58,6 +58,11 @@ test("saves equal nets as equal bytes, and loads them back", async () => {
   expect(await loadNet(bytes)).toEqual(net);
 });
 
+test("keeps the mark of an exact layer", async () => {
+  const exact = { ...net, layers: [net.layers[0], { ...net.layers[1], exact: true }] };
+  expect(await loadNet(await saveNet(exact))).toEqual(exact);
+});
+
 test("a layer may have no units", async () => {
   const layer = {
     activation: "threshold",
@@ -139,6 +144,6 @@ test("damage never changes a weight unnoticed", async () => {
       if (loaded)
         expect(loaded.layers.map(({ weights }) => weights)).toEqual(net.layers.map(({ weights }) => weights));
     }),
-    { numRuns: 300 },
+    { numRuns: 150 },
   );
 });

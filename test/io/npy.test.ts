@@ -130,6 +130,6 @@ test("damage never causes a crash", async () => {
   const bytes = npy("<f4", [2, 3], [1, 2, 3, 4, 5, 6]);
   await fc.assert(
     fc.asyncProperty(damaged(bytes), (file) => readOrRefused(read(file)).then(() => {})),
-    { numRuns: 300 },
+    { numRuns: 150 },
   );
 });

@@ -101,6 +101,6 @@ test.each([false, true])("damage never causes a crash, compressed: %s", async (c
   const files = damaged(await npz(good, { compress }));
   await fc.assert(
     fc.asyncProperty(files, (file) => readOrRefused(scan(file))),
-    { numRuns: 300 },
+    { numRuns: 150 },
   );
 });

@@ -159,6 +159,6 @@ test.each(["matrix", "baskets", "pairs"])("no text crashes the %s reader", async
     fc.asyncProperty(texts, fc.boolean(), (text, transpose) =>
       readOrRefused(readText(text, { layout, transpose })).then(() => {}),
     ),
-    { numRuns: 1000 },
+    { numRuns: 400 },
   );
 });

@@ -5,7 +5,7 @@ import { FORMAT } from "./format.js";
 
 /** The JSON in a model file: a net without its arrays. */
 export interface Meta extends Omit<Net, "layers"> {
-  readonly layers: readonly Pick<Layer, "activation">[];
+  readonly layers: readonly (Pick<Layer, "activation"> & { readonly exact?: boolean })[];
 }
 
 /** JSON writes NaN as null. */
@@ -38,7 +38,9 @@ const report = z.looseObject({
 const version = z.object({ format: z.int().min(1) });
 
 const meta = z.object({
-  layers: z.array(z.object({ activation: z.enum(["threshold", "linear"]) })).min(1),
+  layers: z
+    .array(z.object({ activation: z.enum(["threshold", "linear"]), exact: z.boolean().optional() }))
+    .min(1),
   topActive: z.int().min(0).nullable().default(null),
   labels: z.array(z.string()).optional(),
   report: report.optional(),

@@ -9,6 +9,10 @@ const TOUCHED = 2;
 const POSITIVE = 4;
 const DRIVEN = 2;
 
+const TALLY_NONE = 0;
+const TALLY_INEXACT = 1;
+const TALLY_ALL = 2;
+
 /** Repair settles in two or three passes. The cap only guards against a cycle among equal costs. */
 const MAX_PASSES = 12;
 /** The vote threshold is set so that about this many units pass it by chance. */
@@ -117,7 +121,7 @@ function toggle(encoder: Encoder, unit: i32, direction: i32): void {
 }
 
 /** Rebuilds the sample from its code and its misses, and takes its cells out of the tallies. */
-function unpack(encoder: Encoder): void {
+function unpack(encoder: Encoder, weight: i32): void {
   const nodes = encoder.nodes;
   const touched = encoder.touched;
   const misses = encoder.misses;
@@ -126,7 +130,7 @@ function unpack(encoder: Encoder): void {
   let count = encoder.touchedCount;
   for (let i = 0; i < count; i++) {
     const node = Node.in(nodes, touched[i]);
-    node.tally(Node.classOf(node.sum, node.state), -1);
+    node.tally(Node.classOf(node.sum, node.state), -weight);
     node.state |= i32(node.sum > 0);
   }
   for (let i = 0, end = encoder.missCount; i < end; i++) {
@@ -283,12 +287,12 @@ function switchOff(encoder: Encoder): bool {
 }
 
 /** Replaces the sample in `code` and `misses` with a description that no single switch shortens. */
-export function repairCode(encoder: Encoder, tallyExact: bool): void {
-  unpack(encoder);
+export function repairCode(encoder: Encoder, tally: i32): void {
+  unpack(encoder, i32(tally !== TALLY_NONE));
   if (switchOff(encoder)) listMisses(encoder);
   for (let pass = 0; pass < MAX_PASSES && encoder.missCount > 0 && switchOn(encoder); pass++) {
     switchOff(encoder);
     listMisses(encoder);
   }
-  pack(encoder, i32(tallyExact || encoder.missCount > 0));
+  pack(encoder, i32(tally === TALLY_ALL || (tally === TALLY_INEXACT && encoder.missCount > 0)));
 }

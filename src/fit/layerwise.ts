@@ -16,14 +16,14 @@ const PROMISING_SAVING = 0.01;
 async function fitAbove(
   below: FittedLayer,
   rows: Samples,
-  fit: FitLayer,
+  fitLayer: FitLayer,
   settings: FitSettings,
 ): Promise<{ fitted: FittedLayer | undefined; codes: Samples }> {
   const all = await encodeLazily(settings.job, below.layer, rows);
   const codes = below.codes ?? all;
-  const first = await fit(codes, settings);
+  const first = await fitLayer(codes, settings);
   const retry = codes.rows < all.rows && first.saving >= PROMISING_SAVING;
-  const fitted = retry ? await fit(all, settings) : first;
+  const fitted = retry ? await fitLayer(all, settings) : first;
   return { fitted: fitted.saving >= MIN_SAVING ? fitted : undefined, codes: retry ? all : codes };
 }
 
@@ -46,16 +46,16 @@ function closingNote(depth: number, samples: number, traces: Traces | undefined)
 export async function learnLayers(
   samples: Samples,
   depth: number,
-  fit: FitLayer,
+  fitLayer: FitLayer,
   settings: FitSettings,
 ): Promise<Net & { report: NetReport }> {
   const { job, stopwatch } = settings;
   const { labels, ...unlabelled } = samples;
   let rows: Samples = unlabelled;
-  let top = await fit(rows, settings);
+  let top = await fitLayer(rows, settings);
   const stack = [top];
   while (top.layer.units > 0 && stack.length < depth) {
-    const { fitted, codes } = await fitAbove(top, rows, fit, settings);
+    const { fitted, codes } = await fitAbove(top, rows, fitLayer, settings);
     if (fitted === undefined) break;
     stack.push(fitted);
     top = fitted;

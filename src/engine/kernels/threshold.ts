@@ -1,6 +1,6 @@
 export interface ThresholdKernels {
   /** Shortens the description of the sample in an `Encoder` record. See `ThresholdEncoder`. */
-  repairCode(encoder: Int32Array, tallyExact: number): void;
+  repairCode(encoder: Int32Array, tally: number): void;
 
   /** Sets a discovery tile's mismatch bits, and clears the tags of the nodes that are not in it. */
   maskMismatches(

@@ -22,10 +22,14 @@ export const searchTask = defineTask(
   },
 );
 
-/** The finds of one wave, without the repeats: anchors that share a parent each find it. */
+/**
+ * The finds of one wave, without the repeats: anchors that share a parent each find it. A unit that only looks
+ * like a repeat is found again in the next wave.
+ */
 class Harvest {
   readonly children = new ListsBuilder();
   readonly uses: number[] = [];
+  readonly #sizes: number[] = [];
   readonly #unitsAt = new Map<number, number[]>();
 
   add({ children, uses }: Find): void {
@@ -33,8 +37,7 @@ class Harvest {
     for (const node of children) {
       for (const unit of this.#unitsAt.get(node) ?? []) {
         const count = (shared.get(unit) ?? 0) + 1;
-        // A unit that only looks like a repeat will be found again in the next wave.
-        if (2 * count > children.length) return;
+        if (count > 1 && 2 * count > Math.min(children.length, this.#sizes[unit])) return;
         shared.set(unit, count);
       }
     }
@@ -44,6 +47,7 @@ class Harvest {
       else units.push(this.uses.length);
     }
     this.children.addRow(Int32Array.from(children, (node) => edgeTo(node, false)).sort());
+    this.#sizes.push(children.length);
     this.uses.push(uses);
   }
 }
@@ -71,15 +75,13 @@ export class Sweep {
     const inputs = job
       .split(anchors.length, { max: ANCHORS_PER_TASK })
       .map(({ start, end }) => ({ key, view, anchors: anchors.slice(start, end) }));
+    const found = (await job.map(searchTask, inputs, "discover")).flat();
+    for (const [i, finds] of found.entries()) if (finds.length === 0) this.#spent[anchors[i]] = 1;
+    // The commonest first, so that a unit wins over a composite that contains it.
     const harvest = new Harvest();
-    let position = 0;
-    for await (const group of job.stream(searchTask, inputs, "discover")) {
-      for (const finds of group) {
-        if (finds.length === 0) this.#spent[anchors[position]] = 1;
-        for (const find of finds) harvest.add(find);
-        position++;
-        await job.pause();
-      }
+    for (const find of found.flat().sort((a, b) => b.uses - a.uses)) {
+      harvest.add(find);
+      await job.pause();
     }
     // Once a wave holds every node that is left, each has had its turn.
     if (anchors.length < this.#waveSize) this.#spent.fill(1);

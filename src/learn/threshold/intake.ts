@@ -64,7 +64,7 @@ export const intakeTask = defineTask(
       const batch = toSparse(readBatch(index));
       for (let row = 0; row < batch.rows; row++) {
         encoder.loadOnes(batch, row);
-        if (view.units > 0) encoder.repair(keepExact);
+        if (view.units > 0) encoder.repair(keepExact ? "all" : "inexact");
         if (!keepExact && encoder.missCount === 0) continue;
         codes.addSlice(encoder.code, 0, encoder.codeLength);
         misses.addSlice(encoder.misses, 0, encoder.missCount);

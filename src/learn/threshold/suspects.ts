@@ -17,8 +17,8 @@ const PART = { share: 0.8, children: 3 };
 
 export interface Suspect {
   readonly unit: number;
-  /** A smaller unit, used at least as often, that this one contains. */
-  readonly part?: number;
+  /** The smaller units, each used at least as often, that this one contains. */
+  readonly parts: number[];
 }
 
 export class Screen {
@@ -36,17 +36,16 @@ export class Screen {
     const { sizes } = this;
     const { uses } = this.view;
     let overlaps = false;
-    let part: number | undefined;
+    const parts: number[] = [];
     for (const [other, shared] of this.#sharingChildren(unit)) {
       overlaps ||= 2 * shared >= sizes[unit];
       const inside = sizes[other] >= PART.children && shared >= PART.share * sizes[other];
-      if (inside && sizes[other] < sizes[unit] && rowLength(uses, other) >= rowLength(uses, unit)) {
-        if (part === undefined || sizes[other] > sizes[part]) part = other;
-      }
+      const commoner = rowLength(uses, other) >= rowLength(uses, unit);
+      if (inside && commoner && sizes[other] < sizes[unit]) parts.push(other);
     }
-    if (part !== undefined) return { unit, part };
     const rare = rowLength(uses, unit) < RARE_SHARE * this.medianUses;
-    return overlaps || rare || sizes[unit] <= SMALL || this.#hasCompanions(unit) ? { unit } : undefined;
+    const suspect = parts.length > 0 || overlaps || rare || sizes[unit] <= SMALL || this.#hasCompanions(unit);
+    return suspect ? { unit, parts } : undefined;
   }
 
   /** The other units that share two or more positive children with this one, and how many. */

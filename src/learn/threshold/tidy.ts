@@ -11,6 +11,9 @@ import { refit } from "./refit.js";
 import { countPositiveChildren, Screen, type Suspect } from "./suspects.js";
 import { Trials, type Verdict } from "./trial.js";
 
+/** A unit with one positive child is no more than a name for that child's noise. */
+const MIN_CHILDREN = 2;
+
 export const screenTask = defineTask(
   "threshold.screen",
   (input: { key: string; view: View; medianUses: number } & Range, context: Context): Suspect[] => {
@@ -43,6 +46,7 @@ async function findSuspects({ job, view }: Description): Promise<Suspect[]> {
 }
 
 async function tryDeleting({ job, view }: Description, units: readonly number[]): Promise<Verdict[]> {
+  if (units.length === 0) return [];
   const shared = { key: job.key(), view, model: codeModel(job, view), prices: pricesOf(view) };
   const inputs = job
     .split(units.length)
@@ -72,42 +76,43 @@ function positiveChildren(edges: Int32Array): number {
   return edges.filter((edge) => !isNegative(edge)).length;
 }
 
+/** A composite's edges without those of its parts. */
+function remainderOf({ children }: View, { unit, parts }: Suspect): Int32Array {
+  const inParts = new Set(parts.flatMap((part) => [...rowOf(children, part)]));
+  return rowOf(children, unit).filter((edge) => !inParts.has(edge));
+}
+
 /** Returns how many units it deleted or replaced. */
 export async function tidy(description: Description, negative: boolean): Promise<number> {
   const { view } = description;
   if (view.units === 0) return 0;
   const usesOf = (unit: number): number => rowLength(view.uses, unit);
   const suspects = (await findSuspects(description)).sort((a, b) => usesOf(a.unit) - usesOf(b.unit));
-  if (suspects.length === 0) return 0;
   const plan = new Plan();
-  const verdicts = await tryDeleting(
-    description,
-    suspects.map(({ unit }) => unit),
-  );
-  const accepted = verdicts.filter(({ unit, heirs }) => plan.accept(unit, heirs));
-  const leaving = (by: Verdict["by"]): number[] =>
-    accepted.filter((verdict) => verdict.by === by).map(({ unit }) => unit);
-  const retired = leaving("encode");
+  const leaving = { encode: [] as number[], refit: [] as number[] };
   const remainders: Int32Array[] = [];
   const newUses: number[] = [];
-  for (const { unit, part } of suspects) {
-    const edges = rowOf(view.children, unit);
-    if (part === undefined) {
-      if (positiveChildren(edges) < 2 && plan.accept(unit, [])) retired.push(unit);
-      continue;
+  const onTrial: number[] = [];
+  for (const suspect of suspects) {
+    const { unit, parts } = suspect;
+    const remainder = remainderOf(view, suspect);
+    const left = positiveChildren(remainder);
+    // One layer's cost favours a composite, so it gets no trial: the layer above explains it better.
+    const composite = parts.length > 1 || (parts.length === 1 && left >= MIN_CHILDREN);
+    if (!composite && positiveChildren(rowOf(view.children, unit)) >= MIN_CHILDREN) onTrial.push(unit);
+    else if (plan.accept(unit, parts)) {
+      leaving.encode.push(unit);
+      if (left < MIN_CHILDREN) continue;
+      remainders.push(remainder);
+      newUses.push(usesOf(unit));
     }
-    // One layer's cost favours a composite, so it is not put on trial: the layer above explains it better.
-    const inPart = new Set(rowOf(view.children, part));
-    const remainder = edges.filter((edge) => !inPart.has(edge));
-    if (positiveChildren(remainder) < 2 || !plan.accept(unit, [part])) continue;
-    retired.push(unit);
-    remainders.push(remainder);
-    newUses.push(usesOf(unit));
   }
-  const adopted = leaving("refit");
-  if (adopted.length > 0) await refit(description, negative, adopted);
+  for (const { unit, by, heirs } of await tryDeleting(description, onTrial)) {
+    if (plan.accept(unit, heirs)) leaving[by].push(unit);
+  }
+  if (leaving.refit.length > 0) await refit(description, negative, leaving.refit);
   if (remainders.length > 0) await description.addUnits(listsFrom(remainders));
-  if (retired.length > 0) await encode(description, { retired, newUses });
+  if (leaving.encode.length > 0) await encode(description, { retired: leaving.encode, newUses });
   await description.dropIdleUnits();
   return plan.size;
 }

@@ -17,6 +17,9 @@ export interface Verdict {
   readonly heirs: number[];
 }
 
+/** Samples that show whether a full trial by encoding has any hope. */
+const PROBES = 4;
+
 function add(counts: Map<number, number>, key: number, change: number): void {
   counts.set(key, (counts.get(key) ?? 0) + change);
 }
@@ -43,7 +46,27 @@ export class Trials {
     return this.#withoutByEncoding(unit) ?? this.#withoutByRefitting(unit);
   }
 
+  /** Whether other units make up for most of the unit's children in any of a few of its samples. */
+  #hasStandIns(unit: number): boolean {
+    const { codes, misses, uses, children } = this.view;
+    const encoder = this.#encoder;
+    const all = rowOf(uses, unit);
+    const probes = Math.min(PROBES, all.length);
+    const positive = rowOf(children, unit).filter((edge) => !isNegative(edge)).length;
+    let found = false;
+    encoder.setRate(unit, 0);
+    for (let i = 0; i < probes && !found; i++) {
+      const sample = all[Math.floor((i * all.length) / probes)];
+      encoder.load(codes, misses, sample);
+      encoder.repair("none");
+      found = 2 * (encoder.missCount - rowLength(misses, sample)) <= positive;
+    }
+    encoder.setRate(unit, this.model.rates[unit]);
+    return found;
+  }
+
   #withoutByEncoding(unit: number): Verdict | undefined {
+    if (!this.#hasStandIns(unit)) return undefined;
     const { codes, misses, uses, children, samples } = this.view;
     const encoder = this.#encoder;
     const useChanges = new Map<number, number>();

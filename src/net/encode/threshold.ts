@@ -35,6 +35,9 @@ const CODE_LENGTH = 0;
 const MISS_COUNT = 1;
 const VECTOR_SHORTS = 8;
 
+/** Which samples a repair adds to the tallies of cells. */
+const TALLY = { none: 0, inexact: 1, all: 2 };
+
 function costOf(chance: number): number {
   return Math.min(MAX_COST, Math.round(-PER_NAT * Math.log(chance)));
 }
@@ -123,9 +126,9 @@ export class ThresholdEncoder {
     this.#record[MISS_COUNT] = copyRow(misses, row, this.misses);
   }
 
-  /** Switches units on and off until no switch lowers the sample's cost. The result is tallied, unless it is exact and `tallyExact` is false. */
-  repair(tallyExact = true): void {
-    this.#kernels.repairCode(this.#record, Number(tallyExact));
+  /** Switches units on and off until no switch lowers the sample's cost. */
+  repair(tally: keyof typeof TALLY = "all"): void {
+    this.#kernels.repairCode(this.#record, TALLY[tally]);
   }
 
   setRate(unit: number, rate: number): void {

@@ -50,6 +50,18 @@ export class Column {
     return this.tally[1] + this.tally[3] + this.tally[DRIVEN_ZERO];
   }
 
+  isOn(sample: number): boolean {
+    return (this.#cells[sample] & ON) !== 0;
+  }
+
+  positivesOn(sample: number): number {
+    return (this.#cells[sample] & POSITIVE_BITS) >> 2;
+  }
+
+  negativesOn(sample: number): number {
+    return this.positivesOn(sample) - (this.#cells[sample] >> 16);
+  }
+
   /** Rebuilds a node's bits from its edges and its misses. */
   load(node: number): void {
     const { parents, missed, samples } = this.view;
@@ -117,8 +129,13 @@ export class Column {
   setEdges(edges: readonly number[]): void {
     const wanted = new Set(edges);
     const present = new Set(this.edges);
-    for (const edge of present) if (!wanted.has(edge)) this.#force(edge, -1);
-    for (const edge of wanted) if (!present.has(edge)) this.#force(edge, 1);
+    for (const edge of present) if (!wanted.has(edge)) this.force(edge, -1);
+    for (const edge of wanted) if (!present.has(edge)) this.force(edge, 1);
+  }
+
+  /** Calls `visit` for each sample in which the node or one of its parents is on. */
+  forEachTouched(visit: (sample: number) => void): void {
+    for (let i = 0; i < this.#touchedCount; i++) visit(this.#touched[i]);
   }
 
   /** Calls `visit` for each cell that is a miss, with its class. */
@@ -143,7 +160,8 @@ export class Column {
     for (const samples of byClass) missed.addRow(samples);
   }
 
-  #force(edge: number, direction: number): void {
+  /** Adds or removes an edge, whatever it breaks. */
+  force(edge: number, direction: number): void {
     this.tryEdge(edge, direction, this.view.samples);
     this.apply(edge, direction);
   }

@@ -49,6 +49,9 @@ export class Description {
   /** Per node, how many of its edges rest on little evidence. */
   readonly thin: Int32Array;
 
+  /** Per entry of `parents`, in pieces, once the edges have real weights. No step but the summary may follow. */
+  weights: readonly Float32Array[] = [];
+
   private constructor(
     readonly job: Job,
     readonly nodes: number,

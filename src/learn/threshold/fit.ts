@@ -9,6 +9,7 @@ import { Intake } from "./intake.js";
 import { refit, reopenNodes } from "./refit.js";
 import { summarize } from "./summary.js";
 import { tidy } from "./tidy.js";
+import { weigh } from "./weigh.js";
 
 const MAX_ROUNDS = 20;
 /** A round that lowers the cost by less than this share has stalled. */
@@ -60,5 +61,6 @@ export const fitThresholdLayer: FitLayer = async (samples, settings) => {
     await stopwatch.time("refit", () => refit(description, weights !== "ones"));
     await settle(description, settings);
   } while (!intake.done);
+  await stopwatch.time("weigh", () => weigh(description, weights));
   return summarize(description, intake, samples);
 };

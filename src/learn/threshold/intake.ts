@@ -9,6 +9,7 @@ import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js"
 import { Random } from "../../random.js";
 import type { Description, View } from "./description.js";
 import { codeModel, type Encoded, flushTallies } from "./encode.js";
+import { hintsAtRealWeights } from "./weigh.js";
 
 /** Discovery starts with this many ones per node: about 30 samples for each of a node's parents. */
 const FIRST_ONES_PER_NODE = 500;
@@ -119,12 +120,14 @@ export class Intake {
     const first = this.#next === 0;
     const end = Math.min(this.order.length, first ? this.#firstBatches : STAGE_GROWTH * this.#next);
     const shared = { key: job.key(), view, model: codeModel(job, view), samples: this.samples };
+    // Real weights are fitted to right and wrong samples alike.
+    const real = hintsAtRealWeights(view);
     if (first) description.misses.tail.reserve(BATCH_ROWS * end, this.#firstOnes);
     // What to keep is decided between steps whose size does not depend on the threads.
     const step = first ? end : this.#next;
     while (this.#next < end && !this.done) {
       const batches = this.order.subarray(this.#next, Math.min(end, this.#next + step));
-      const keepExact = first || this.#room(KEEP_ALL_ENTRIES, 1 / 4) > 0;
+      const keepExact = first || real || this.#room(KEEP_ALL_ENTRIES, 1 / 4) > 0;
       const inputs = job
         .split(batches.length, { max: Math.ceil(ONES_PER_TASK / this.onesPerBatch) })
         .map((range) => ({ ...shared, keepExact, batches: batches.slice(range.start, range.end) }));

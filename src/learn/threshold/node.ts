@@ -11,7 +11,7 @@ const MAX_CANDIDATES = 64;
 /** An edge that breaks more cells than this for each that it mends marks a noisy context, not a cause. */
 const BROKEN_PER_MENDED = 3;
 const MAX_PASSES = 8;
-const NO_CHANGE = new Int32Array(OUTCOMES);
+export const NO_CHANGE = new Int32Array(OUTCOMES);
 
 /** Which new edges a refit may use. */
 export interface Allowed {
@@ -141,15 +141,19 @@ export class NodeFit {
   }
 
   #missCost(change: Int32Array): number {
-    const { tally } = this.column;
-    let cost = 0;
-    for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
-      const zeros = tally[2 * cellClass] + change[2 * cellClass];
-      const ones = tally[2 * cellClass + 1] + change[2 * cellClass + 1];
-      cost += missCost(cellClass === DRIVEN ? zeros : ones, zeros + ones, this.prices.errorRates[cellClass]);
-    }
-    return cost;
+    return tallyCost(this.column.tally, change, this.prices);
   }
+}
+
+/** The cost of a node's misses, from its cells per outcome after `change`. */
+export function tallyCost(tally: Int32Array, change: Int32Array, { errorRates }: Prices): number {
+  let cost = 0;
+  for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
+    const zeros = tally[2 * cellClass] + change[2 * cellClass];
+    const ones = tally[2 * cellClass + 1] + change[2 * cellClass + 1];
+    cost += missCost(cellClass === DRIVEN ? zeros : ones, zeros + ones, errorRates[cellClass]);
+  }
+  return cost;
 }
 
 interface Candidate {

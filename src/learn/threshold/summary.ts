@@ -13,7 +13,7 @@ import { cellsIn, type Description, missesIn, type View } from "./description.js
 import { codeModel } from "./encode.js";
 import type { Intake } from "./intake.js";
 
-function layerOf({ job, view }: Description): Layer {
+function layerOf({ job, view, weights: byParent }: Description): Layer {
   const { rates, noise } = codeModel(job, view);
   const { indptr, indices: edges } = view.children;
   const indices = new Int32Array(edges.length);
@@ -22,6 +22,11 @@ function layerOf({ job, view }: Description): Layer {
     indices[i] = endOf(edges[i]);
     weights[i] = isNegative(edges[i]) ? -1 : 1;
   }
+  // Walking the nodes in order meets each unit's edges in order.
+  const next = indptr.slice();
+  let entry = 0;
+  for (const piece of byParent)
+    for (const weight of piece) weights[next[view.parents.indices[entry++]]++] = weight;
   const { units, nodes } = view;
   return {
     activation: "threshold",

@@ -4,6 +4,7 @@ import { encodeTask } from "./encode.js";
 import { intakeTask, probeTask } from "./intake.js";
 import { refitTask } from "./refit.js";
 import { screenTask, trialTask } from "./tidy.js";
+import { weighTask } from "./weigh.js";
 
 export const thresholdTasks: readonly Task<never, unknown>[] = [
   probeTask,
@@ -13,4 +14,5 @@ export const thresholdTasks: readonly Task<never, unknown>[] = [
   refitTask,
   screenTask,
   trialTask,
+  weighTask,
 ];

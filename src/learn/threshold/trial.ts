@@ -46,20 +46,20 @@ export class Trials {
     return this.#withoutByEncoding(unit) ?? this.#withoutByRefitting(unit);
   }
 
-  /** Whether other units make up for most of the unit's children in any of a few of its samples. */
+  /** Whether another unit takes this one's place in any of a few of its samples. */
   #hasStandIns(unit: number): boolean {
-    const { codes, misses, uses, children } = this.view;
+    const { codes, misses, uses } = this.view;
     const encoder = this.#encoder;
     const all = rowOf(uses, unit);
     const probes = Math.min(PROBES, all.length);
-    const positive = rowOf(children, unit).filter((edge) => !isNegative(edge)).length;
     let found = false;
     encoder.setRate(unit, 0);
     for (let i = 0; i < probes && !found; i++) {
       const sample = all[Math.floor((i * all.length) / probes)];
       encoder.load(codes, misses, sample);
       encoder.repair("none");
-      found = 2 * (encoder.missCount - rowLength(misses, sample)) <= positive;
+      const before = rowOf(codes, sample);
+      found = encoder.code.subarray(0, encoder.codeLength).some((other) => !before.includes(other));
     }
     encoder.setRate(unit, this.model.rates[unit]);
     return found;

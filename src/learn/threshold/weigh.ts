@@ -1,0 +1,106 @@
+/* The last step: where ±1 weights are not enough, fit real ones. */
+
+import { type Context, defineTask } from "../../engine/task.js";
+import type { WeightKind } from "../../fit/fitted.js";
+import { loadSolver } from "../../fit/margin.js";
+import { type Lists, ListsBuilder } from "../../matrix/lists.js";
+import { CANCELLED, CLASSES, DRIVEN, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
+import { layerTotals, type Prices, pricesOf } from "./cost.js";
+import type { Description, View } from "./description.js";
+import { WeightFit } from "./weights.js";
+
+/** Under real weights a cancelled node is on about half the time, and under noise only as often as an idle one. */
+const HINT = { overIdle: 2, atLeast: 0.03 };
+/** Nodes on which real weights are tried before all get them. */
+const TRIAL_NODES = 32;
+const NODES_PER_TASK = 2 ** 10;
+
+interface Weighed {
+  readonly parents: Lists;
+  readonly weights: Float32Array;
+  readonly missed: Lists;
+  /** Per node, its cancelled and its driven cells. */
+  readonly cells: number[];
+  readonly savings: number[];
+}
+
+export const weighTask = defineTask(
+  "threshold.weigh",
+  (input: { key: string; view: View; prices: Prices; nodes: number[] }, context: Context): Weighed => {
+    const { key, view, prices, nodes } = input;
+    const fit = context.keep(key, () => new WeightFit(view, prices));
+    const parents = new ListsBuilder();
+    const missed = new ListsBuilder();
+    const weights: number[] = [];
+    const cells: number[] = [];
+    const savings: number[] = [];
+    for (const node of nodes) {
+      const fitted = fit.fit(node);
+      for (const negative of [false, true]) {
+        for (const [place, edge] of fitted.edges.entries()) {
+          if (isNegative(edge) !== negative) continue;
+          parents.push(endOf(edge));
+          weights.push(fitted.weights[place]);
+        }
+        parents.endRow();
+      }
+      for (const samples of fitted.missed) missed.addRow(samples);
+      for (const each of [CANCELLED, DRIVEN]) cells.push(fitted.tally[2 * each] + fitted.tally[2 * each + 1]);
+      savings.push(fitted.saving);
+    }
+    return {
+      parents: parents.finish(),
+      weights: Float32Array.from(weights),
+      missed: missed.finish(),
+      cells,
+      savings,
+    };
+  },
+  loadSolver,
+);
+
+export function hintsAtRealWeights(view: View): boolean {
+  const { errorRates } = pricesOf(view);
+  return (
+    view.units > 0 &&
+    layerTotals(view).misses[CANCELLED] > 0 &&
+    errorRates[CANCELLED] > HINT.overIdle * errorRates[IDLE] + HINT.atLeast
+  );
+}
+
+async function realWeightsPay({ job, view }: Description): Promise<boolean> {
+  const count = Math.min(TRIAL_NODES, view.nodes);
+  const nodes = Array.from({ length: count }, (_, i) => Math.floor((i * view.nodes) / count));
+  const shared = { key: job.key(), view, prices: pricesOf(view) };
+  const inputs = job.split(count).map(({ start, end }) => ({ ...shared, nodes: nodes.slice(start, end) }));
+  const parts = await job.map(weighTask, inputs, "weigh");
+  return parts.flatMap(({ savings }) => savings).reduce((sum, saving) => sum + saving, 0) > 0;
+}
+
+/** Gives the edges real weights if they were asked for or, where nothing was, if they lower the cost. */
+export async function weigh(description: Description, asked: WeightKind | undefined): Promise<void> {
+  const { job, view } = description;
+  const wanted = asked ? asked === "real" : hintsAtRealWeights(view) && (await realWeightsPay(description));
+  if (!wanted || view.units === 0) return;
+  const shared = { key: job.key(), view, prices: pricesOf(view) };
+  const inputs = job
+    .split(view.nodes, { max: NODES_PER_TASK })
+    .map(({ start, end }) => ({
+      ...shared,
+      nodes: Array.from({ length: end - start }, (_, i) => start + i),
+    }));
+  const parents = description.edges.draft("columns");
+  const missed = description.misses.draft("columns");
+  const weights: Float32Array[] = [];
+  let node = 0;
+  for await (const part of job.stream(weighTask, inputs, "weigh")) {
+    parents.append(part.parents);
+    missed.append(part.missed);
+    weights.push(part.weights);
+    for (let i = 0; i < part.cells.length; i += 2)
+      view.cells.set(part.cells.slice(i, i + 2), CLASSES * node++ + CANCELLED);
+  }
+  await description.edges.commit("columns", view.units);
+  await description.misses.commit("columns", view.samples);
+  description.weights = weights;
+}

@@ -1,0 +1,160 @@
+/* Fits real weights to one node, given the codes. */
+
+import { fitMargin, type Patterns } from "../../fit/margin.js";
+import { listsFrom, rowOf } from "../../matrix/lists.js";
+import { CANCELLED, DRIVEN, edgeTo, endOf, IDLE, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
+import { centre } from "./centre.js";
+import { Column, OUTCOMES } from "./column.js";
+import { missCost, type Prices } from "./cost.js";
+import type { View } from "./description.js";
+import { NO_CHANGE, tallyCost } from "./node.js";
+
+/** The candidates with the most votes that are looked at closely, for each edge that is added. */
+const MAX_CANDIDATES = 16;
+
+export interface WeighedNode {
+  readonly edges: readonly number[];
+  /** Per edge. The largest has size 1. */
+  readonly weights: Float32Array;
+  /** Per class, the samples that miss. */
+  readonly missed: number[][];
+  /** The cells per outcome. */
+  readonly tally: Int32Array;
+  /** How much less the node costs than with ±1 weights. */
+  readonly saving: number;
+}
+
+interface Pattern {
+  readonly parents: number[];
+  balance: number;
+}
+
+export class WeightFit {
+  readonly #column: Column;
+  /** Per unit, 1 + its place among the node's edges, or 0. */
+  readonly #places: Int32Array;
+
+  constructor(
+    private readonly view: View,
+    private readonly prices: Prices,
+  ) {
+    this.#column = new Column(view);
+    this.#places = new Int32Array(view.units);
+  }
+
+  fit(node: number): WeighedNode {
+    const column = this.#column;
+    const { edge: edgeCost } = this.prices;
+    column.load(node);
+    const before = tallyCost(column.tally, NO_CHANGE, this.prices) + edgeCost * column.edges.length;
+    for (const [place, edge] of column.edges.entries()) this.#places[endOf(edge)] = place + 1;
+    this.#coverZeros();
+    const { edges } = column;
+    const patterns = this.#contested();
+    const weights = Float32Array.from(centre(patterns, fitMargin(patterns)));
+    const { missed, tally } = this.#outcomes(weights);
+    for (const edge of edges) this.#places[endOf(edge)] = 0;
+    // What the samples can tell of a weight is mostly its rank among the node's.
+    const after =
+      tallyCost(tally, NO_CHANGE, this.prices) + (edgeCost + Math.log(edges.length + 1)) * edges.length;
+    return { edges, weights, missed, tally, saving: before - after };
+  }
+
+  /** A zero with only positive parents on needs one more negative parent. Adds those that pay, best first. */
+  #coverZeros(): void {
+    const column = this.#column;
+    const rate = this.prices.errorRates[DRIVEN];
+    const cells = column.tally[2 * DRIVEN] + column.tally[2 * DRIVEN + 1];
+    let zeros: number[] = [];
+    column.forEachMiss((sample, cellClass) => cellClass === DRIVEN && zeros.push(sample));
+    for (;;) {
+      zeros = zeros.filter((sample) => column.negativesOn(sample) === 0);
+      const [best] = this.#candidates(zeros)
+        .map((unit) => ({ unit, ...this.#evidenceFor(unit) }))
+        .sort((a, b) => b.mended - a.mended || a.contradicted - b.contradicted);
+      if (best === undefined) return;
+      const saving = missCost(zeros.length, cells, rate) - missCost(zeros.length - best.mended, cells, rate);
+      if (saving <= this.prices.edge) return;
+      column.force(edgeTo(best.unit, true), 1);
+      this.#places[best.unit] = column.edges.length;
+    }
+  }
+
+  #candidates(zeros: readonly number[]): number[] {
+    const votes = new Map<number, number>();
+    for (const sample of zeros) {
+      for (const unit of rowOf(this.view.codes, sample)) {
+        if (this.#places[unit] === 0) votes.set(unit, (votes.get(unit) ?? 0) + 1);
+      }
+    }
+    const ranked = [...votes].sort((a, b) => b[1] - a[1]);
+    return ranked.slice(0, MAX_CANDIDATES).map(([unit]) => unit);
+  }
+
+  /** A weak negative edge beats only some positive parents, so each set of those is weighed on its own. */
+  #evidenceFor(unit: number): { mended: number; contradicted: number } {
+    const column = this.#column;
+    const patterns = new Map<string, Pattern>();
+    for (const sample of rowOf(this.view.uses, unit)) {
+      if (column.positivesOn(sample) > 0 && column.negativesOn(sample) === 0) this.#record(patterns, sample);
+    }
+    let mended = 0;
+    let contradicted = 0;
+    for (const { balance } of patterns.values()) {
+      if (balance < 0) mended -= balance;
+      else contradicted += balance;
+    }
+    return { mended, contradicted };
+  }
+
+  /** The patterns with parents of both signs on. In the others, the weights make no difference. */
+  #contested(): Patterns {
+    const column = this.#column;
+    const patterns = new Map<string, Pattern>();
+    column.forEachTouched((sample) => {
+      if (column.positivesOn(sample) > 0 && column.negativesOn(sample) > 0) this.#record(patterns, sample);
+    });
+    const decided = [...patterns.values()].filter(({ balance }) => balance !== 0);
+    return {
+      negative: column.edges.map(isNegative),
+      active: listsFrom(decided.map(({ parents }) => parents)),
+      balance: decided.map(({ balance }) => balance),
+    };
+  }
+
+  #record(patterns: Map<string, Pattern>, sample: number): void {
+    const parents = this.#parentsOn(sample).sort((a, b) => a - b);
+    const key = parents.join();
+    const pattern = patterns.get(key) ?? { parents, balance: 0 };
+    pattern.balance += this.#column.isOn(sample) ? 1 : -1;
+    patterns.set(key, pattern);
+  }
+
+  #parentsOn(sample: number): number[] {
+    const { indptr, indices } = this.view.codes;
+    const parents: number[] = [];
+    for (let i = indptr[sample], end = indptr[sample + 1]; i < end; i++) {
+      if (this.#places[indices[i]] > 0) parents.push(this.#places[indices[i]] - 1);
+    }
+    return parents;
+  }
+
+  #outcomes(weights: Float32Array): Pick<WeighedNode, "missed" | "tally"> {
+    const column = this.#column;
+    const missed: number[][] = Array.from({ length: MISS_ROWS }, () => []);
+    const tally = new Int32Array(OUTCOMES);
+    tally[0] = this.view.samples;
+    column.forEachTouched((sample) => {
+      let cellClass = column.positivesOn(sample) === 0 ? IDLE : DRIVEN;
+      if (cellClass === DRIVEN && column.negativesOn(sample) > 0) {
+        if (this.#parentsOn(sample).reduce((sum, place) => sum + weights[place], 0) <= 0)
+          cellClass = CANCELLED;
+      }
+      const on = column.isOn(sample);
+      tally[0]--;
+      tally[2 * cellClass + Number(on)]++;
+      if (on !== (cellClass === DRIVEN)) missed[cellClass].push(sample);
+    });
+    return { missed, tally };
+  }
+}

@@ -71,3 +71,38 @@ export function scorePartners(
     scores[row] = score * <f32>i32(<f32>on > <f32>idle * bases[3 * row]);
   }
 }
+
+/**
+ * Lists in `frequent`, as pairs of a node and its count, the nodes that at least `minHits` of the samples in
+ * `mask` have among their `ones`. Returns how many. `counts` is all zero before and after.
+ */
+export function listFrequent(
+  ends: Ints,
+  ones: Ints,
+  mask: Longs,
+  words: i32,
+  counts: Shorts,
+  minHits: i32,
+  frequent: Ints,
+): i32 {
+  let found = 0;
+  for (let word = 0; word < words; word++) {
+    for (let bits = mask[word]; bits !== 0; bits &= bits - 1) {
+      const sample = 64 * word + <i32>ctz(bits);
+      for (let i = sample > 0 ? ends[sample - 1] : 0, end = ends[sample]; i < end; i++) {
+        const node = ones[i];
+        const count = counts[node] + 1;
+        counts[node] = count;
+        if (count === minHits) frequent[2 * found++] = node;
+      }
+    }
+  }
+  for (let i = 0; i < found; i++) frequent[2 * i + 1] = counts[frequent[2 * i]];
+  for (let word = 0; word < words; word++) {
+    for (let bits = mask[word]; bits !== 0; bits &= bits - 1) {
+      const sample = 64 * word + <i32>ctz(bits);
+      for (let i = sample > 0 ? ends[sample - 1] : 0, end = ends[sample]; i < end; i++) counts[ones[i]] = 0;
+    }
+  }
+  return found;
+}

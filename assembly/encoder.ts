@@ -18,7 +18,10 @@ const MAX_PASSES = 12;
 /** The vote threshold is set so that about this many units pass it by chance. */
 const CHANCE_CANDIDATES: f32 = 40;
 /** Scanning every unit's votes eight at a time beats a second walk, up to this many units per vote cast. */
-const SCAN_UNITS_PER_VOTE = 12;
+const SCAN_UNITS_PER_VOTE = 24;
+/** The room in `Encoder.ballots`, and the parents that `vote` copies there at once. */
+const BALLOTS = 1024;
+const COPIED = 24;
 
 /**
  * All that the encoder knows about a node, in half a cache line.
@@ -55,6 +58,8 @@ class Node {
 /** An edge is 2 × node + 1 if it is negative. A miss is 4 × node + the cell's class. */
 @unmanaged
 class Encoder {
+  /** What the misses cost, which is the most that any switch could save on the cells. */
+  slack: i64;
   codeLength: i32;
   missCount: i32;
   touchedCount: i32;
@@ -72,52 +77,65 @@ class Encoder {
   sizes: Ints;
   quorums: Shorts;
   votes: Shorts;
+  ballots: Ints;
   isActive: Bytes;
   candidates: Longs;
   code: Ints;
   misses: Ints;
   touched: Ints;
-}
 
-/** What switching `unit` on (direction 1) or off (−1) would save. */
-function saving(encoder: Encoder, unit: i32, direction: i32): i32 {
-  const nodes = encoder.nodes;
-  const caps = encoder.caps;
-  const edges = encoder.edges;
-  const weights = encoder.weights;
-  let saved = -direction * encoder.prices[unit];
-  for (let i = encoder.edgeStarts[unit], end = encoder.edgeStarts[unit + 1]; i < end; i++) {
-    const edge = edges[i];
-    const node = Node.in(nodes, edge >> 1);
-    const negative = -(edge & 1);
-    const weight = weights ? changetype<Ints>(weights)[i] : negative | 1;
-    const sum = node.sum;
-    const state = node.state;
-    saved +=
-      node.cost(sum, state, caps) -
-      node.cost(sum + direction * weight, state + ((direction * POSITIVE) & ~negative), caps);
+  /**
+   * Switches `unit` on (direction 1) or off (−1) and, if `priced`, returns what that saves. Each caller passes
+   * constants, and gets a loop of its own.
+   */
+  @inline toggle(unit: i32, direction: i32, priced: bool): i32 {
+    const nodes = this.nodes;
+    const caps = this.caps;
+    const edges = this.edges;
+    const weights = this.weights;
+    const touched = this.touched;
+    let count = this.touchedCount;
+    let saved = 0;
+    for (let i = this.edgeStarts[unit], end = this.edgeStarts[unit + 1]; i < end; i++) {
+      const edge = edges[i];
+      const node = Node.in(nodes, edge >> 1);
+      const negative = -(edge & 1);
+      const sum = node.sum;
+      const state = node.state;
+      const newSum = sum + direction * (weights ? changetype<Ints>(weights)[i] : negative | 1);
+      const newState = (state | TOUCHED) + ((direction * POSITIVE) & ~negative);
+      if (priced) saved += node.cost(sum, state, caps) - node.cost(newSum, newState, caps);
+      touched[count] = edge >> 1;
+      count += i32((state & TOUCHED) === 0);
+      node.sum = newSum;
+      node.state = newState;
+    }
+    this.touchedCount = count;
+    this.isActive[unit] = i32(direction > 0);
+    this.slack = max(0, this.slack - <i64>saved);
+    return saved - direction * this.prices[unit];
   }
-  return saved;
-}
 
-function toggle(encoder: Encoder, unit: i32, direction: i32): void {
-  const nodes = encoder.nodes;
-  const edges = encoder.edges;
-  const weights = encoder.weights;
-  const touched = encoder.touched;
-  let count = encoder.touchedCount;
-  for (let i = encoder.edgeStarts[unit], end = encoder.edgeStarts[unit + 1]; i < end; i++) {
-    const edge = edges[i];
-    const node = Node.in(nodes, edge >> 1);
-    const negative = -(edge & 1);
-    const state = node.state;
-    touched[count] = edge >> 1;
-    count += i32((state & TOUCHED) === 0);
-    node.sum += direction * (weights ? changetype<Ints>(weights)[i] : negative | 1);
-    node.state = (state | TOUCHED) + ((direction * POSITIVE) & ~negative);
+  /** Whether that switch would lower the cost. In a nearly exact sample, the first few edges settle it. */
+  @inline pays(unit: i32, direction: i32): bool {
+    const nodes = this.nodes;
+    const caps = this.caps;
+    const edges = this.edges;
+    const weights = this.weights;
+    const hopeless = -(<i32>min(this.slack, <i64>i32.MAX_VALUE));
+    let saved = -direction * this.prices[unit];
+    for (let i = this.edgeStarts[unit], end = this.edgeStarts[unit + 1]; i < end && saved >= hopeless; i++) {
+      const edge = edges[i];
+      const node = Node.in(nodes, edge >> 1);
+      const negative = -(edge & 1);
+      const sum = node.sum;
+      const state = node.state;
+      const newSum = sum + direction * (weights ? changetype<Ints>(weights)[i] : negative | 1);
+      saved +=
+        node.cost(sum, state, caps) - node.cost(newSum, state + ((direction * POSITIVE) & ~negative), caps);
+    }
+    return saved > 0;
   }
-  encoder.touchedCount = count;
-  encoder.isActive[unit] = i32(direction > 0);
 }
 
 /** Rebuilds the sample from its code and its misses, and takes its cells out of the tallies. */
@@ -126,13 +144,14 @@ function unpack(encoder: Encoder, weight: i32): void {
   const touched = encoder.touched;
   const misses = encoder.misses;
   encoder.touchedCount = 0;
-  for (let i = 0; i < encoder.codeLength; i++) toggle(encoder, encoder.code[i], 1);
+  for (let i = 0; i < encoder.codeLength; i++) encoder.toggle(encoder.code[i], 1, false);
   let count = encoder.touchedCount;
   for (let i = 0; i < count; i++) {
     const node = Node.in(nodes, touched[i]);
     node.tally(Node.classOf(node.sum, node.state), -weight);
     node.state |= i32(node.sum > 0);
   }
+  let slack: i64 = 0;
   for (let i = 0, end = encoder.missCount; i < end; i++) {
     const index = misses[i] >> 2;
     const node = Node.in(nodes, index);
@@ -140,7 +159,9 @@ function unpack(encoder: Encoder, weight: i32): void {
     touched[count] = index;
     count += i32((state & TOUCHED) === 0);
     node.state = (state | TOUCHED) ^ ON;
+    slack += node.cost(node.sum, state ^ ON, encoder.caps);
   }
+  encoder.slack = slack;
   encoder.touchedCount = count;
 }
 
@@ -157,7 +178,13 @@ function listMisses(encoder: Encoder): void {
     misses[count] = (index << 2) | Node.classOf(sum, state);
     count += (state & ON) ^ i32(sum > 0);
   }
+  let slack: i64 = 0;
+  for (let i = 0; i < count; i++) {
+    const node = Node.in(nodes, misses[i] >> 2);
+    slack += node.cost(node.sum, node.state, encoder.caps);
+  }
   encoder.missCount = count;
+  encoder.slack = slack;
 }
 
 /** Puts the sample's cells into the tallies, and clears the nodes for the next sample. */
@@ -177,20 +204,52 @@ function menders(miss: i32): i32 {
   return ((miss >> 2) << 1) | i32((miss & 3) === DRIVEN);
 }
 
-/** Each miss votes for the units that could mend it. Returns the number of votes. */
+function countBallots(ballots: Ints, count: i32, votes: Shorts): void {
+  let i = 0;
+  for (; i + 4 <= count; i += 4) {
+    const at = ballots.at(i);
+    votes[load<i32>(at)] += 1;
+    votes[load<i32>(at, 4)] += 1;
+    votes[load<i32>(at, 8)] += 1;
+    votes[load<i32>(at, 12)] += 1;
+  }
+  for (; i < count; i++) votes[ballots[i]] += 1;
+}
+
+/**
+ * Each miss votes for the units that could mend it. Returns the number of votes. A loop over each short row
+ * would end in a mispredicted branch, so rows are first copied end to end, a fixed number of vectors at a time.
+ */
 function vote(encoder: Encoder): i32 {
   const starts = encoder.parentStarts;
   const parents = encoder.parents;
-  const votes = encoder.votes;
+  const ballots = encoder.ballots;
   const misses = encoder.misses;
   let cast = 0;
+  let waiting = 0;
   for (let i = 0, count = encoder.missCount; i < count; i++) {
     const row = menders(misses[i]);
     const end = starts[row + 1];
     let j = starts[row];
     cast += end - j;
-    for (; j < end; j++) votes[parents[j]] += 1;
+    do {
+      const source = parents.at(j);
+      const target = ballots.at(waiting);
+      v128.store(target, v128.load(source));
+      v128.store(target, v128.load(source, 16), 16);
+      v128.store(target, v128.load(source, 32), 32);
+      v128.store(target, v128.load(source, 48), 48);
+      v128.store(target, v128.load(source, 64), 64);
+      v128.store(target, v128.load(source, 80), 80);
+      waiting += min(end - j, COPIED);
+      j += COPIED;
+      if (waiting > BALLOTS - COPIED) {
+        countBallots(ballots, waiting, encoder.votes);
+        waiting = 0;
+      }
+    } while (j < end);
   }
+  countBallots(ballots, waiting, encoder.votes);
   return cast;
 }
 
@@ -265,10 +324,12 @@ function switchOn(encoder: Encoder): bool {
   const before = encoder.codeLength;
   shellSort(encoder.candidates, count);
   for (let i = 0; i < count; i++) {
-    const unit = <i32>encoder.candidates[i];
-    if (saving(encoder, unit, 1) <= 0) continue;
-    toggle(encoder, unit, 1);
-    encoder.code[encoder.codeLength++] = unit;
+    const key = encoder.candidates[i];
+    const unit = <i32>key;
+    // A unit with votes from over a third of its children nearly always pays, so it is priced as it goes on.
+    if (key >= 0 && !encoder.pays(unit, 1)) continue;
+    if (encoder.toggle(unit, 1, true) > 0) encoder.code[encoder.codeLength++] = unit;
+    else encoder.toggle(unit, -1, true);
   }
   return encoder.codeLength > before;
 }
@@ -279,7 +340,7 @@ function switchOff(encoder: Encoder): bool {
   let kept = 0;
   for (let i = 0; i < before; i++) {
     const unit = code[i];
-    if (saving(encoder, unit, -1) >= 0) toggle(encoder, unit, -1);
+    if (encoder.pays(unit, -1)) encoder.toggle(unit, -1, true);
     else code[kept++] = unit;
   }
   encoder.codeLength = kept;

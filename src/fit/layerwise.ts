@@ -55,7 +55,7 @@ export async function learnLayers(
   let top = await fitLayer(rows, settings);
   const stack = [top];
   while (top.layer.units > 0 && stack.length < depth) {
-    const { fitted, codes } = await fitAbove(top, rows, fitLayer, settings);
+    const { fitted, codes } = await fitAbove(top, rows, fitLayer, { ...settings, hidden: true });
     if (fitted === undefined) break;
     stack.push(fitted);
     top = fitted;

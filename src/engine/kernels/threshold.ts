@@ -12,6 +12,17 @@ export interface ThresholdKernels {
     tile: Int32Array,
   ): void;
 
+  /** The nodes that are unexplained in at least `minHits` of the samples in `mask`, each with its count. */
+  listFrequent(
+    ends: Int32Array,
+    ones: Int32Array,
+    mask: Int32Array,
+    words: number,
+    counts: Uint16Array,
+    minHits: number,
+    frequent: Int32Array,
+  ): number;
+
   /** A row of the pair or triple counts: each partner's hits, idle cells and score over `mask`. */
   scorePartners(
     tile: Int32Array,

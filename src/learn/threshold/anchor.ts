@@ -59,11 +59,14 @@ export class AnchorSearch {
   }
 
   findParents(anchor: number): Find[] {
+    return this.tile.around(anchor, () => this.#searchTile());
+  }
+
+  #searchTile(): Find[] {
     const { tile } = this;
     const open = this.#open;
     const finds: Find[] = [];
     const failed: number[] = [];
-    tile.load(anchor);
     open.fill(0).fill(-1, 0, tile.size >> 5);
     if (tile.size % 32 !== 0) open[tile.size >> 5] = ~(-1 << (tile.size & 31));
     while (failed.length <= MAX_FAILURES) {
@@ -205,7 +208,7 @@ export class AnchorSearch {
     const size = countBits(this.#chosen);
     const children = rows.map((row) => ({ node: partners[row], hits: hits[row], seen: seen[row] }));
     children.push({ node: anchor, hits: size, seen: size });
-    const frequent = this.tile.frequentIn(this.#chosen, Math.max(2, this.#cut * size));
+    const frequent = this.tile.frequentIn(this.#chosen, Math.max(2, Math.ceil(this.#cut * size)));
     for (const { node } of children) frequent.delete(node);
     for (const [node, count] of frequent) {
       const base = missesIn(view, node, IDLE) / (cellsIn(view, node, IDLE) + 1);

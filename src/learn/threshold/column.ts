@@ -1,5 +1,15 @@
 import type { ListsBuilder } from "../../matrix/lists.js";
-import { CLASSES, DRIVEN, edgeTo, endOf, isNegative, MISS_ROWS, missAt } from "../../net/encode/cells.js";
+import {
+  CLASSES,
+  classOf,
+  DRIVEN,
+  edgeTo,
+  endOf,
+  isNegative,
+  MISS_ROWS,
+  missAt,
+  nodeOf,
+} from "../../net/encode/cells.js";
 import type { View } from "./description.js";
 
 /*
@@ -15,6 +25,9 @@ const POSITIVE_STEP = SUM_STEP + 4;
 export const OUTCOMES = 2 * CLASSES;
 export const DRIVEN_ZERO = 2 * DRIVEN;
 export const DRIVEN_ONE = 2 * DRIVEN + 1;
+
+/** The sample of an entry of `Column.listMisses`. */
+export const sampleOf: (miss: number) => number = nodeOf;
 
 function isDriven(cell: number): number {
   return (SUM_STEP - 1 - cell) >>> 31;
@@ -40,9 +53,11 @@ export class Column {
   /** The samples whose cell is not a plain idle 0. */
   readonly #touched: Int32Array;
   #touchedCount = 0;
+  readonly #missList: Int32Array;
 
   constructor(readonly view: View) {
     this.#cells = new Int32Array(view.samples);
+    this.#missList = new Int32Array(view.samples);
     this.#touched = new Int32Array(view.samples + 1);
   }
 
@@ -97,15 +112,15 @@ export class Column {
 
   /**
    * Sets `change` for adding (direction 1) or removing (−1) an edge. Gives up, and returns false, once that
-   * makes more than `maxBroken` right cells wrong.
+   * makes more than `maxBroken` right cells wrong. With `maxUses`, it looks at the unit's first samples only.
    */
-  tryEdge(edge: number, direction: number, maxBroken: number): boolean {
+  tryEdge(edge: number, direction: number, maxBroken: number, maxUses = this.view.samples): boolean {
     const { indptr, indices } = this.view.uses;
     const cells = this.#cells;
     const change = this.change.fill(0);
     const step = stepOf(edge, direction);
     const unit = endOf(edge);
-    for (let i = indptr[unit], end = indptr[unit + 1]; i < end; i++) {
+    for (let i = indptr[unit], end = Math.min(indptr[unit + 1], i + maxUses); i < end; i++) {
       const cell = cells[indices[i]];
       const before = outcomeOf(cell);
       const after = outcomeOf(cell + step);
@@ -138,16 +153,17 @@ export class Column {
     for (let i = 0; i < this.#touchedCount; i++) visit(this.#touched[i]);
   }
 
-  /** Calls `visit` for each cell that is a miss, with its class. */
-  forEachMiss(visit: (sample: number, cellClass: number) => void): void {
+  /** The misses, each as 4 × its sample + its class. The list holds until the next call. */
+  listMisses(): Int32Array {
     const cells = this.#cells;
     const touched = this.#touched;
-    for (let i = 0, left = this.misses; left > 0; i++) {
+    const list = this.#missList;
+    const { misses } = this;
+    for (let i = 0, count = 0; count < misses; i++) {
       const cell = cells[touched[i]];
-      if ((cell & ON) === isDriven(cell)) continue;
-      visit(touched[i], outcomeOf(cell) >> 1);
-      left--;
+      if ((cell & ON) !== isDriven(cell)) list[count++] = missAt(touched[i], outcomeOf(cell) >> 1);
     }
+    return list.subarray(0, misses);
   }
 
   /** Writes the node's rows of the description. */
@@ -155,9 +171,12 @@ export class Column {
     for (const negative of [false, true]) {
       parents.addRow(this.edges.filter((edge) => isNegative(edge) === negative).map(endOf));
     }
-    const byClass: number[][] = Array.from({ length: MISS_ROWS }, () => []);
-    this.forEachMiss((sample, cellClass) => byClass[cellClass].push(sample));
-    for (const samples of byClass) missed.addRow(samples);
+    const misses = this.listMisses();
+    for (let cellClass = 0; cellClass < MISS_ROWS; cellClass++) {
+      for (let i = 0; i < misses.length; i++)
+        if (classOf(misses[i]) === cellClass) missed.push(sampleOf(misses[i]));
+      missed.endRow();
+    }
   }
 
   /** Adds or removes an edge, whatever it breaks. */

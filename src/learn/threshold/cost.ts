@@ -6,13 +6,20 @@
 import type { Job } from "../../engine/job.js";
 import { ranges } from "../../engine/task.js";
 import { countItems, rowLength } from "../../matrix/lists.js";
-import { CLASSES } from "../../net/encode/cells.js";
+import { CLASSES, DRIVEN } from "../../net/encode/cells.js";
 import { cellsIn, missesIn, type View } from "./description.js";
+
+/** Beta(½, β) over a node's error rate in one class, with the logarithm of its normalizer. */
+interface Prior {
+  readonly beta: number;
+  readonly logNorm: number;
+}
 
 /** What the whole layer says about any one part of it. A step holds these fixed. */
 export interface Prices {
   /** Per class, the share of cells that are misses. */
   readonly errorRates: readonly number[];
+  readonly priors: readonly Prior[];
   /** What one more edge costs. */
   readonly edge: number;
 }
@@ -35,10 +42,17 @@ export function layerTotals(view: View): { misses: number[]; cells: number[] } {
   return { misses, cells };
 }
 
+function priorWithMean(errorRate: number): Prior {
+  const beta = (1 - errorRate) / (2 * errorRate);
+  return { beta, logNorm: logBeta(0.5, beta) };
+}
+
 export function pricesOf(view: View): Prices {
   const { misses, cells } = layerTotals(view);
+  const errorRates = misses.map((count, cellClass) => (count + 0.5) / (cells[cellClass] + PRIOR_CELLS));
   return {
-    errorRates: misses.map((count, cellClass) => (count + 0.5) / (cells[cellClass] + PRIOR_CELLS)),
+    errorRates,
+    priors: errorRates.map(priorWithMean),
     edge: edgeCost(view.nodes, Math.max(2, countItems(view.children) / Math.max(1, view.units))),
   };
 }
@@ -63,10 +77,21 @@ export function unitCost(uses: number, samples: number): number {
  * Saying which of a node's cells in one class are misses: the beta-binomial code whose prior, Beta(½, β), has
  * the layer's error rate for its mean. A node may differ from the layer, at a price.
  */
-export function missCost(misses: number, cells: number, errorRate: number): number {
-  if (cells === 0) return 0;
-  const beta = (1 - errorRate) / (2 * errorRate);
-  return logBeta(0.5, beta) - logBeta(misses + 0.5, cells - misses + beta);
+export function missCost(misses: number, cells: number, { beta, logNorm }: Prior): number {
+  return cells === 0 ? 0 : logNorm - logBeta(misses + 0.5, cells - misses + beta);
+}
+
+/** The same, from a class's zeros and ones. */
+export function classCost(cellClass: number, zeros: number, ones: number, { priors }: Prices): number {
+  return missCost(cellClass === DRIVEN ? zeros : ones, zeros + ones, priors[cellClass]);
+}
+
+/** The same for all of a node's classes, from its cells per class and bit. */
+export function tallyCost(tally: Int32Array, prices: Prices): number {
+  return prices.priors.reduce(
+    (sum, _, each) => sum + classCost(each, tally[2 * each], tally[2 * each + 1], prices),
+    0,
+  );
 }
 
 /** The mean of a node's error rate under that same prior. */
@@ -75,14 +100,14 @@ export function nodeErrorRate(misses: number, cells: number, errorRate: number):
 }
 
 export async function totalCost(job: Job, view: View): Promise<number> {
-  const { errorRates, edge } = pricesOf(view);
+  const { priors, edge } = pricesOf(view);
   let total = edge * countItems(view.children);
   for (let unit = 0; unit < view.units; unit++) total += unitCost(rowLength(view.uses, unit), view.samples);
   for (const { start, end } of ranges(view.nodes, NODES_PER_PAUSE)) {
     for (let node = start; node < end; node++) {
       for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
         const misses = missesIn(view, node, cellClass);
-        total += missCost(misses, cellsIn(view, node, cellClass), errorRates[cellClass]);
+        total += missCost(misses, cellsIn(view, node, cellClass), priors[cellClass]);
       }
     }
     await job.pause();

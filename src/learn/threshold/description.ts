@@ -49,6 +49,8 @@ export class Description {
   /** Per node, how many of its edges rest on little evidence. */
   readonly thin: Int32Array;
 
+  /** Whether the edges have changed since the samples were encoded. */
+  edgesChanged = false;
   /** Per entry of `parents`, in pieces, once the edges have real weights. No step but the summary may follow. */
   weights: readonly Float32Array[] = [];
 
@@ -99,6 +101,7 @@ export class Description {
   /** Adds units that no sample uses yet. */
   async addUnits(children: Lists): Promise<void> {
     this.edges.tail.append(children);
+    this.edgesChanged = true;
     await this.edges.index("rows", 2 * this.nodes);
   }
 

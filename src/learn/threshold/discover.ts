@@ -1,7 +1,7 @@
 /* Step 1: find new units among the ones that nothing explains yet. */
 
 import { type Context, defineTask } from "../../engine/task.js";
-import { ListsBuilder } from "../../matrix/lists.js";
+import { countItems, ListsBuilder } from "../../matrix/lists.js";
 import { edgeTo, IDLE } from "../../net/encode/cells.js";
 import { AnchorSearch, type Find } from "./anchor.js";
 import { type Description, missesIn, type View } from "./description.js";
@@ -11,6 +11,8 @@ import { Tile } from "./tile.js";
 const FIRST_WAVE_SHARE = 1 / 32;
 /** One sample can't show that its ones belong together. */
 const MIN_UNEXPLAINED = 2;
+/** If a layer explains a tenth of the ones, this many anchors all miss it once in a million times. */
+const PROBE_ANCHORS = 128;
 /** Bounds the finds that the caller's thread sifts in one go. */
 const ANCHORS_PER_TASK = 256;
 
@@ -52,11 +54,48 @@ class Harvest {
   }
 }
 
+/** The nodes that are worth a search, those with the most unexplained ones first. */
+function rankAnchors(view: View, spent?: Uint8Array): Int32Array {
+  const { nodes } = view;
+  const keys = new Float64Array(nodes);
+  let count = 0;
+  for (let node = 0; node < nodes; node++) {
+    const unexplained = missesIn(view, node, IDLE);
+    if (unexplained >= MIN_UNEXPLAINED && !spent?.[node]) keys[count++] = unexplained * nodes + node;
+  }
+  keys.subarray(0, count).sort();
+  return new Int32Array(count).map((_, i) => keys[count - 1 - i] % nodes);
+}
+
+/** Each anchor's finds. */
+async function search({ job, view }: Description, anchors: Int32Array): Promise<Find[][]> {
+  const key = job.key();
+  const inputs = job
+    .split(anchors.length, { max: ANCHORS_PER_TASK })
+    .map(({ start, end }) => ({ key, view, anchors: anchors.slice(start, end) }));
+  return (await job.map(searchTask, inputs, "discover")).flat();
+}
+
+/** Whether any of a few anchors, spread over the ones, has a parent. A layer that explains much can't hide from that. */
+export async function hasWideStructure(description: Description): Promise<boolean> {
+  const { view } = description;
+  const ranked = rankAnchors(view);
+  const step = countItems(view.missed) / PROBE_ANCHORS;
+  let ones = 0;
+  const anchors = ranked.filter((node) => {
+    const before = Math.floor(ones / step);
+    ones += missesIn(view, node, IDLE);
+    return Math.floor(ones / step) > before;
+  });
+  return (await search(description, anchors)).some((finds) => finds.length > 0);
+}
+
 /**
  * One pass of discovery over the nodes, in waves of anchors. A wave searches a frozen description and its finds
- * are taken in anchor order, so the result does not depend on the threads.
+ * are taken in a fixed order, so the result does not depend on the threads.
  */
 export class Sweep {
+  done = false;
   /** Per node, 1 once it has been searched in vain. */
   readonly #spent: Uint8Array;
   #waveSize: number;
@@ -66,40 +105,23 @@ export class Sweep {
     this.#waveSize = Math.ceil(FIRST_WAVE_SHARE * description.nodes);
   }
 
-  /** Adds the next wave's units, and returns their expected uses. Returns nothing once every node is spent. */
-  async next(): Promise<number[] | undefined> {
-    const { job, view } = this.description;
-    const anchors = this.#pickAnchors(view);
-    if (anchors.length === 0) return undefined;
-    const key = job.key();
-    const inputs = job
-      .split(anchors.length, { max: ANCHORS_PER_TASK })
-      .map(({ start, end }) => ({ key, view, anchors: anchors.slice(start, end) }));
-    const found = (await job.map(searchTask, inputs, "discover")).flat();
+  /** Adds the next wave's units, and returns their expected uses. */
+  async wave(): Promise<number[]> {
+    const { description } = this;
+    const ranked = rankAnchors(description.view, this.#spent);
+    const anchors = ranked.subarray(0, this.#waveSize);
+    // Once a wave holds every node that is left, each has had its turn.
+    this.done = anchors.length === ranked.length;
+    this.#waveSize *= 2;
+    const found = await search(description, anchors);
     for (const [i, finds] of found.entries()) if (finds.length === 0) this.#spent[anchors[i]] = 1;
     // The commonest first, so that a unit wins over a composite that contains it.
     const harvest = new Harvest();
     for (const find of found.flat().sort((a, b) => b.uses - a.uses)) {
       harvest.add(find);
-      await job.pause();
+      await description.job.pause();
     }
-    // Once a wave holds every node that is left, each has had its turn.
-    if (anchors.length < this.#waveSize) this.#spent.fill(1);
-    this.#waveSize *= 2;
-    if (harvest.uses.length > 0) await this.description.addUnits(harvest.children.finish());
+    if (harvest.uses.length > 0) await description.addUnits(harvest.children.finish());
     return harvest.uses;
-  }
-
-  /** The unspent nodes with the most unexplained ones. */
-  #pickAnchors(view: View): Int32Array {
-    const { nodes } = view;
-    const keys = new Float64Array(nodes);
-    let count = 0;
-    for (let node = 0; node < nodes; node++) {
-      const unexplained = missesIn(view, node, IDLE);
-      if (unexplained >= MIN_UNEXPLAINED && !this.#spent[node]) keys[count++] = unexplained * nodes + node;
-    }
-    const best = keys.subarray(0, count).sort().reverse().subarray(0, this.#waveSize);
-    return Int32Array.from(best, (key) => key % nodes);
   }
 }

@@ -92,7 +92,10 @@ export const encodeTask = defineTask(
 export async function encode(description: Description, changes: UnitChanges = {}): Promise<void> {
   const { job, view } = description;
   const missCount = countItems(view.misses);
-  if (view.units === 0 || (missCount === 0 && !changes.retired?.length && !changes.newUses?.length)) return;
+  const due =
+    changes.retired?.length || changes.newUses?.length || (description.edgesChanged && missCount > 0);
+  description.edgesChanged = false;
+  if (!due) return;
   const shared = { key: job.key(), view, model: codeModel(job, view, changes) };
   const max = Math.ceil((view.samples * MISSES_PER_TASK) / (missCount + 1));
   const inputs = job.split(view.samples, { max }).map((range) => ({ ...shared, ...range }));
@@ -107,5 +110,6 @@ export async function encode(description: Description, changes: UnitChanges = {}
     if (view.cells[i] !== before[i]) description.stale[Math.floor(i / CLASSES)] = 1;
   }
   await description.codes.commit("rows", view.units);
+
   await description.misses.commit("rows", MISS_ROWS * view.nodes);
 }

@@ -1,12 +1,13 @@
 /* The default learner for one threshold layer. docs/threshold-layers.md describes the method. */
 
-import type { FitLayer, FitSettings } from "../../fit/fitted.js";
+import type { FitLayer } from "../../fit/fitted.js";
+import type { Stopwatch } from "../../fit/stopwatch.js";
 import { totalCost } from "./cost.js";
 import { Description } from "./description.js";
-import { Sweep } from "./discover.js";
+import { hasWideStructure, Sweep } from "./discover.js";
 import { encode } from "./encode.js";
 import { Intake } from "./intake.js";
-import { refit, reopenNodes } from "./refit.js";
+import { type RefitOptions, refit, reopenNodes } from "./refit.js";
 import { summarize } from "./summary.js";
 import { tidy } from "./tidy.js";
 import { weigh } from "./weigh.js";
@@ -17,50 +18,52 @@ const MIN_PROGRESS = 1e-4;
 /** Units may still change in a stalled round, but after this many they are going in circles. */
 const MAX_STALLS = 2;
 
-/** Discovers, encodes, refits and tidies once. Returns how many units came or went. */
-async function round(description: Description, { stopwatch, weights }: FitSettings): Promise<number> {
-  const negative = weights !== "ones";
+/** Runs the four steps once, and returns how many units came or went. */
+async function round(description: Description, options: RefitOptions, stopwatch: Stopwatch): Promise<number> {
   const before = description.units;
   const sweep = new Sweep(description);
-  for (;;) {
-    const newUses = await stopwatch.time("discover", () => sweep.next());
-    if (newUses === undefined) break;
-    if (newUses.length > 0) await stopwatch.time("encode", () => encode(description, { newUses }));
+  while (!sweep.done) {
+    const newUses = await stopwatch.time("discover", () => sweep.wave());
+    await stopwatch.time("encode", () => encode(description, { newUses }));
   }
   await description.dropIdleUnits();
   const found = Math.abs(description.units - before);
   if (found > 0) reopenNodes(description);
-  await stopwatch.time("refit", () => refit(description, negative));
+  await stopwatch.time("refit", () => refit(description, options));
   await stopwatch.time("encode", () => encode(description));
   await description.dropIdleUnits();
-  const tidied = await stopwatch.time("tidy", () => tidy(description, negative));
-  await stopwatch.time("refit", () => refit(description, negative));
+  const tidied = await stopwatch.time("tidy", () => tidy(description, options));
+  await stopwatch.time("refit", () => refit(description, options));
   await description.dropIdleUnits();
   return found + tidied;
 }
 
-async function settle(description: Description, settings: FitSettings): Promise<void> {
-  let cost = await totalCost(settings.job, description.view);
+/** Repeats rounds until the cost stops falling. */
+async function settle(description: Description, options: RefitOptions, stopwatch: Stopwatch): Promise<void> {
+  let cost = await totalCost(description.job, description.view);
   for (let rounds = 0, stalls = 0; rounds < MAX_ROUNDS && stalls <= MAX_STALLS; rounds++) {
-    const changes = await round(description, settings);
+    const changes = await round(description, options, stopwatch);
     const previous = cost;
-    cost = await totalCost(settings.job, description.view);
+    cost = await totalCost(description.job, description.view);
     if (cost < (1 - MIN_PROGRESS) * previous) continue;
     if (changes === 0) return;
     stalls++;
   }
 }
 
-export const fitThresholdLayer: FitLayer = async (samples, settings) => {
-  const { job, seed, stopwatch, weights } = settings;
+export const fitThresholdLayer: FitLayer = async (samples, { job, seed, stopwatch, weights, hidden }) => {
   const description = await Description.empty(job, samples.columns);
-  const intake = await Intake.open(description, samples, seed);
-  do {
+  const intake = await stopwatch.time("read", () => Intake.open(description, samples, seed));
+  await stopwatch.time("read", () => intake.nextStage());
+  const worthIt = !hidden || (await stopwatch.time("discover", () => hasWideStructure(description)));
+  while (worthIt) {
+    const options = { negative: weights !== "ones", final: intake.done };
+    await stopwatch.time("refit", () => refit(description, options));
+    await settle(description, options, stopwatch);
+    if (intake.done) break;
     await stopwatch.time("read", () => intake.nextStage());
     reopenNodes(description);
-    await stopwatch.time("refit", () => refit(description, weights !== "ones"));
-    await settle(description, settings);
-  } while (!intake.done);
+  }
   await stopwatch.time("weigh", () => weigh(description, weights));
-  return summarize(description, intake, samples);
+  return stopwatch.time("report", () => summarize(description, intake, samples));
 };

@@ -1,17 +1,19 @@
 /* Chooses one node's parents, given the codes. */
 
 import { rowLength } from "../../matrix/lists.js";
-import { CLASSES, DRIVEN, edgeTo, endOf, isNegative } from "../../net/encode/cells.js";
-import { Column, DRIVEN_ONE, DRIVEN_ZERO, OUTCOMES } from "./column.js";
-import { missCost, type Prices } from "./cost.js";
+import { CANCELLED, DRIVEN, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
+import { Ballot, type Candidate } from "./ballot.js";
+import { Column, DRIVEN_ONE, DRIVEN_ZERO } from "./column.js";
+import { classCost, missCost, type Prices } from "./cost.js";
 import type { View } from "./description.js";
 
-/** Candidates per sign that are priced exactly. More than a node's parents of one sign, in any sparse net. */
-const MAX_CANDIDATES = 64;
 /** An edge that breaks more cells than this for each that it mends marks a noisy context, not a cause. */
 const BROKEN_PER_MENDED = 3;
 const MAX_PASSES = 8;
-export const NO_CHANGE = new Int32Array(OUTCOMES);
+/** An edge that mends this many cells and earns its cost this many times over rests on solid evidence. */
+const SOLID = { mended: 2, costs: 2 };
+/** Most positive edges are solid on this many of their unit's samples, which spares a walk over the rest. */
+const FIRST_USES = 32;
 
 /** Which new edges a refit may use. */
 export interface Allowed {
@@ -22,32 +24,35 @@ export interface Allowed {
 
 export class NodeFit {
   readonly column: Column;
-  /** The edges that mend one cell at most, or barely pay. More samples could overturn them. */
+  /** The edges that pay but are not solid. More samples could overturn them. */
   thin: number[] = [];
-  readonly #votes: Int32Array;
+  readonly #ballot: Ballot;
+  /** Per class, what the node's misses cost now. */
+  readonly #costs = [0, 0, 0];
 
   constructor(
     private readonly view: View,
     private readonly prices: Prices,
   ) {
     this.column = new Column(view);
-    this.#votes = new Int32Array(2 * view.units);
+    this.#ballot = new Ballot(this.column);
   }
 
   /** The cost of the node's edges and misses. */
   get cost(): number {
-    return this.#missCost(NO_CHANGE) + this.prices.edge * this.column.edges.length;
+    this.#price();
+    return this.#costs.reduce((sum, cost) => sum + cost, this.prices.edge * this.column.edges.length);
   }
 
   /** Adds the edges that pay and removes those that don't, until none is left to change. */
   improve(allowed: Allowed): void {
     const { column } = this;
-    column.setEdges(column.edges.filter((edge) => !allowed.retired[endOf(edge)]));
-    for (let pass = 0; pass < MAX_PASSES; pass++) {
-      const added = this.#addEdges(allowed);
-      if (pass > 0 && !added) break;
-      if (!this.#removeEdges() && !added) break;
-    }
+    for (const edge of column.edges.filter((each) => allowed.retired[endOf(each)])) column.force(edge, -1);
+    this.#price();
+    let passes = 0;
+    do {
+      while (passes++ < MAX_PASSES && this.#addEdges(allowed));
+    } while (this.#removeEdges() && passes < MAX_PASSES);
   }
 
   /** Starts again from `edges`, and keeps the result only if it is cheaper. */
@@ -61,70 +66,65 @@ export class NodeFit {
     this.thin = thin;
   }
 
-  #addEdges(allowed: Allowed): boolean {
+  #addEdges({ negative, retired }: Allowed): boolean {
     const { column } = this;
-    let current = this.#missCost(NO_CHANGE);
-    const savingOf = ({ edge, votes }: Candidate): number => {
-      if (!column.tryEdge(edge, 1, BROKEN_PER_MENDED * votes) || !this.#mendsEnough(edge, 1)) return 0;
-      return current - this.#missCost(column.change) - this.prices.edge;
-    };
-    const paying = this.#candidates(allowed)
+    if (column.misses === 0) return false;
+    const savingOf = ({ edge, votes }: Candidate): number =>
+      column.tryEdge(edge, 1, BROKEN_PER_MENDED * votes) ? this.#worth(edge, 1) - this.prices.edge : 0;
+    const minVotes = [this.#minVotes([IDLE, CANCELLED]), this.#minVotes(negative ? [DRIVEN] : [])] as const;
+    const paying = this.#ballot
+      .candidates(minVotes, retired)
       .map((candidate) => ({ candidate, saving: savingOf(candidate) }))
       .filter(({ saving }) => saving > 0)
       .sort((a, b) => b.saving - a.saving);
     for (const { candidate } of paying) {
       if (column.edges.includes(candidate.edge ^ 1) || savingOf(candidate) <= 0) continue;
       column.apply(candidate.edge, 1);
-      current = this.#missCost(NO_CHANGE);
+      this.#price();
     }
     return paying.length > 0;
   }
 
   #removeEdges(): boolean {
-    const { column } = this;
+    const { column, view, prices } = this;
     const before = column.edges.length;
-    let current = this.#missCost(NO_CHANGE);
+    const isSolid = (edge: number, worth: number): boolean =>
+      worth >= SOLID.costs * prices.edge && this.#mended(edge, -1) >= SOLID.mended;
     this.thin = [];
     for (const edge of column.edges.toReversed()) {
-      column.tryEdge(edge, -1, this.view.samples);
-      const without = this.#missCost(column.change);
-      if (without - current <= this.prices.edge || !this.#mendsEnough(edge, -1)) {
-        column.apply(edge, -1);
-        current = without;
-      } else if (this.#mended(edge, -1) <= 1 || without - current < 2 * this.prices.edge) {
-        this.thin.push(edge);
+      if (!isNegative(edge) && rowLength(view.uses, endOf(edge)) > 2 * FIRST_USES) {
+        column.tryEdge(edge, -1, view.samples, FIRST_USES);
+        if (isSolid(edge, this.#worth(edge, -1))) continue;
       }
+      column.tryEdge(edge, -1, view.samples);
+      const worth = this.#worth(edge, -1);
+      if (worth <= prices.edge) {
+        column.apply(edge, -1);
+        this.#price();
+      } else if (!isSolid(edge, worth)) this.thin.push(edge);
     }
     return column.edges.length < before;
   }
 
-  /** Each miss votes for the units of its sample. The best have the most votes for the root of their uses. */
-  #candidates({ negative, retired }: Allowed): Candidate[] {
-    const { codes, uses } = this.view;
-    const votes = this.#votes;
-    const voted: number[] = [];
-    this.column.forEachMiss((sample, cellClass) => {
-      if (cellClass === DRIVEN && !negative) return;
-      for (let i = codes.indptr[sample], end = codes.indptr[sample + 1]; i < end; i++) {
-        const edge = edgeTo(codes.indices[i], cellClass === DRIVEN);
-        if (votes[edge]++ === 0) voted.push(edge);
-      }
-    });
-    for (const edge of this.column.edges) {
-      votes[edge] = 0;
-      votes[edge ^ 1] = 0;
-    }
-    const bySign: Candidate[][] = [[], []];
-    for (const edge of voted) {
-      const count = votes[edge];
-      votes[edge] = 0;
-      if (count === 0 || retired[endOf(edge)]) continue;
-      const used = rowLength(uses, endOf(edge));
-      bySign[Number(isNegative(edge))].push({ edge, votes: count, rank: count / Math.sqrt(used) });
-    }
-    return bySign.flatMap((all) =>
-      all.length > MAX_CANDIDATES ? all.sort((a, b) => b.rank - a.rank).slice(0, MAX_CANDIDATES) : all,
-    );
+  /** The fewest misses of these classes whose mending could pay for an edge, or infinity. */
+  #minVotes(classes: readonly number[]): number {
+    const { tally } = this.column;
+    const bestSaving = (votes: number): number =>
+      classes.reduce((saving, cellClass) => {
+        const misses = tally[2 * cellClass + Number(cellClass !== DRIVEN)];
+        const cells = tally[2 * cellClass] + tally[2 * cellClass + 1];
+        const mended = Math.min(votes, misses);
+        if (mended === 0) return saving;
+        return (
+          saving +
+          this.#costs[cellClass] -
+          missCost(misses - mended, cells - mended, this.prices.priors[cellClass])
+        );
+      }, 0);
+    if (bestSaving(this.column.misses) <= this.prices.edge) return Number.POSITIVE_INFINITY;
+    let votes = 1;
+    while (bestSaving(votes) <= this.prices.edge) votes++;
+    return votes;
   }
 
   /** The cells that are right only with the edge just tried. */
@@ -133,31 +133,37 @@ export class NodeFit {
     return direction * (isNegative(edge) ? -change[DRIVEN_ZERO] : change[DRIVEN_ONE]);
   }
 
-  #mendsEnough(edge: number, direction: number): boolean {
-    const { change } = this.column;
+  /** How much less the misses cost with the edge just tried than without it. */
+  #worth(edge: number, direction: number): number {
+    const { tally, change } = this.column;
     const broken = direction * (isNegative(edge) ? -change[DRIVEN_ONE] : change[DRIVEN_ZERO]);
     const mended = this.#mended(edge, direction);
-    return mended > 0 && broken <= BROKEN_PER_MENDED * mended;
+    if (mended <= 0 || broken > BROKEN_PER_MENDED * mended) return 0;
+    let saving = 0;
+    for (let cellClass = IDLE; cellClass <= DRIVEN; cellClass++) {
+      const zeros = change[2 * cellClass];
+      const ones = change[2 * cellClass + 1];
+      if (zeros === 0 && ones === 0) continue;
+      const after = classCost(
+        cellClass,
+        tally[2 * cellClass] + zeros,
+        tally[2 * cellClass + 1] + ones,
+        this.prices,
+      );
+      saving += this.#costs[cellClass] - after;
+    }
+    return direction * saving;
   }
 
-  #missCost(change: Int32Array): number {
-    return tallyCost(this.column.tally, change, this.prices);
+  #price(): void {
+    const { tally } = this.column;
+    for (let cellClass = IDLE; cellClass <= DRIVEN; cellClass++) {
+      this.#costs[cellClass] = classCost(
+        cellClass,
+        tally[2 * cellClass],
+        tally[2 * cellClass + 1],
+        this.prices,
+      );
+    }
   }
-}
-
-/** The cost of a node's misses, from its cells per outcome after `change`. */
-export function tallyCost(tally: Int32Array, change: Int32Array, { errorRates }: Prices): number {
-  let cost = 0;
-  for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
-    const zeros = tally[2 * cellClass] + change[2 * cellClass];
-    const ones = tally[2 * cellClass + 1] + change[2 * cellClass + 1];
-    cost += missCost(cellClass === DRIVEN ? zeros : ones, zeros + ones, errorRates[cellClass]);
-  }
-  return cost;
-}
-
-interface Candidate {
-  readonly edge: number;
-  readonly votes: number;
-  readonly rank: number;
 }

@@ -12,22 +12,38 @@ const STUCK = { misses: 4, means: 3 };
 /** Bounds the lists that one task returns. */
 const NODES_PER_TASK = 2 ** 12;
 
+export interface RefitOptions {
+  /** Whether edges may be negative. */
+  readonly negative: boolean;
+  /** Whether no more samples will come, so that thin edges are worth a second look. */
+  readonly final: boolean;
+}
+
 interface RefitInput extends Range {
   readonly key: string;
   readonly view: View;
   readonly prices: Prices;
   readonly allowed: Allowed;
+  readonly final: boolean;
   readonly stale: Uint8Array;
   readonly thin: Int32Array;
 }
 
-function refitNode(fit: NodeFit, node: number, { view, allowed, thin }: RefitInput): void {
+interface Refitted {
+  readonly parents: Lists;
+  readonly missed: Lists;
+  readonly changed: boolean;
+}
+
+/** Returns whether the node's edges changed. */
+function refitNode(fit: NodeFit, node: number, { view, allowed, final, thin }: RefitInput): boolean {
   const { column } = fit;
   column.load(node);
+  const before = new Set(column.edges);
   fit.improve(allowed);
   if (column.misses > STUCK.misses + (STUCK.means * countItems(view.missed)) / view.nodes) {
     fit.retryFrom([], allowed);
-  } else if (fit.thin.length > 1) {
+  } else if (final && fit.thin.length > 1) {
     // One true edge may do the work of several that each mend a cell by chance.
     const { thin: doubtful } = fit;
     fit.retryFrom(
@@ -39,32 +55,31 @@ function refitNode(fit: NodeFit, node: number, { view, allowed, thin }: RefitInp
   for (const cellClass of [CANCELLED, DRIVEN]) {
     view.cells[CLASSES * node + cellClass] = column.tally[2 * cellClass] + column.tally[2 * cellClass + 1];
   }
+  return column.edges.length !== before.size || column.edges.some((edge) => !before.has(edge));
 }
 
-export const refitTask = defineTask(
-  "threshold.refit",
-  (input: RefitInput, context: Context): { parents: Lists; missed: Lists } => {
-    const { key, view, prices, stale, start, end } = input;
-    const fit = context.keep(key, () => new NodeFit(view, prices));
-    const parents = new ListsBuilder();
-    const missed = new ListsBuilder();
-    for (let node = start; node < end; node++) {
-      if (stale[node]) {
-        refitNode(fit, node, input);
-        fit.column.write(parents, missed);
-      } else {
-        for (const negative of [false, true]) parents.copyRow(view.parents, edgeTo(node, negative));
-        for (let row = 0; row < MISS_ROWS; row++) missed.copyRow(view.missed, missAt(node, row));
-      }
+export const refitTask = defineTask("threshold.refit", (input: RefitInput, context: Context): Refitted => {
+  const { key, view, prices, stale, start, end } = input;
+  const fit = context.keep(key, () => new NodeFit(view, prices));
+  const parents = new ListsBuilder();
+  const missed = new ListsBuilder();
+  let changed = false;
+  for (let node = start; node < end; node++) {
+    if (stale[node]) {
+      changed = refitNode(fit, node, input) || changed;
+      fit.column.write(parents, missed);
+    } else {
+      for (const negative of [false, true]) parents.copyRow(view.parents, edgeTo(node, negative));
+      for (let row = 0; row < MISS_ROWS; row++) missed.copyRow(view.missed, missAt(node, row));
     }
-    return { parents: parents.finish(), missed: missed.finish() };
-  },
-);
+  }
+  return { parents: parents.finish(), missed: missed.finish(), changed };
+});
 
 /** Refits the stale nodes. Units in `retired` lose all their edges. */
 export async function refit(
   description: Description,
-  negative: boolean,
+  { negative, final }: RefitOptions,
   retired: readonly number[] = [],
 ): Promise<void> {
   const { job, view, stale, thin } = description;
@@ -74,13 +89,14 @@ export async function refit(
     for (const edge of rowOf(view.children, unit)) stale[endOf(edge)] = 1;
   }
   if (view.units === 0 || !stale.includes(1)) return;
-  const shared = { key: job.key(), view, prices: pricesOf(view), allowed, stale, thin };
+  const shared = { key: job.key(), view, prices: pricesOf(view), allowed, final, stale, thin };
   const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map((range) => ({ ...shared, ...range }));
   const parents = description.edges.draft("columns");
   const missed = description.misses.draft("columns");
   for await (const part of job.stream(refitTask, inputs, "refit")) {
     parents.append(part.parents);
     missed.append(part.missed);
+    description.edgesChanged ||= part.changed;
   }
   stale.fill(0);
   await description.edges.commit("columns", view.units);

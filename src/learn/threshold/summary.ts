@@ -78,7 +78,7 @@ function notesOn(
       `${subject} on very few samples, so more samples would probably change some edges.${estimate}`,
     );
   }
-  if (read < rows) {
+  if (read < rows && report.units > 0) {
     notes.push(
       `The working set was full after ${read.toLocaleString("en-US")} samples, so the rest were not read.`,
     );

@@ -7,7 +7,7 @@ import type { CodeModel } from "../../net/encode/threshold.js";
 import { type Prices, pricesOf } from "./cost.js";
 import type { Description, View } from "./description.js";
 import { codeModel, encode } from "./encode.js";
-import { refit } from "./refit.js";
+import { type RefitOptions, refit } from "./refit.js";
 import { countPositiveChildren, Screen, type Suspect } from "./suspects.js";
 import { Trials, type Verdict } from "./trial.js";
 
@@ -83,7 +83,7 @@ function remainderOf({ children }: View, { unit, parts }: Suspect): Int32Array {
 }
 
 /** Returns how many units it deleted or replaced. */
-export async function tidy(description: Description, negative: boolean): Promise<number> {
+export async function tidy(description: Description, options: RefitOptions): Promise<number> {
   const { view } = description;
   if (view.units === 0) return 0;
   const usesOf = (unit: number): number => rowLength(view.uses, unit);
@@ -110,7 +110,7 @@ export async function tidy(description: Description, negative: boolean): Promise
   for (const { unit, by, heirs } of await tryDeleting(description, onTrial)) {
     if (plan.accept(unit, heirs)) leaving[by].push(unit);
   }
-  if (leaving.refit.length > 0) await refit(description, negative, leaving.refit);
+  if (leaving.refit.length > 0) await refit(description, options, leaving.refit);
   if (remainders.length > 0) await description.addUnits(listsFrom(remainders));
   if (leaving.encode.length > 0) await encode(description, { retired: leaving.encode, newUses });
   await description.dropIdleUnits();

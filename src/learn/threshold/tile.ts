@@ -37,11 +37,14 @@ export class Tile {
   readonly scores: Float32Array;
 
   readonly #samples = new Int32Array(MAX_SAMPLES);
+  /** The samples' unexplained nodes, end to end, and where each sample's end. */
+  #ones: Int32Array = new Int32Array(0);
   readonly #ends: Int32Array;
   readonly #bases: Float32Array;
   readonly #xLogX: Float32Array;
   readonly #tags: Uint16Array;
-  readonly #repeated: Int32Array;
+  /** Scratch for two numbers per node. */
+  readonly #pairs: Int32Array;
   readonly #unexplainedRates: Float32Array;
   /** Per unit, the head of a linked list of its uses in the tile. */
   readonly #firstUse: Int32Array;
@@ -62,7 +65,7 @@ export class Tile {
     this.#xLogX = arena.zeros(Float32Array, MAX_SAMPLES + 1);
     for (let k = 1; k <= MAX_SAMPLES; k++) this.#xLogX[k] = k * Math.log(k);
     this.#tags = arena.zeros(Uint16Array, view.nodes);
-    this.#repeated = new Int32Array(view.nodes + 1);
+    this.#pairs = arena.uninitialized(Int32Array, 2 * view.nodes);
     this.#firstUse = new Int32Array(view.units);
     this.#unexplainedRates = new Float32Array(view.nodes);
     for (let node = 0; node < view.nodes; node++) {
@@ -84,16 +87,21 @@ export class Tile {
     return 2 * this.ints * row;
   }
 
-  load(anchor: number): void {
+  /** Makes this the tile of `anchor` while `work` runs. */
+  around<Result>(anchor: number, work: () => Result): Result {
+    return this.context.arena.scoped(() => {
+      this.#load(anchor);
+      return work();
+    });
+  }
+
+  #load(anchor: number): void {
     const { arena, kernels } = this.context;
     this.anchor = anchor;
-    const entries = this.#pickSamples();
-    arena.scoped(() => {
-      const ones = arena.uninitialized(Int32Array, entries);
-      this.#pickPartners(this.#gather(ones));
-      this.masks.fill(0, 0, this.onesAt(this.rows));
-      kernels.maskMismatches(this.#ends, ones, this.size, this.#tags, this.ints / 2, this.masks);
-    });
+    this.#ones = arena.uninitialized(Int32Array, this.#pickSamples());
+    this.#pickPartners(this.#gather(this.#ones));
+    this.masks.fill(0, 0, this.onesAt(this.rows));
+    kernels.maskMismatches(this.#ends, this.#ones, this.size, this.#tags, this.ints / 2, this.masks);
     for (let row = 0; row < this.rows; row++) this.#tags[this.partners[row]] = 0;
     if (this.view.units > 0 && this.rows > 0) this.#maskCovered();
   }
@@ -116,22 +124,19 @@ export class Tile {
 
   /** The nodes, partners or not, that are unexplained in at least `minHits` of these samples, with their hits. */
   frequentIn(mask: Mask, minHits: number): Map<number, number> {
-    const { indptr, indices } = this.view.misses;
-    const counts = this.#tags;
+    const pairs = this.#pairs;
+    const { kernels } = this.context;
+    const count = kernels.listFrequent(
+      this.#ends,
+      this.#ones,
+      mask,
+      this.ints / 2,
+      this.#tags,
+      minHits,
+      pairs,
+    );
     const frequent = new Map<number, number>();
-    const samples = this.#samples.subarray(0, this.size).filter((_, i) => (mask[i >> 5] >> (i & 31)) & 1);
-    for (const sample of samples) {
-      for (let j = indptr[sample], end = indptr[sample + 1]; j < end; j++) {
-        counts[nodeOf(indices[j])] += Number(classOf(indices[j]) === IDLE);
-      }
-    }
-    for (const sample of samples) {
-      for (let j = indptr[sample], end = indptr[sample + 1]; j < end; j++) {
-        const node = nodeOf(indices[j]);
-        if (counts[node] >= minHits) frequent.set(node, counts[node]);
-        counts[node] = 0;
-      }
-    }
+    for (let i = 0; i < count; i++) frequent.set(pairs[2 * i], pairs[2 * i + 1]);
     return frequent;
   }
 
@@ -154,7 +159,7 @@ export class Tile {
   #gather(ones: Int32Array): number {
     const { indptr, indices } = this.view.misses;
     const counts = this.#tags;
-    const repeated = this.#repeated;
+    const repeated = this.#pairs;
     let length = 0;
     let found = 0;
     for (let i = 0; i < this.size; i++) {
@@ -179,7 +184,7 @@ export class Tile {
     const bar = Math.max(0, Math.log(view.nodes / CHANCE_PARTNERS));
     let picked: { node: number; score: number }[] = [];
     for (let i = 0; i < repeated; i++) {
-      const node = this.#repeated[i];
+      const node = this.#pairs[i];
       const count = this.#tags[node];
       const rate = this.#unexplainedRates[node];
       const surplus = count - size * rate;

@@ -116,10 +116,10 @@ export class Trials {
     for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
       const misses = missesIn(this.view, node, cellClass);
       const cells = cellsIn(this.view, node, cellClass);
-      const rate = this.prices.errorRates[cellClass];
+      const prior = this.prices.priors[cellClass];
       const change = missChanges.get(missAt(node, cellClass)) ?? 0;
       extra +=
-        missCost(misses + change, cells + cellChanges[cellClass], rate) - missCost(misses, cells, rate);
+        missCost(misses + change, cells + cellChanges[cellClass], prior) - missCost(misses, cells, prior);
     }
     return extra;
   }

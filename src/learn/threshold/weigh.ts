@@ -83,12 +83,10 @@ export async function weigh(description: Description, asked: WeightKind | undefi
   const wanted = asked ? asked === "real" : hintsAtRealWeights(view) && (await realWeightsPay(description));
   if (!wanted || view.units === 0) return;
   const shared = { key: job.key(), view, prices: pricesOf(view) };
-  const inputs = job
-    .split(view.nodes, { max: NODES_PER_TASK })
-    .map(({ start, end }) => ({
-      ...shared,
-      nodes: Array.from({ length: end - start }, (_, i) => start + i),
-    }));
+  const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map(({ start, end }) => ({
+    ...shared,
+    nodes: Array.from({ length: end - start }, (_, i) => start + i),
+  }));
   const parents = description.edges.draft("columns");
   const missed = description.misses.draft("columns");
   const weights: Float32Array[] = [];

@@ -2,12 +2,20 @@
 
 import { fitMargin, type Patterns } from "../../fit/margin.js";
 import { listsFrom, rowOf } from "../../matrix/lists.js";
-import { CANCELLED, DRIVEN, edgeTo, endOf, IDLE, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
+import {
+  CANCELLED,
+  classOf,
+  DRIVEN,
+  edgeTo,
+  endOf,
+  IDLE,
+  isNegative,
+  MISS_ROWS,
+} from "../../net/encode/cells.js";
 import { centre } from "./centre.js";
-import { Column, OUTCOMES } from "./column.js";
-import { missCost, type Prices } from "./cost.js";
+import { Column, OUTCOMES, sampleOf } from "./column.js";
+import { missCost, type Prices, tallyCost } from "./cost.js";
 import type { View } from "./description.js";
-import { NO_CHANGE, tallyCost } from "./node.js";
 
 /** The candidates with the most votes that are looked at closely, for each edge that is added. */
 const MAX_CANDIDATES = 16;
@@ -46,7 +54,7 @@ export class WeightFit {
     const column = this.#column;
     const { edge: edgeCost } = this.prices;
     column.load(node);
-    const before = tallyCost(column.tally, NO_CHANGE, this.prices) + edgeCost * column.edges.length;
+    const before = tallyCost(column.tally, this.prices) + edgeCost * column.edges.length;
     for (const [place, edge] of column.edges.entries()) this.#places[endOf(edge)] = place + 1;
     this.#coverZeros();
     const { edges } = column;
@@ -55,32 +63,34 @@ export class WeightFit {
     const { missed, tally } = this.#outcomes(weights);
     for (const edge of edges) this.#places[endOf(edge)] = 0;
     // What the samples can tell of a weight is mostly its rank among the node's.
-    const after =
-      tallyCost(tally, NO_CHANGE, this.prices) + (edgeCost + Math.log(edges.length + 1)) * edges.length;
+    const after = tallyCost(tally, this.prices) + (edgeCost + Math.log(edges.length + 1)) * edges.length;
     return { edges, weights, missed, tally, saving: before - after };
   }
 
   /** A zero with only positive parents on needs one more negative parent. Adds those that pay, best first. */
   #coverZeros(): void {
     const column = this.#column;
-    const rate = this.prices.errorRates[DRIVEN];
+    const prior = this.prices.priors[DRIVEN];
     const cells = column.tally[2 * DRIVEN] + column.tally[2 * DRIVEN + 1];
-    let zeros: number[] = [];
-    column.forEachMiss((sample, cellClass) => cellClass === DRIVEN && zeros.push(sample));
+    let zeros = column
+      .listMisses()
+      .filter((miss) => classOf(miss) === DRIVEN)
+      .map(sampleOf);
     for (;;) {
       zeros = zeros.filter((sample) => column.negativesOn(sample) === 0);
       const [best] = this.#candidates(zeros)
         .map((unit) => ({ unit, ...this.#evidenceFor(unit) }))
         .sort((a, b) => b.mended - a.mended || a.contradicted - b.contradicted);
       if (best === undefined) return;
-      const saving = missCost(zeros.length, cells, rate) - missCost(zeros.length - best.mended, cells, rate);
+      const saving =
+        missCost(zeros.length, cells, prior) - missCost(zeros.length - best.mended, cells, prior);
       if (saving <= this.prices.edge) return;
       column.force(edgeTo(best.unit, true), 1);
       this.#places[best.unit] = column.edges.length;
     }
   }
 
-  #candidates(zeros: readonly number[]): number[] {
+  #candidates(zeros: Int32Array): number[] {
     const votes = new Map<number, number>();
     for (const sample of zeros) {
       for (const unit of rowOf(this.view.codes, sample)) {

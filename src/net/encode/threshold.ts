@@ -31,8 +31,10 @@ const SMALL_UNIT = 5;
 const NODE_INTS = 8;
 const FIRST_COST_SHORT = 4;
 const FIRST_TALLY_INT = 5;
-const CODE_LENGTH = 0;
-const MISS_COUNT = 1;
+const CODE_LENGTH = 2;
+const MISS_COUNT = 3;
+const RUNNING_INTS = 5;
+const BALLOTS = 1024;
 const VECTOR_SHORTS = 8;
 
 /** Which samples a repair adds to the tallies of cells. */
@@ -79,9 +81,7 @@ export class ThresholdEncoder {
       this.setRate(unit, model.rates[unit]);
     }
     this.#record = arena.record(
-      0,
-      0,
-      0,
+      ...new Array<number>(RUNNING_INTS).fill(0),
       units,
       this.#nodes,
       this.#caps,
@@ -94,6 +94,7 @@ export class ThresholdEncoder {
       sizes,
       quorums,
       arena.zeros(Uint16Array, padded),
+      arena.uninitialized(Int32Array, BALLOTS),
       arena.zeros(Uint8Array, units),
       arena.uninitialized(Float64Array, units + 1),
       this.code,

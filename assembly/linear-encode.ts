@@ -8,6 +8,8 @@ const LANES = 16;
 const MAX_SWEEPS = 64;
 /** A sweep flips units in this many tiers, each asking half the gain of the last. The final one asks any gain. */
 const TIERS = 4;
+/** A flip that would lose under this share of the unit's length is tried again once the others have been made. */
+const NEAR_MISS: f32 = 0.5;
 /** The prior may outweigh no more than this share of a unit's length, so that an exact fit always wins. */
 const MAX_CHARGE: f32 = 0.9;
 
@@ -76,10 +78,11 @@ class Coder {
     return f32x4.sub(f32x4.mul(v128.load(this.steps.at(unit * LANES + lane)), pull), length);
   }
 
-  /** Lists `unit` as a candidate in those of four lanes where it gains and that are `open`. */
+  /** Lists `unit` as a candidate in those of four lanes that are `open` and where it gains, or nearly. */
   @inline offer(unit: i32, firstLane: i32, products: v128, open: i32): void {
     const gains = this.gainsOf(unit, firstLane, products);
-    let lanes = i32x4.bitmask(f32x4.gt(gains, f32x4.splat(0))) & (open >> firstLane);
+    let lanes =
+      i32x4.bitmask(f32x4.gt(gains, f32x4.splat(-NEAR_MISS * this.lengths[unit]))) & (open >> firstLane);
     if (lanes === 0) return;
     const spill = changetype<Floats>(this.misfits.at(LANES));
     v128.store(spill.at(0), gains);
@@ -137,7 +140,7 @@ class Coder {
   }
 
   /** Flips a lane's candidates, the best first. Returns whether any flipped. */
-  flipCandidates(lane: i32): bool {
+  flipCandidates(lane: i32, settled: f32): bool {
     const start = lane * this.units;
     const end = start + this.counts[lane];
     const gains = this.gains;
@@ -152,6 +155,10 @@ class Coder {
         if (gain > bar) flipped = true;
         gains[slot] = gain > bar ? 0 : gain;
       }
+    }
+    // This spares most tiles a second sweep.
+    for (let slot = start; flipped && slot < end && this.misfits[lane] >= settled; slot++) {
+      if (gains[slot] < 0) this.tryFlip(this.candidates[slot], lane, 0);
     }
     return flipped;
   }
@@ -182,7 +189,7 @@ export function encodeTile(coder: Coder, rows: i32, settled: f32): void {
     for (let lane = 0; lane < rows; lane++) if (coder.misfits[lane] < settled) open &= ~(1 << lane);
     if (open === 0 || sweep === MAX_SWEEPS) break;
     coder.findCandidates(open);
-    for (let lane = 0; lane < rows; lane++) if (!coder.flipCandidates(lane)) open &= ~(1 << lane);
+    for (let lane = 0; lane < rows; lane++) if (!coder.flipCandidates(lane, settled)) open &= ~(1 << lane);
   }
   coder.listActive();
 }

@@ -4,6 +4,39 @@ import { Floats, Ints } from "./arrays";
 
 const LANES = 16;
 
+/** Copies 16 columns of a `block` with rows of `stride` floats to the tile, less their `offsets`. */
+export function loadTile(block: Floats, stride: i32, rows: i32, offsets: Floats, tile: Floats): void {
+  for (let row = 0; row < rows; row++) {
+    for (let lane = 0; lane < LANES; lane += 4) {
+      const values = v128.load(block.at(row * stride + lane));
+      v128.store(tile.at(row * LANES + lane), f32x4.sub(values, v128.load(offsets.at(lane))));
+    }
+  }
+}
+
+/** Sets 32 doubles to each lane's sum, and then to each lane's sum of squares. */
+export function measureTile(tile: Floats, rows: i32, totals: usize): void {
+  for (let lane = 0; lane < LANES; lane += 4) {
+    let lowSums = f64x2.splat(0);
+    let highSums = lowSums;
+    let lowSquares = lowSums;
+    let highSquares = lowSums;
+    for (let at = tile.at(lane), end = tile.at(rows * LANES); at < end; at += 4 * LANES) {
+      const low = f64x2.promote_low_f32x4(v128.load64_zero(at));
+      const high = f64x2.promote_low_f32x4(v128.load64_zero(at, 8));
+      lowSums = f64x2.add(lowSums, low);
+      highSums = f64x2.add(highSums, high);
+      lowSquares = f64x2.add(lowSquares, f64x2.mul(low, low));
+      highSquares = f64x2.add(highSquares, f64x2.mul(high, high));
+    }
+    const to = totals + <usize>(8 * lane);
+    v128.store(to, lowSums);
+    v128.store(to, highSums, 16);
+    v128.store(to, lowSquares, 8 * LANES);
+    v128.store(to, highSquares, 8 * LANES + 16);
+  }
+}
+
 /** Adds each of `count` amounts to one lane, in the samples that use its unit. */
 export function addToSamples(
   useStarts: Ints,

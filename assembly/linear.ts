@@ -1,3 +1,3 @@
 export { selectOutside, sizeAtRank, tallyAbove } from "./linear-discover";
 export { encodeTile } from "./linear-encode";
-export { addToSamples, countCoUses, sumOverUses, sweepPivot } from "./linear-refit";
+export { addToSamples, countCoUses, loadTile, measureTile, sumOverUses, sweepPivot } from "./linear-refit";

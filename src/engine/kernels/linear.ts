@@ -20,6 +20,16 @@ export interface LinearKernels {
   /** The `rank`-th largest absolute value, rounded down by under 4%. */
   sizeAtRank(values: Float32Array, length: number, rank: number): number;
 
+  /** Copies 16 columns of a `block` with rows of `stride` floats to a [sample][lane] tile, less their `offsets`. */
+  loadTile(
+    block: Float32Array,
+    stride: number,
+    rows: number,
+    offsets: Float32Array,
+    tile: Float32Array,
+  ): void;
+  /** Sets `totals` to each lane's sum, and then to each lane's sum of squares. */
+  measureTile(tile: Float32Array, rows: number, totals: Float64Array): void;
   /** Adds each of `count` amounts to one lane of a [sample][lane] tile, in the samples that use its unit. */
   addToSamples(
     useStarts: Int32Array,

@@ -1,7 +1,9 @@
 import { splitBatches } from "../../engine/batches.js";
 import type { Job } from "../../engine/job.js";
 import { defineTask, type Range } from "../../engine/task.js";
-import { BATCH_ROWS } from "../../matrix/batch.js";
+import { BATCH_ROWS, binaryBatch } from "../../matrix/batch.js";
+import type { Lists } from "../../matrix/lists.js";
+import { SamplesBuilder } from "../../matrix/memory.js";
 import type { Samples } from "../../matrix/samples.js";
 import { readingOf } from "../../net/encode/linear.js";
 import { linearCoder } from "../../net/encode/linear-coder.js";
@@ -15,6 +17,9 @@ const EXACT_MISFIT = 1e-3;
 /** A row is missed when its misfit passes 1 plus this many times what the noise accounts for. */
 const MISSED_MISFIT = 4;
 
+/** The codes are kept for the layer above up to this many active units, and else are left to be encoded again. */
+const KEPT_CODES = 2 ** 25;
+
 /** What encoding the source's rows showed. */
 export interface Census {
   readonly rows: number;
@@ -23,6 +28,7 @@ export interface Census {
   readonly exactRows: number;
   /** Rows outside the working set that the layer fails to explain: they hold the rare units. */
   readonly missed: readonly number[];
+  readonly codes: Samples | undefined;
 }
 
 /** Encodes the whole source as a stream, or as much as it takes to find `quota` missed rows, if that is not 0. */
@@ -31,22 +37,26 @@ export async function takeCensus(job: Job, set: WorkingSet, layer: Layer, quota:
   const input = { key: job.key(), samples, layer: { ...layer, ...shareLayer(layer) } };
   const inputs = splitBatches(job, samples).map((range) => ({ ...input, ...range }));
   const census = { rows: 0, uses: new Float64Array(layer.units), exactRows: 0, missed: [] as number[] };
-  for await (const part of job.stream(surveyBatches, inputs, "encode")) {
-    census.rows += part.rows;
-    census.exactRows += part.exactRows;
-    for (let unit = 0; unit < layer.units; unit++) census.uses[unit] += part.uses[unit];
-    for (const row of part.missed) if (census.missed.length < quota && !set.has(row)) census.missed.push(row);
+  let kept: SamplesBuilder | undefined = new SamplesBuilder({ columns: layer.units, name: "codes" });
+  let active = 0;
+  for await (const { codes, exactRows, missed } of job.stream(surveyBatches, inputs, "encode")) {
+    for (const { indptr, indices } of codes) {
+      for (let i = 0; i < indices.length; i++) census.uses[indices[i]]++;
+      census.rows += indptr.length - 1;
+      active += indices.length;
+      if (active > KEPT_CODES) kept = undefined;
+      kept?.append(binaryBatch({ indptr, indices }, layer.units));
+    }
+    census.exactRows += exactRows;
+    for (const row of missed) if (census.missed.length < quota && !set.has(row)) census.missed.push(row);
     if (quota > 0 && census.missed.length === quota) break;
   }
-  return census;
+  return { ...census, codes: kept?.finish() };
 }
 
 export const surveyBatches = defineTask(
   "surveyLinearBatches",
-  (
-    { key, samples, layer, start, end }: { key: string; samples: Samples; layer: Layer } & Range,
-    context,
-  ): Census => {
+  ({ key, samples, layer, start, end }: { key: string; samples: Samples; layer: Layer } & Range, context) => {
     const { coder, missedMisfit } = context.keep(key, () => {
       const reading = readingOf(layer);
       const expected = sum(
@@ -55,16 +65,15 @@ export const surveyBatches = defineTask(
       return { coder: linearCoder(context, layer, reading), missedMisfit: 1 + MISSED_MISFIT * expected };
     });
     const read = context.open(samples);
-    const census = { rows: 0, uses: new Float64Array(layer.units), exactRows: 0, missed: [] as number[] };
+    const part = { codes: [] as Lists[], exactRows: 0, missed: [] as number[] };
     for (let index = start; index < end; index++) {
       const { codes, misfits } = coder(read(index));
-      for (const unit of codes.indices) census.uses[unit]++;
-      for (const [row, misfit] of misfits.entries()) {
-        if (misfit <= EXACT_MISFIT) census.exactRows++;
-        if (misfit > missedMisfit) census.missed.push(index * BATCH_ROWS + row);
+      part.codes.push(codes);
+      for (let row = 0; row < misfits.length; row++) {
+        if (misfits[row] <= EXACT_MISFIT) part.exactRows++;
+        if (misfits[row] > missedMisfit) part.missed.push(index * BATCH_ROWS + row);
       }
-      census.rows += misfits.length;
     }
-    return census;
+    return part;
   },
 );

@@ -12,17 +12,12 @@ const NAMES_SHOWN = 3;
 
 /** The layer with its rates over all samples, its report and its notes. */
 export function describe(samples: Samples, finished: Finished, census: Census): FittedLayer {
-  const { totalVariances, weightError } = finished;
+  const { totalVariances, weightError, othersSilent } = finished;
   const layer = { ...finished.layer, rates: Float32Array.from(census.uses, (uses) => uses / census.rows) };
   const residual = sum(Float64Array.from(layer.noise, (deviation) => deviation ** 2));
   const total = sum(totalVariances);
-  // The census hears only nodes with parents, so the others have to be silent for any row to be exact.
-  const driven = new Set(layer.indices);
-  const othersSilent =
-    finished.unexplainedMeans.length === 0 &&
-    layer.noise.every((noise, node) => noise === 0 || driven.has(node));
   const exactShare = othersSilent ? census.exactRows / census.rows : 0;
-  const fewRows = samples.rows < samples.columns && census.exactRows * +othersSilent < census.rows;
+  const fewRows = samples.rows < samples.columns && exactShare < 1;
   const report = {
     units: layer.units,
     edges: layer.weights.length,
@@ -36,6 +31,7 @@ export function describe(samples: Samples, finished: Finished, census: Census): 
   return {
     layer,
     report,
+    ...(census.codes && { codes: census.codes }),
     notes: notesOn(samples, finished, fewRows),
     saving: savingOf({ ...finished, layer }, samples.rows),
   };

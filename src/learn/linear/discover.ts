@@ -1,5 +1,6 @@
 import type { Job } from "../../engine/job.js";
 import { defineTask } from "../../engine/task.js";
+import type { Random } from "../../random.js";
 import { Journal, readJournal } from "./journal.js";
 import { edgesOf, type Fit, type Rows, SAME_UNIT, shareModel, type Unit } from "./model.js";
 import { Overlaps } from "./overlaps.js";
@@ -7,15 +8,15 @@ import { Pursuit } from "./pursuit.js";
 import { Residual } from "./residual.js";
 
 /** Starts per wave: a share of the nodes, so that few of them end on the same unit, within these bounds. */
-const WAVE_SHARE = 1 / 8;
+const WAVE_SHARE = 1 / 16;
 const LEAST_WAVE = 48;
 const MOST_WAVE = 512;
 /** Fewer starts would take less time than sending them. */
 const LEAST_STARTS_PER_TASK = 12;
 /** Discovery ends when under this share of a wave's starts give a new unit. Refitting is then the cheaper gain. */
 const MIN_YIELD = 0.15;
-/** Two finds of one wave that overlap this much explain the same cells, so only the first is taken. */
-const RIVAL = 0.4;
+/** Two finds of one wave at a larger cosine explain the same cells, so only the first is taken. */
+const RIVAL = 0.3;
 
 interface Start {
   readonly anchor: number;
@@ -26,9 +27,9 @@ interface Start {
  * Finds units in the residual. Each wave of starts runs against one state of it, and its finds are then taken out
  * in order, so the result is the same on any number of threads.
  */
-export async function discover(job: Job, rows: Rows, fit: Fit): Promise<Unit[]> {
+export async function discover(job: Job, rows: Rows, fit: Fit, random: Random): Promise<Unit[]> {
   const input = { key: job.key(), rows, fit: { ...shareModel(job, fit), codes: fit.codes } };
-  const anchors = new Anchors(fit.variances);
+  const anchors = new Anchors(fit.variances, random);
   const journal = new Journal(job);
   const known = new Overlaps(rows.nodes);
   for (let unit = 0; unit < fit.layer.units; unit++) {
@@ -47,17 +48,16 @@ export async function discover(job: Job, rows: Rows, fit: Fit): Promise<Unit[]> 
     const before = known.size;
     let rivals = 0;
     for (const unit of (await job.map(pursueStarts, inputs)).flat()) {
-      const overlaps = known.with(unit, RIVAL);
-      if (overlaps.some(({ index }) => index >= before)) {
+      const overlaps = known.with(unit);
+      if (overlaps.some(({ index, cosine }) => index >= before && Math.abs(cosine) > RIVAL)) {
         rivals++;
         continue;
       }
-      // A known unit that turns up again was missed in these rows. It leaves the residual all the same.
       journal.append(unit);
       anchors.explain(unit, rows.count);
-      if (overlaps.some(({ cosine }) => Math.abs(cosine) > SAME_UNIT)) continue;
-      known.add(unit);
+      // A known unit that turns up again is no progress, but tidying may prefer the new version.
       found.push(unit);
+      if (overlaps.every(({ cosine }) => Math.abs(cosine) <= SAME_UNIT)) known.add(unit);
     }
     fruitful = known.size - before > MIN_YIELD * (starts.length - rivals);
     job.report(
@@ -69,12 +69,15 @@ export async function discover(job: Job, rows: Rows, fit: Fit): Promise<Unit[]> 
   return found;
 }
 
-/** Hands out the nodes with the most unexplained variance per try. */
+/** Hands out nodes with much unexplained variance per try. The very highest share their causes, so chance has a say. */
 class Anchors {
   readonly #variances: Float64Array;
   readonly #tries: Int32Array;
 
-  constructor(variances: Float64Array) {
+  constructor(
+    variances: Float64Array,
+    private readonly random: Random,
+  ) {
     this.#variances = variances.slice();
     this.#tries = new Int32Array(variances.length);
   }
@@ -88,7 +91,9 @@ class Anchors {
 
   next(): Start[] {
     const count = Math.ceil(Math.min(Math.max(WAVE_SHARE * this.#tries.length, LEAST_WAVE), MOST_WAVE));
-    const promise = this.#variances.map((variance, node) => variance / (1 + this.#tries[node]));
+    const promise = this.#variances.map(
+      (variance, node) => (this.random.uniform() * variance) / (1 + this.#tries[node]),
+    );
     const least = promise.toSorted().at(-count) ?? Number.NEGATIVE_INFINITY;
     return [...promise.keys()]
       .filter((node) => promise[node] >= least)

@@ -1,8 +1,8 @@
+import { defineTask } from "../../engine/task.js";
 import type { WeightKind } from "../../fit/fitted.js";
 import { quantile } from "../../net/encode/linear.js";
 import type { Layer } from "../../net/net.js";
 import { type Edges, edgesOf, layerOf, MIN_CHILDREN, type Model, offsetsOf, sum } from "./model.js";
-import type { WorkingSet } from "./working-set.js";
 
 /** Weights are taken to be of one size when this share of them lies within this many standard errors of it. */
 const ONE_SIZE_SHARE = 0.9;
@@ -31,11 +31,23 @@ export interface Finished {
   readonly hasOffsetUnit: boolean;
   /** The nodes without parents whose mean is not 0. The layer leaves them at 0. */
   readonly unexplainedMeans: readonly number[];
+  /** Whether the nodes without parents, which encoding does not hear, are always 0. */
+  readonly othersSilent: boolean;
 }
 
+interface FinishInput {
+  readonly model: Model;
+  /** The working set's size, and how it was standardized. */
+  readonly rows: number;
+  readonly centres: Float64Array;
+  readonly scales: Float64Array;
+  readonly kind: WeightKind | undefined;
+}
+
+export const finishLayer = defineTask("finishLinearLayer", finish);
+
 /** Undoes the standardization, rounds weights that have one size, and gives any offsets a unit of their own. */
-export function finish(model: Model, set: WorkingSet, kind: WeightKind | undefined): Finished {
-  const { centres, scales, rows } = set;
+function finish({ model, rows, centres, scales, kind }: FinishInput): Finished {
   const { nodes, indices, rates } = model.layer;
   const fitted = {
     ...model.layer,
@@ -48,7 +60,7 @@ export function finish(model: Model, set: WorkingSet, kind: WeightKind | undefin
   for (const [edge, node] of indices.entries())
     totalVariances[node] += spreads[edge] * fitted.weights[edge] ** 2;
 
-  const errors = spreads.map((spread, edge) => Math.sqrt(variances[indices[edge]] / (spread * rows.count)));
+  const errors = spreads.map((spread, edge) => Math.sqrt(variances[indices[edge]] / (spread * rows)));
   const { weights, weightError, forced } = round(fitted.weights, errors, kind);
   for (const [edge, node] of indices.entries())
     variances[node] += spreads[edge] * (weights[edge] - fitted.weights[edge]) ** 2;
@@ -69,7 +81,7 @@ export function finish(model: Model, set: WorkingSet, kind: WeightKind | undefin
   );
   const plain = layerWith(units);
   const offsets = offsetsOf({ layer: plain, means, variances });
-  const share = OFFSET_SHARE + OFFSET_ERRORS / Math.sqrt(rows.count);
+  const share = OFFSET_SHARE + OFFSET_ERRORS / Math.sqrt(rows);
   const shifted = [...offsets.keys()].filter(
     (node) => Math.abs(offsets[node]) > share * noise[node] + SLACK / scales[node],
   );
@@ -86,6 +98,9 @@ export function finish(model: Model, set: WorkingSet, kind: WeightKind | undefin
     forced,
     hasOffsetUnit,
     unexplainedMeans: hasOffsetUnit ? [] : shifted,
+    othersSilent:
+      (hasOffsetUnit || shifted.length === 0) &&
+      noise.every((deviation, node) => deviation === 0 || driven.has(node)),
   };
 }
 

@@ -1,10 +1,11 @@
 import type { FitLayer, FitSettings } from "../../fit/fitted.js";
+import { Random } from "../../random.js";
 import { takeCensus } from "./census.js";
 import { describe } from "./describe.js";
 import { discover } from "./discover.js";
 import { encode } from "./encode.js";
-import { finish } from "./finish.js";
-import { emptyModel, type Fit, type Model, meanVariance, type Rows } from "./model.js";
+import { type Finished, finishLayer } from "./finish.js";
+import { emptyModel, type Fit, type Model, meanVariance } from "./model.js";
 import { refit } from "./refit.js";
 import { tidy } from "./tidy.js";
 import { WorkingSet } from "./working-set.js";
@@ -31,7 +32,7 @@ export const fitLinearLayer: FitLayer = async (samples, settings) => {
   }
   // Rare units are in the rows that the layer fails on, so the rest of the source passes through in search of those.
   for (let quota = FIRST_QUOTA; ; quota *= 2) {
-    const finished = finish(await prune(set.rows, fit, settings), set, settings.weights);
+    const finished = await finish(set, fit, settings);
     const wanted = finished.forced ? 0 : Math.min(quota, set.room);
     const census = await stopwatch.time("encode", () => takeCensus(job, set, finished.layer, wanted));
     if (census.missed.length === 0) return describe(samples, finished, census);
@@ -45,8 +46,9 @@ function needsRandomRows(set: WorkingSet, fit: Fit): boolean {
 }
 
 /** Repeats the four steps on the rows at hand until they gain nothing more. */
-async function settle(set: WorkingSet, start: Model, { job, stopwatch }: FitSettings): Promise<Fit> {
+async function settle(set: WorkingSet, start: Model, { job, seed, stopwatch }: FitSettings): Promise<Fit> {
   const { rows } = set;
+  const random = new Random(seed, "linear anchors", rows.count);
   let model = start;
   let lowest = Number.POSITIVE_INFINITY;
   for (let stalls = 0; ; ) {
@@ -57,17 +59,26 @@ async function settle(set: WorkingSet, start: Model, { job, stopwatch }: FitSett
     lowest = Math.min(lowest, variance);
     if (stalled && (needsRandomRows(set, fit) || ++stalls > MAX_STALLS)) return fit;
 
-    const found = variance < EXACT ? [] : await stopwatch.time("discover", () => discover(job, rows, fit));
+    const exact = variance < EXACT;
+    const found = exact ? [] : await stopwatch.time("discover", () => discover(job, rows, fit, random));
     const tidied = await stopwatch.time("tidy", () => tidy(job, fit, found));
-    if (!tidied.changed && (stalled || variance < EXACT || fit.layer.units === 0)) return fit;
+    const steady = exact || fit.layer.units === 0 || Math.abs(variance / meanVariance(model) - 1) < PROGRESS;
+    if (steady && !tidied.changed) return fit;
     model = tidied.model;
   }
 }
 
-/** Refits at a cut that the best of all absent edges is unlikely to reach by chance. */
-async function prune(rows: Rows, fit: Fit, { job, stopwatch }: FitSettings): Promise<Fit> {
-  const { units, nodes } = fit.layer;
-  if (units === 0 || meanVariance(fit) < EXACT) return fit;
-  const cut = Math.sqrt(2 * Math.log(units * nodes));
-  return stopwatch.time("refit", () => refit(job, rows, fit, fit.codes, cut));
+/** Refits at a cut that the best of all absent edges is unlikely to reach by chance, and leaves the working set's terms. */
+async function finish(
+  set: WorkingSet,
+  fit: Fit,
+  { job, weights, stopwatch }: FitSettings,
+): Promise<Finished> {
+  const { rows, centres, scales } = set;
+  const cut = Math.sqrt(2 * Math.log(fit.layer.units * rows.nodes));
+  const final = fit.layer.units === 0 || meanVariance(fit) < EXACT;
+  const model = final ? fit : await stopwatch.time("refit", () => refit(job, rows, fit, fit.codes, cut));
+  return stopwatch.time("tidy", () =>
+    job.run(finishLayer, { model, rows: rows.count, centres, scales, kind: weights }),
+  );
 }

@@ -1,11 +1,16 @@
-import type { Edges } from "./model.js";
+import { type Edges, MIN_CHILDREN } from "./model.js";
 
-/** How a unit that is listed here overlaps another. */
+/** Units are compared only if they share this much of the smaller one's children. Unrelated ones seldom do. */
+const RELATED = 1 / 4;
+
+/** How a listed unit overlaps another. */
 export interface Overlap {
   readonly index: number;
-  readonly product: number;
-  readonly cosine: number;
   readonly sharedChildren: number;
+  readonly cosine: number;
+  /** The multiple of the listed unit that the other holds, and their cosine on the listed unit's children alone. */
+  readonly multiple: number;
+  readonly cosineWithin: number;
 }
 
 export function squaredLength({ weights }: Edges): number {
@@ -16,52 +21,77 @@ export function squaredLength({ weights }: Edges): number {
 
 /** Units listed by child, so that comparing one with all the others visits only those that share a node. */
 export class Overlaps {
-  /** Per node, pairs of a unit's index and its weight. */
+  readonly #units: Edges[] = [];
+  readonly #sizes: number[] = [];
   readonly #parents: number[][];
-  readonly #lengths: number[] = [];
-  readonly #products: number[] = [];
-  readonly #shared: number[] = [];
+  #shared = new Int32Array(64);
+  /** The unit under comparison, as a weight per node. */
+  readonly #dense: Float32Array;
 
   constructor(nodes: number) {
     this.#parents = Array.from({ length: nodes }, () => []);
+    this.#dense = new Float32Array(nodes);
   }
 
   get size(): number {
-    return this.#lengths.length;
+    return this.#units.length;
   }
 
   add(unit: Edges): void {
-    for (let i = 0; i < unit.children.length; i++)
-      this.#parents[unit.children[i]].push(this.size, unit.weights[i]);
-    this.#lengths.push(squaredLength(unit));
-    this.#products.push(0);
-    this.#shared.push(0);
+    for (let i = 0; i < unit.children.length; i++) this.#parents[unit.children[i]].push(this.size);
+    this.#units.push(unit);
+    this.#sizes.push(unit.children.length);
+    if (this.size > this.#shared.length) this.#shared = new Int32Array(2 * this.size);
   }
 
-  /** The listed units whose product with `unit` is, in size, above this share of the shorter one's squared length. */
-  with(unit: Edges, share: number): Overlap[] {
-    const products = this.#products;
-    const shared = this.#shared;
-    const touched: number[] = [];
-    for (let i = 0; i < unit.children.length; i++) {
-      const parents = this.#parents[unit.children[i]];
-      for (let j = 0; j < parents.length; j += 2) {
-        const index = parents[j] | 0;
-        if (shared[index]++ === 0) touched.push(index);
-        products[index] += unit.weights[i] * parents[j + 1];
-      }
-    }
+  /** The listed units that are related to `unit`. */
+  with(unit: Edges): Overlap[] {
+    const { children, weights } = unit;
+    const related = this.#related(children);
+    if (related.length === 0) return [];
+    const dense = this.#dense;
+    for (let i = 0; i < children.length; i++) dense[children[i]] = weights[i];
     const length = squaredLength(unit);
-    const found: Overlap[] = [];
-    for (const index of touched) {
-      const product = products[index];
-      if (Math.abs(product) > share * Math.min(length, this.#lengths[index])) {
-        const cosine = product / Math.sqrt(length * this.#lengths[index]);
-        found.push({ index, product, cosine, sharedChildren: shared[index] });
+    const overlaps = related.map((index) => {
+      const other = this.#units[index];
+      let product = 0;
+      let within = 0;
+      let sharedChildren = 0;
+      for (let i = 0; i < other.children.length; i++) {
+        const weight = dense[other.children[i]];
+        product += weight * other.weights[i];
+        within += weight * weight;
+        if (weight !== 0) sharedChildren++;
       }
-      products[index] = 0;
-      shared[index] = 0;
+      const otherLength = squaredLength(other);
+      const cosine = product / Math.sqrt(length * otherLength);
+      return {
+        index,
+        sharedChildren,
+        cosine,
+        multiple: product / otherLength,
+        cosineWithin: product / Math.sqrt(within * otherLength),
+      };
+    });
+    for (let i = 0; i < children.length; i++) dense[children[i]] = 0;
+    return overlaps;
+  }
+
+  #related(children: Int32Array): number[] {
+    const shared = this.#shared;
+    const several: number[] = [];
+    for (let i = 0; i < children.length; i++) {
+      const parents = this.#parents[children[i]];
+      for (let j = 0; j < parents.length; j++)
+        if (++shared[parents[j]] === MIN_CHILDREN) several.push(parents[j]);
     }
-    return found;
+    const related = several.filter(
+      (index) => shared[index] >= RELATED * Math.min(children.length, this.#sizes[index]),
+    );
+    for (let i = 0; i < children.length; i++) {
+      const parents = this.#parents[children[i]];
+      for (let j = 0; j < parents.length; j++) shared[parents[j]] = 0;
+    }
+    return related;
   }
 }

@@ -2,8 +2,8 @@ import type { Context } from "../../engine/task.js";
 import { MIN_USES, pays, type Unit } from "./model.js";
 import type { Residual } from "./residual.js";
 
-/** Covariances come from the rows in which the anchor is this many deviations out: they hold 80% of its variance. */
-const COVARIANCE_CUT = 1;
+/** The partner comes from the rows in which the anchor is this many deviations out. The rest add little but time. */
+const COVARIANCE_CUT = 2;
 /** Rows whose projection is this many deviations up vote on the next direction. */
 const TAIL = 1.5;
 const MAX_STEPS = 12;
@@ -13,9 +13,9 @@ const SIGNIFICANT = 4.15;
  * It also needs half the largest score, which keeps two units from fusing. A seed pair would never grow that
  * way, so the first steps ask for half of a lesser one.
  */
-const GROWING_STEPS = 4;
+const GROWING_STEPS = 3;
 const GROWING_RANK = 8;
-/** Once it has stopped growing, a direction that turns less than this has arrived. */
+/** Once it has grown, a direction whose turn has this cosine has arrived. */
 const ARRIVED = 0.98;
 /** The split into off and on starts this many deviations up, and settles within these steps. */
 const FIRST_SPLIT = 2;
@@ -46,7 +46,7 @@ export class Pursuit {
   ) {
     const { arena } = context;
     this.#nodes = arena.zeros(Int32Array, residual.rowSum.length);
-    this.#weights = arena.zeros(Float32Array, residual.rowSum.length);
+    this.#weights = arena.zeros(Float32Array, residual.rowSum.length + 4);
     this.#rows = arena.zeros(Int32Array, residual.rows);
     this.#votes = arena.zeros(Float32Array, residual.rows);
     this.#tally = arena.zeros(Float32Array, 3);
@@ -58,7 +58,7 @@ export class Pursuit {
     for (let step = 0; step < MAX_STEPS; step++) {
       const cosine = this.#step(step < GROWING_STEPS ? GROWING_RANK : 1);
       if (this.#size === 0) return undefined;
-      if (step > GROWING_STEPS && cosine > ARRIVED) break;
+      if (step >= GROWING_STEPS && cosine > ARRIVED) break;
     }
     const uses = this.#split();
     const unit = uses && this.#unitOn(uses);
@@ -112,15 +112,27 @@ export class Pursuit {
     // Gaussian noise would score the direction's own nodes this much.
     for (let i = 0; i < this.#size; i++) scores[nodes[i]] -= count * weights[i] * variances[nodes[i]];
 
-    const median = kernels.sizeAtRank(scores, scores.length, Math.ceil(residual.nodes / 2));
-    const bar = Math.max(SIGNIFICANT * median, kernels.sizeAtRank(scores, scores.length, rank) / 2);
-    let product = 0;
-    for (let i = 0; i < this.#size; i++)
-      if (Math.abs(scores[nodes[i]]) > bar) product += weights[i] * scores[nodes[i]];
     const before = this.#length();
-    this.#size = kernels.selectOutside(scores, scores.length, -bar, bar, nodes, weights);
+    const old = Array.from(nodes.subarray(0, this.#size), (node, i) => ({
+      score: scores[node],
+      weight: weights[i],
+    }));
+    const floor = SIGNIFICANT * kernels.sizeAtRank(scores, scores.length, Math.ceil(residual.nodes / 2));
+    const significant = kernels.selectOutside(scores, scores.length, -floor, floor, nodes, weights);
+    weights.fill(0, significant, significant + 4);
+    const bar = Math.max(floor, kernels.sizeAtRank(weights, 4 * Math.ceil(significant / 4), rank) / 2);
+    this.#size = 0;
+    for (let i = 0; i < significant; i++) {
+      if (Math.abs(weights[i]) <= bar) continue;
+      nodes[this.#size] = nodes[i];
+      weights[this.#size++] = weights[i];
+    }
     const after = this.#length();
     for (let i = 0; i < this.#size; i++) weights[i] /= after;
+    const product = old.reduce(
+      (total, { score, weight }) => total + (Math.abs(score) > bar ? score * weight : 0),
+      0,
+    );
     return product / (before * after);
   }
 

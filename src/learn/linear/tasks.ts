@@ -2,6 +2,7 @@ import type { Task } from "../../engine/task.js";
 import { surveyBatches } from "./census.js";
 import { pursueStarts } from "./discover.js";
 import { encodeRows } from "./encode.js";
+import { finishLayer } from "./finish.js";
 import { refitNodes } from "./refit.js";
 import { tidyUnits } from "./tidy.js";
 import { describeNodes, gatherRows, standardizeRows } from "./working-set.js";
@@ -14,5 +15,6 @@ export const linearTasks: readonly Task<never, unknown>[] = [
   encodeRows,
   refitNodes,
   tidyUnits,
+  finishLayer,
   surveyBatches,
 ];

@@ -8,8 +8,10 @@ import { Overlaps, squaredLength } from "./overlaps.js";
 const TOGETHER = 0.95;
 /** A fragment's partner shows in nearly all of this many of its rows. */
 const PROBE_ROWS = 8;
-/** A unit contains a shorter one when it has this share of that one's weights, and half of its children. */
-const CONTAINS = 0.6;
+/** A unit contains a smaller one when its weights on that one's children are in proportion, up to this cosine. */
+const CONTAINS = 0.75;
+/** Their shared children must also be this much less likely than the luckiest of all pairs would show. */
+const CHANCE_NATS = 2;
 /** What a subtraction leaves under this share of the largest weight is error. A refit brings back what is not. */
 const LEFTOVER = 1 / 4;
 
@@ -30,8 +32,13 @@ export const tidyUnits = defineTask(
     const rows = codes.indptr.length - 1;
     const uses = transpose(codes, layer.units);
     const old = Array.from(layer.rates, (_, unit) => ({ ...edgesOf(layer, unit), uses: rowOf(uses, unit) }));
-    const paying = joinFragments(old, codes).filter((unit) => pays(unit, variances, rows));
-    const units = separate([...paying, ...found], layer.nodes);
+    const paying = joinFragments(old, codes)
+      .map((unit) => upright(unit, rows))
+      .filter((unit) => pays(unit, variances, rows));
+    const units = dropRepeats(
+      separate(dropRepeats([...paying, ...found], layer.nodes), layer.nodes),
+      layer.nodes,
+    );
     return {
       layer: layerOf(
         units,
@@ -72,51 +79,66 @@ function fireTogether(a: Int32Array, b: Int32Array): boolean {
   return shared >= TOGETHER * Math.max(a.length, b.length);
 }
 
-/**
- * Drops repeats, and takes from each unit the shorter ones that it contains. "A plus B" and "A minus B" fit
- * the samples as well as A does once B is known, so no cost would remove them.
- */
-function separate(units: readonly Unit[], nodes: number): Unit[] {
-  const shortestFirst = units.map((unit, place) => ({ unit, place, length: squaredLength(unit) }));
-  shortestFirst.sort((a, b) => a.length - b.length);
-  const kept: { unit: Unit; place: number }[] = [];
+/** Of units that point the same way or opposite ways, keeps the one that explains the most. */
+function dropRepeats(units: readonly Unit[], nodes: number): Unit[] {
+  const ranked = units.map((unit) => ({ unit, explained: unit.uses.length * squaredLength(unit) }));
   const listed = new Overlaps(nodes);
-  const result: (Unit | undefined)[] = units.map(() => undefined);
-  for (const { unit: whole, place } of shortestFirst) {
-    let unit: Unit | undefined = whole;
-    for (let taken = 0; unit !== undefined; taken++) {
-      const { children }: Unit = unit;
-      const [overlap] = listed
-        .with(unit, CONTAINS)
-        .filter(({ index, sharedChildren }) => {
-          const least = Math.min(children.length, kept[index].unit.children.length) / 2;
-          return result[kept[index].place] && sharedChildren >= Math.max(MIN_CHILDREN, least);
-        })
-        .sort((a, b) => Math.abs(b.cosine) - Math.abs(a.cosine));
-      if (overlap === undefined) break;
-      const other = kept[overlap.index];
-      if (Math.abs(overlap.cosine) > SAME_UNIT) {
-        if (taken === 0 && unit.uses.length > other.unit.uses.length) result[other.place] = undefined;
-        else unit = undefined;
-        taken--;
-      } else if (squaredLength(other.unit) > squaredLength(unit)) {
-        break;
-      } else {
-        unit = combine(unit, other.unit, -Math.sign(overlap.product), LEFTOVER);
-      }
-    }
-    if (unit === undefined || unit.children.length < MIN_CHILDREN) continue;
-    result[place] = unit;
-    kept.push({ unit, place });
+  const kept = new Set<Unit>();
+  for (const { unit } of ranked.sort((a, b) => b.explained - a.explained)) {
+    if (listed.with(unit).some(({ cosine }) => Math.abs(cosine) > SAME_UNIT)) continue;
     listed.add(unit);
+    kept.add(unit);
   }
-  return result.filter((unit) => unit !== undefined);
+  return units.filter((unit) => kept.has(unit));
 }
 
-/** `a` plus `sign` times `b`, without the weights up to this share of the largest. */
-function combine(a: Unit, b: Unit, sign: number, leftover: number): Unit {
+/**
+ * Takes from each unit the smaller ones that it contains. Where A often fires with B, "A plus B" or "A plus a
+ * third of B" fits the samples about as well as A does, so no cost would remove it.
+ */
+function separate(units: readonly Unit[], nodes: number): Unit[] {
+  const listed = new Overlaps(nodes);
+  for (const unit of units) listed.add(unit);
+  const withoutParts = (unit: Unit): Unit => {
+    const parts = listed.with(unit).filter(({ index, sharedChildren, cosineWithin }) => {
+      const size = units[index].children.length;
+      if (size >= unit.children.length || Math.abs(cosineWithin) <= CONTAINS) return false;
+      // Among many small units, some share most of their children by chance.
+      return (
+        surprise(sharedChildren, size, unit.children.length / nodes) >
+        2 * Math.log(units.length) + CHANCE_NATS
+      );
+    });
+    const [part] = parts.sort((a, b) => Math.abs(b.cosineWithin) - Math.abs(a.cosineWithin));
+    const rest = part && combine(unit, units[part.index], -part.multiple, LEFTOVER);
+    return rest && rest.children.length < unit.children.length ? withoutParts(rest) : unit;
+  };
+  return units.map(withoutParts).filter(({ children }) => children.length >= MIN_CHILDREN);
+}
+
+/** By the Chernoff bound, −ln of the chance of this many `hits` in `tries`. */
+function surprise(hits: number, tries: number, chance: number): number {
+  if (hits <= tries * chance) return 0;
+  const misses = tries - hits;
+  return (
+    hits * Math.log(hits / (tries * chance)) +
+    (misses > 0 ? misses * Math.log(misses / (tries * (1 - chance))) : 0)
+  );
+}
+
+/** A unit that is mostly on is the absence of one that is mostly off, which needs no offset to make up for it. */
+function upright(unit: Unit, rows: number): Unit {
+  if (2 * unit.uses.length <= rows) return unit;
+  const on = new Set(unit.uses);
+  const uses = new Int32Array(rows).map((_, row) => row).filter((row) => !on.has(row));
+  return { children: unit.children, weights: unit.weights.map((weight) => -weight), uses };
+}
+
+/** `a` plus a `multiple` of `b`, without the weights up to this share of the largest. */
+function combine(a: Unit, b: Unit, multiple: number, leftover: number): Unit {
   const sums = new Map(Array.from(a.children, (node, i) => [node, a.weights[i]]));
-  for (const [i, node] of b.children.entries()) sums.set(node, (sums.get(node) ?? 0) + sign * b.weights[i]);
+  for (const [i, node] of b.children.entries())
+    sums.set(node, (sums.get(node) ?? 0) + multiple * b.weights[i]);
   const least = leftover * a.weights.reduce((largest, weight) => Math.max(largest, Math.abs(weight)), 0);
   const edges = [...sums].filter(([, weight]) => Math.abs(weight) > least).sort(([x], [y]) => x - y);
   return {

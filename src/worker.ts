@@ -7,6 +7,7 @@ import { linearTasks } from "./learn/linear/tasks.js";
 import { thresholdTasks } from "./learn/threshold/tasks.js";
 import { memoryReader } from "./matrix/memory.js";
 import { netReaders, netTasks } from "./net/tasks.js";
+import { paperReaders, paperTasks } from "./paper/tasks.js";
 import { momentTasks } from "./stats/moments/tasks.js";
 import { countTasks } from "./stats/tasks.js";
 
@@ -20,9 +21,10 @@ const handler: Handler = serve(
     ...fitTasks,
     ...thresholdTasks,
     ...linearTasks,
+    ...paperTasks,
     ...ioTasks,
   ],
-  [memoryReader, ...netReaders, ...fitReaders, ...ioReaders],
+  [memoryReader, ...netReaders, ...fitReaders, ...paperReaders, ...ioReaders],
 );
 
 export default handler;

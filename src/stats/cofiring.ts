@@ -1,7 +1,7 @@
 import { Job, type RunOptions } from "../engine/job.js";
 import { defineTask, type Range, ranges } from "../engine/task.js";
 import { badInput, CofireError } from "../errors.js";
-import type { Samples } from "../matrix/samples.js";
+import { checkSamples, type Samples } from "../matrix/samples.js";
 import { checkChoice, checkInteger } from "../options.js";
 import { type Bitsets, countBitsetPairs, STRIP_NODES, suitsBitsets } from "./counts/bitsets.js";
 import { findFrequent, toBitsets, toLists } from "./counts/frequent.js";
@@ -40,6 +40,7 @@ const COPY_ITEMS = 2 ** 20;
  * console.log(`nodes ${nodes[0]} and ${nodes[1]} fire together in ${counts[0]} samples`);
  */
 export async function countCofiring(samples: Samples, options: CofiringOptions = {}): Promise<Cofiring> {
+  checkSamples(samples);
   const order = checkChoice("order", options.order ?? 2, [2, 3] as const);
   const minCount = checkInteger("minCount", options.minCount ?? 1, 1);
   // Few cells can hold many sets, so a job's size is that of its sets as well.

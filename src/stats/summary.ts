@@ -1,7 +1,7 @@
 import { jobOver } from "../engine/batches.js";
 import type { RunOptions } from "../engine/job.js";
 import { defineTask, type Range, ranges } from "../engine/task.js";
-import { countBatches, type Samples } from "../matrix/samples.js";
+import { checkSamples, countBatches, type Samples } from "../matrix/samples.js";
 
 export interface Summary {
   readonly rows: number;
@@ -44,6 +44,7 @@ export const summarizeBatches = defineTask(
  * console.log(`${nonZeros / rows} nodes fire in an average sample`);
  */
 export async function summarize(samples: Samples, options: RunOptions = {}): Promise<Summary> {
+  checkSamples(samples);
   const batches = countBatches(samples);
   const inputs = ranges(batches, Math.max(1, Math.ceil(batches / PARTS))).map((range) => ({
     samples,

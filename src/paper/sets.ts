@@ -1,0 +1,45 @@
+// Sets of nodes, as ascending arrays.
+
+export type Sorted = ArrayLike<number> & Iterable<number>;
+
+/** The first position in [start, end) whose item is at least `value`, or `end`. */
+export function lowerBound(sorted: ArrayLike<number>, value: number, start = 0, end = sorted.length): number {
+  let [low, high] = [start, end];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function has(set: Sorted, item: number): boolean {
+  return set[lowerBound(set, item)] === item;
+}
+
+export function intersect(first: Sorted, ...others: readonly Sorted[]): Sorted {
+  return others.reduce((a, b) => {
+    const both: number[] = [];
+    for (let i = 0, j = 0; i < a.length && j < b.length; ) {
+      if (a[i] < b[j]) i++;
+      else if (a[i] > b[j]) j++;
+      else both.push(b[j++]);
+    }
+    return both;
+  }, first);
+}
+
+export function unite(sets: readonly Sorted[]): Int32Array {
+  const all = new Int32Array(sets.reduce((length, set) => length + set.length, 0));
+  let end = 0;
+  for (const set of sets) {
+    all.set(set, end);
+    end += set.length;
+  }
+  return all.sort().filter((item, i) => i === 0 || item !== all[i - 1]);
+}
+
+/** The binomial coefficient, for any real `count`. It is 0 where `count` is too small to choose from. */
+export function choose(count: number, size: number): number {
+  return size === 0 ? 1 : (Math.max(0, count) / size) * choose(count - 1, size - 1);
+}

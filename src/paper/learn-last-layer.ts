@@ -42,9 +42,9 @@ export const signEdges = defineTask("signEdges", ({ edges, graph }: { edges: Lay
 function signsOf(children: readonly number[], moment: Moment): number[] {
   // The moment of (u, v, s) has the sign of w_u w_v w_s. So the children on one side of 0 all have one sign,
   // and a pair of them passes a third child's sign through.
-  const sides = pairsOf(children).map(([u, v]) => ({
-    positive: children.filter((s) => moment(u, v, s) > 0),
-    negative: children.filter((s) => moment(u, v, s) < 0),
+  const sides = children.slice(1).map((v, i) => ({
+    positive: children.filter((s) => moment(children[i], v, s) > 0),
+    negative: children.filter((s) => moment(children[i], v, s) < 0),
   }));
   const alike = sides
     .flatMap(({ positive, negative }) => [positive, negative])

@@ -64,8 +64,7 @@ export function settingsOf(plan: LayerPlan, order: 2 | 3): Settings {
       threshold: PARTIAL_SHARE * positiveDegree(plan),
     };
   }
-  if (weights !== "real")
-    return { cut: isTop ? CUTS.moments : DEEP_CUT, recovery: { degree }, threshold: degree / 2 };
+  if (weights !== "real") return { cut: CUTS.moments, recovery: { degree }, threshold: degree / 2 };
   // The encoder has only the signs of the large weights, whose sizes add up to (1 − LARGE²) d′/2.
   return { ...largeWeightSettings(degree), threshold: ((1 - LARGE ** 2) * degree) / 4 };
 }

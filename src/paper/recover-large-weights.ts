@@ -15,6 +15,8 @@ export interface LargeWeightsOptions extends RunOptions, Pick<CorrelationOptions
 
 /** The paper's 0.01 would put the cut at ρ/10⁶, far below the moments of unrelated triples. */
 export const LARGE = 0.5;
+/** How many of a unit's weights are large is left to chance, so fewer must do than the printed 0.8d′. */
+const MIN_SIZE = 0.6;
 
 /** Three large weights give a moment of at least `large`³ × ρ, and a unit has about (1 − `large`) × d′ of them. */
 export function largeWeightSettings(
@@ -22,7 +24,10 @@ export function largeWeightSettings(
   large = LARGE,
 ): { cut: number; recovery: RecoveryOptions } {
   // The candidates may hold small weights too, so their bound stays at 1.3 × the full degree.
-  return { cut: large ** 3, recovery: { degree: degree * (1 - large), maxSize: 1.3 / (1 - large) } };
+  return {
+    cut: large ** 3,
+    recovery: { degree: degree * (1 - large), maxSize: 1.3 / (1 - large), minSize: MIN_SIZE },
+  };
 }
 
 /**

@@ -22,7 +22,7 @@ export interface RecoveryOptions extends RunOptions {
   maxSize?: number;
   /** The children S′ must number at least this × d′, and be joined to that many. By default, 0.8. */
   minSize?: number;
-  /** Sets that share more than this × d′ nodes are one unit. By default, 0.5. */
+  /** Two sets are one unit if they share more than this part of the smaller. By default, 0.5. */
   maxOverlap?: number;
   /** Seeds the order in which edges are picked. */
   seed?: number;
@@ -35,7 +35,7 @@ export interface Recovery {
   readonly unexplained: number;
 }
 
-/** The options as numbers of nodes. */
+/** The options, with `max` and `min` as numbers of nodes. */
 export interface Sizes {
   readonly max: number;
   readonly min: number;
@@ -50,6 +50,9 @@ export interface Steps {
   refine(links: Links, candidates: Int32Array, minSize: number): Int32Array;
 }
 
+/** Candidate sets are remembered only to save refining them again, so the memory can be bounded. */
+const MAX_REMEMBERED = 2 ** 18;
+
 type RecoveryTask = Task<{ graph: Hypergraph; sizes: Sizes; seed: number }, Recovery>;
 
 export function sizesOf({ degree, maxSize = 1.3, minSize = 0.8, maxOverlap = 0.5 }: RecoveryOptions): Sizes {
@@ -57,7 +60,7 @@ export function sizesOf({ degree, maxSize = 1.3, minSize = 0.8, maxOverlap = 0.5
   return {
     max: degree * checkNumber("maxSize", maxSize, 0),
     min: degree * checkNumber("minSize", minSize, 0),
-    overlap: degree * checkNumber("maxOverlap", maxOverlap, 0),
+    overlap: checkNumber("maxOverlap", maxOverlap, 0, 1),
   };
 }
 
@@ -80,9 +83,6 @@ export function unitFinder(
   };
 }
 
-/** Candidate sets are remembered only to save refining them again, so the memory can be bounded. */
-const MAX_REMEMBERED = 2 ** 18;
-
 export function defineRecovery(name: string, steps: Steps): RecoveryTask {
   return defineTask(name, ({ graph, sizes, seed }) => {
     const { order, nodes } = graph;
@@ -97,7 +97,7 @@ export function defineRecovery(name: string, steps: Steps): RecoveryTask {
       if (children !== undefined) units.add(children);
     }
     const unexplained = picks.reduce((count, pick) => count + Number(!units.marks(edgeAt(pick))), 0);
-    return { layer: layerOfOnes(units.children, nodes), unexplained };
+    return { layer: layerOfOnes(units.list(), nodes), unexplained };
   });
 }
 
@@ -117,8 +117,8 @@ export async function runRecovery(
 
 /** The units found so far. An edge is marked when one of them holds all its nodes. */
 class Units {
-  readonly children: Int32Array[] = [];
-  readonly #parents: Sorted[];
+  readonly #children: Int32Array[] = [];
+  readonly #parents: (readonly number[])[];
 
   constructor(
     nodes: number,
@@ -132,11 +132,25 @@ class Units {
     return intersect(first, ...others).length > 0;
   }
 
+  /** Adds a unit, which takes in each earlier one that it overlaps too much. */
   add(children: Int32Array): void {
     const touched = unite(Array.from(children, (node) => this.#parents[node]));
-    const same = touched.find((unit) => intersect(this.children[unit], children).length > this.maxOverlap);
-    const unit = same ?? this.children.length;
-    this.children[unit] = unite([this.children[unit] ?? [], children]);
-    for (const node of children) this.#parents[node] = unite([this.#parents[node], [unit]]);
+    const same = touched.find((unit) => {
+      const other = this.#children[unit];
+      return intersect(other, children).length > this.maxOverlap * Math.min(other.length, children.length);
+    });
+    if (same === undefined) {
+      const unit = this.#children.push(children) - 1;
+      for (const node of children) this.#parents[node] = [...this.#parents[node], unit];
+      return;
+    }
+    const earlier = this.#children[same];
+    this.#children[same] = new Int32Array(0);
+    for (const node of earlier) this.#parents[node] = this.#parents[node].filter((unit) => unit !== same);
+    this.add(unite([earlier, children]));
+  }
+
+  list(): Int32Array[] {
+    return this.#children.filter((children) => children.length > 0);
   }
 }

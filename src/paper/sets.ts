@@ -4,7 +4,8 @@ export type Sorted = ArrayLike<number> & Iterable<number>;
 
 /** The first position in [start, end) whose item is at least `value`, or `end`. */
 export function lowerBound(sorted: ArrayLike<number>, value: number, start = 0, end = sorted.length): number {
-  let [low, high] = [start, end];
+  let low = start;
+  let high = end;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (sorted[middle] < value) low = middle + 1;

@@ -1,6 +1,6 @@
 // Runs the printed steps on a few units of a known layer, with only those correlations that they ask for.
 import { toSparse } from "../../matrix/batch.js";
-import { countRows, type Lists, rowOf } from "../../matrix/lists.js";
+import { countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import { countBatches, type ReadBatch, type Samples } from "../../matrix/samples.js";
 import type { Layer } from "../../net/net.js";
 import type { Random } from "../../random.js";
@@ -11,16 +11,18 @@ import { type LayerPlan, settingsOf } from "../plan.js";
 import { pairwiseSteps } from "../recover-graph.js";
 import { threeWiseSteps } from "../recover-graph-3wise.js";
 import { LARGE } from "../recover-large-weights.js";
-import { sizesOf, unitFinder } from "../recovery.js";
+import { type Steps, sizesOf, unitFinder } from "../recovery.js";
 import { has, intersect, type Sorted, unite } from "../sets.js";
 
 /** With this many units tried, a layer on which the method loses a tenth passes less than once in 25. */
-export const UNITS_TRIED = 96;
+const UNITS_TRIED = 96;
+/** This many lost units settle the verdict, and they are the slowest to try. */
+const ENOUGH_LOST = 10;
 /** By Property 4, one edge in ten reveals its unit. */
 const EDGES_PER_UNIT = 30;
 
 /** The edges that recovery is meant to find: positive ones, or in a linear layer all or the large ones. */
-export function revealedEdges(layer: Layer, { activation, weights }: LayerPlan): Layer {
+function revealedEdges(layer: Layer, { activation, weights }: LayerPlan): Layer {
   if (activation === "threshold") return positiveEdges(layer);
   const kept = weights === "real" ? keepEdges(layer, (weight) => Math.abs(weight) >= LARGE) : layer;
   return { ...kept, weights: kept.weights.map(Math.sign) };
@@ -35,12 +37,23 @@ export function tryRecovery(
   random: Random,
 ): number {
   const { cut, recovery } = settingsOf(plan, order);
-  const steps = order === 2 ? pairwiseSteps : threeWiseSteps;
+  const minSum = cut * plan.density * countRows(rows);
+  const columns = reverse(rows, layer.nodes);
+  const correlate = correlator(rows, columns, minSum);
+  const printed = order === 2 ? pairwiseSteps : threeWiseSteps;
+  const steps: Steps = {
+    candidates: printed.candidates,
+    // It looks at the candidates alone, so their columns are all that it needs.
+    refine(_, candidates, minSize): Int32Array {
+      const few = selectRows(columns, candidates);
+      const links = correlator(reverse(few, countRows(rows)), few, minSum);
+      return printed.refine(links, Int32Array.from(candidates.keys()), minSize).map((i) => candidates[i]);
+    },
+  };
   const revealed = revealedEdges(layer, plan);
   const allowed = plan.activation === "linear" ? layer : revealed;
-  const correlate = correlator(rows, layer.nodes, cut * plan.density * countRows(rows));
-  const units = random.subset(Math.min(UNITS_TRIED, layer.units), layer.units);
-  const recovered = units.filter((unit) => {
+
+  const isRecovered = (unit: number): boolean => {
     const links = remembering(correlate);
     const findUnit = unitFinder(steps, links, sizesOf(recovery));
     const children = rowOf(revealed, unit);
@@ -53,13 +66,28 @@ export function tryRecovery(
       if (intersect(found, children).length === children.length) return true;
     }
     return false;
-  });
-  return recovered.length / units.length;
+  };
+
+  let [tried, lost] = [0, 0];
+  for (const unit of random.permutation(layer.units).subarray(0, UNITS_TRIED)) {
+    tried++;
+    if (!isRecovered(unit) && ++lost === ENOUGH_LOST) break;
+  }
+  return 1 - lost / tried;
+}
+
+function selectRows(lists: WeightedLists, rows: Int32Array): WeightedLists {
+  const selected = listsFrom(Array.from(rows, (row) => rowOf(lists, row)));
+  const weights = new Float32Array(selected.indices.length);
+  for (const [i, row] of rows.entries()) {
+    weights.set(lists.weights.subarray(lists.indptr[row], lists.indptr[row + 1]), selected.indptr[i]);
+  }
+  return { ...selected, weights };
 }
 
 /** The links of the correlation graph, each summed from the samples when it is asked for. */
-function correlator(rows: WeightedLists, nodes: number, minSum: number): Links {
-  const columns = reverse(rows, nodes);
+function correlator(rows: WeightedLists, columns: WeightedLists, minSum: number): Links {
+  const nodes = countRows(columns);
   const sums = new Float64Array(nodes);
   const factors = new Float32Array(countRows(rows));
   const forEachSample = (node: number, visit: (sample: number, value: number) => void): void => {

@@ -45,6 +45,8 @@ export function judge(trials: readonly Trial[], plans: readonly LayerPlan[]): Ve
       text: `Layer ${untried} needs too many samples for a trial of the printed method. ${INSTEAD}`,
     };
   }
+  if (plans.every(({ activation }) => activation === "linear"))
+    return { orders, text: "The printed method should work." };
   const text =
     orders.length === 2
       ? "The printed method should work with order 2 or 3."

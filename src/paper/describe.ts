@@ -133,8 +133,9 @@ function fitOf(
 }
 
 /** Negative edges of a threshold layer take the log n/ρ² samples of Theorem 1, and all else takes log n/ρ. */
-export function samplesNeeded({ activation, weights, nodes, density }: LayerPlan): number {
-  const cancels = activation === "threshold" && weights !== "ones";
+export function samplesNeeded({ activation, weights, units, nodes, density }: LayerPlan): number {
+  // Units that fire one at a time cancel nothing.
+  const cancels = activation === "threshold" && weights !== "ones" && Math.round(density * units) > 1;
   return Math.max(
     samplesToCorrelate(nodes, density),
     cancels ? Math.ceil(Math.log(nodes) / density ** 2) : 0,

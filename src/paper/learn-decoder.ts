@@ -9,6 +9,9 @@ import { type Examples, prepareExamples, readColumns } from "./examples.js";
 import { checkThresholdExamples } from "./learn-graph.js";
 import { has, intersect, lowerBound, type Sorted, unite } from "./sets.js";
 
+/** Each round adds negative parents. Zeros that need more than this many at once are noise. */
+const MAX_ROUNDS = 4;
+
 /**
  * LearnDecoder (Algorithm 8): finds real weights under which the codes give the samples, with a linear program
  * per node. They reproduce the layer's function on likely codes; its true weights can't be learned (Lemma 27).
@@ -45,17 +48,44 @@ export const separate = defineTask(
   loadSolver,
 );
 
-/** Solves G′h ≥ 1 for the `driven` samples in which the node is `on`, and G′h ≤ −1 for the others. */
+/** Finds weights for the `driven` samples, in some of which the node is `on`. */
 function fitNode(codes: Lists, positive: Sorted, driven: Int32Array, on: Sorted): Parents {
-  const off = driven.filter((sample) => !has(on, sample));
-  const units = [...unite([positive, coverZeros(codes, positive, on, off)])];
-  if (units.length === positive.length) return { units, weights: units.map(() => 1) };
+  let best: Parents = { units: [...positive], weights: Array(positive.length).fill(1) };
+  let uncovered: Sorted = driven.filter((sample) => !has(on, sample));
+  let [units, fewestWrong] = [best.units, uncovered.length];
+  const wrongUnder = (parents: Parents): Int32Array =>
+    driven.filter((sample) => fires(parents, rowOf(codes, sample)) !== has(on, sample));
+  for (let round = 0; round < MAX_ROUNDS && fewestWrong > 0; round++) {
+    units = [...unite([units, coverZeros(codes, units, on, uncovered)])];
+    const fitted = solve(codes, units, positive, driven, (sample) => (has(on, sample) ? 1 : -1));
+    const wrong = wrongUnder(fitted).length;
+    if (wrong < fewestWrong) [best, fewestWrong] = [fitted, wrong];
+    if (wrong === 0) break;
+    // Some zeros take two negative parents. They are what stays wrong when every 1 must hold.
+    uncovered = wrongUnder(
+      solve(codes, units, positive, driven, (sample) => (has(on, sample) ? driven.length : -1)),
+    );
+  }
+  return best;
+}
 
+function fires({ units, weights }: Parents, code: Sorted): boolean {
+  return [...intersect(code, units)].reduce((sum, unit) => sum + weights[lowerBound(units, unit)], 0) > 0;
+}
+
+/** Solves G′h ≥ 1 for the samples whose `vote` is positive, and G′h ≤ −1 for the others. Small votes give way first. */
+function solve(
+  codes: Lists,
+  units: readonly number[],
+  positive: Sorted,
+  samples: Sorted,
+  vote: (sample: number) => number,
+): Parents {
   const patterns = new Map<string, { active: number[]; balance: number }>();
-  for (const sample of driven) {
+  for (const sample of samples) {
     const active = Array.from(intersect(rowOf(codes, sample), units), (unit) => lowerBound(units, unit));
     const pattern = patterns.get(active.join()) ?? { active, balance: 0 };
-    pattern.balance += has(on, sample) ? 1 : -1;
+    pattern.balance += vote(sample);
     patterns.set(active.join(), pattern);
   }
   const decided = [...patterns.values()].filter(({ balance }) => balance !== 0);
@@ -71,7 +101,7 @@ function fitNode(codes: Lists, positive: Sorted, driven: Int32Array, on: Sorted)
  * Each driven sample in which the node is off needs a negative parent. Greedily takes the unit whose firing most
  * surely turns the node off. Every other unit keeps weight 0, which leaves the program small and the layer sparse.
  */
-function coverZeros(codes: Lists, positive: Sorted, on: Sorted, off: Sorted): number[] {
+function coverZeros(codes: Lists, taken: Sorted, on: Sorted, off: Sorted): number[] {
   const tally = (samples: Sorted): Map<number, number> => {
     const counts = new Map<number, number>();
     for (const sample of samples)
@@ -84,7 +114,7 @@ function coverZeros(codes: Lists, positive: Sorted, on: Sorted, off: Sorted): nu
     let [best, bestScore] = [-1, 0];
     for (const [unit, zeros] of tally(left)) {
       const score = zeros / (zeros + (ones.get(unit) ?? 0) + 1);
-      if (score > bestScore && !has(positive, unit)) [best, bestScore] = [unit, score];
+      if (score > bestScore && !has(taken, unit)) [best, bestScore] = [unit, score];
     }
     if (best < 0) return negative;
     negative.push(best);

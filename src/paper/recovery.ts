@@ -52,6 +52,8 @@ export interface Steps {
 
 /** Candidate sets are remembered only to save refining them again, so the memory can be bounded. */
 const MAX_REMEMBERED = 2 ** 18;
+/** A union may pass the bound on S by this factor, to about 1.5d′. With no limit, one would swallow all the others. */
+const UNION_ALLOWANCE = 1.15;
 
 type RecoveryTask = Task<{ graph: Hypergraph; sizes: Sizes; seed: number }, Recovery>;
 
@@ -89,7 +91,7 @@ export function defineRecovery(name: string, steps: Steps): RecoveryTask {
     const edges = sortedEdges(graph);
     const edgeAt = (index: number): Int32Array => edges.subarray(order * index, order * (index + 1));
     const findUnit = unitFinder(steps, indexLinks({ order, nodes, edges }), sizes);
-    const units = new Units(nodes, sizes.overlap);
+    const units = new Units(nodes, sizes);
     const picks = new Random(seed, "recover").permutation(edges.length / order);
     for (const pick of picks) {
       if (units.marks(edgeAt(pick))) continue;
@@ -122,7 +124,7 @@ class Units {
 
   constructor(
     nodes: number,
-    private readonly maxOverlap: number,
+    private readonly sizes: Sizes,
   ) {
     this.#parents = Array(nodes).fill([]);
   }
@@ -135,10 +137,7 @@ class Units {
   /** Adds a unit, which takes in each earlier one that it overlaps too much. */
   add(children: Int32Array): void {
     const touched = unite(Array.from(children, (node) => this.#parents[node]));
-    const same = touched.find((unit) => {
-      const other = this.#children[unit];
-      return intersect(other, children).length > this.maxOverlap * Math.min(other.length, children.length);
-    });
+    const same = touched.find((unit) => this.#areOne(this.#children[unit], children));
     if (same === undefined) {
       const unit = this.#children.push(children) - 1;
       for (const node of children) this.#parents[node] = [...this.#parents[node], unit];
@@ -152,5 +151,13 @@ class Units {
 
   list(): Int32Array[] {
     return this.#children.filter((children) => children.length > 0);
+  }
+
+  #areOne(a: Int32Array, b: Int32Array): boolean {
+    const shared = intersect(a, b).length;
+    const { overlap, max } = this.sizes;
+    return (
+      shared > overlap * Math.min(a.length, b.length) && a.length + b.length - shared < UNION_ALLOWANCE * max
+    );
   }
 }

@@ -22,6 +22,8 @@ const SCAN_UNITS_PER_VOTE = 24;
 /** The room in `Encoder.ballots`, and the parents that `vote` copies there at once. */
 const BALLOTS = 1024;
 const COPIED = 24;
+/** From about this many units on, a layer outgrows the second-level cache. */
+const LARGE = 8192;
 
 /**
  * All that the encoder knows about a node, in half a cache line.
@@ -63,6 +65,10 @@ class Encoder {
   codeLength: i32;
   missCount: i32;
   touchedCount: i32;
+  /** Takes the loads that only fill the cache. */
+  junk: i32;
+  /** What the dearest miss costs. */
+  dearest: i32;
   units: i32;
   nodes: usize;
   caps: Ints;
@@ -116,14 +122,18 @@ class Encoder {
     return saved - direction * this.prices[unit];
   }
 
-  /** Whether that switch would lower the cost. In a nearly exact sample, the first few edges settle it. */
-  @inline pays(unit: i32, direction: i32): bool {
+  /**
+   * Whether that switch would lower the cost, given that it can mend `mendable` misses at most. The first few
+   * edges often settle it.
+   */
+  @inline pays(unit: i32, direction: i32, mendable: i32): bool {
     const nodes = this.nodes;
     const caps = this.caps;
     const edges = this.edges;
     const weights = this.weights;
-    const hopeless = -(<i32>min(this.slack, <i64>i32.MAX_VALUE));
+    const hopeless = -(<i32>min(min(this.slack, <i64>mendable * this.dearest), <i64>i32.MAX_VALUE));
     let saved = -direction * this.prices[unit];
+    if (saved < hopeless) return false;
     for (let i = this.edgeStarts[unit], end = this.edgeStarts[unit + 1]; i < end && saved >= hopeless; i++) {
       const edge = edges[i];
       const node = Node.in(nodes, edge >> 1);
@@ -136,6 +146,47 @@ class Encoder {
     }
     return saved > 0;
   }
+}
+
+/*
+ * Wasm has no prefetch, and a loop that stores at an address which depends on a load waits for each cache miss
+ * in turn. So in a large layer, plain loads go ahead of such a loop, and wait for the memory all at once.
+ */
+
+function fetchEdges(encoder: Encoder, units: Ints, stride: i32, count: i32): void {
+  let junk = 0;
+  for (let i = 0; i < count; i++) {
+    const unit = units[stride * i];
+    const first = encoder.edges.at(encoder.edgeStarts[unit]);
+    junk += load<i32>(first) + load<i32>(first, 64) + encoder.prices[unit];
+  }
+  encoder.junk = junk;
+}
+
+function fetchChildren(encoder: Encoder, unit: i32): void {
+  const nodes = encoder.nodes;
+  const edges = encoder.edges;
+  let junk = 0;
+  for (let i = encoder.edgeStarts[unit], end = encoder.edgeStarts[unit + 1]; i < end; i++) {
+    junk += Node.in(nodes, edges[i] >> 1).sum;
+  }
+  encoder.junk = junk;
+}
+
+function fetchSample(encoder: Encoder): void {
+  const nodes = encoder.nodes;
+  const misses = encoder.misses;
+  const starts = encoder.parentStarts;
+  const parents = encoder.parents;
+  let junk = 0;
+  for (let i = 0, end = encoder.missCount; i < end; i++) {
+    const miss = misses[i];
+    const row = parents.at(starts[menders(miss)]);
+    junk += Node.in(nodes, miss >> 2).sum + load<i32>(row) + load<i32>(row, 60);
+  }
+  encoder.junk = junk;
+  fetchEdges(encoder, encoder.code, 1, encoder.codeLength);
+  for (let i = 0; i < encoder.codeLength; i++) fetchChildren(encoder, encoder.code[i]);
 }
 
 /** Rebuilds the sample from its code and its misses, and takes its cells out of the tallies. */
@@ -152,6 +203,7 @@ function unpack(encoder: Encoder, weight: i32): void {
     node.state |= i32(node.sum > 0);
   }
   let slack: i64 = 0;
+  let dearest = 0;
   for (let i = 0, end = encoder.missCount; i < end; i++) {
     const index = misses[i] >> 2;
     const node = Node.in(nodes, index);
@@ -159,9 +211,12 @@ function unpack(encoder: Encoder, weight: i32): void {
     touched[count] = index;
     count += i32((state & TOUCHED) === 0);
     node.state = (state | TOUCHED) ^ ON;
-    slack += node.cost(node.sum, state ^ ON, encoder.caps);
+    const cost = node.cost(node.sum, state ^ ON, encoder.caps);
+    slack += cost;
+    dearest = max(dearest, cost);
   }
   encoder.slack = slack;
+  encoder.dearest = dearest;
   encoder.touchedCount = count;
 }
 
@@ -179,10 +234,14 @@ function listMisses(encoder: Encoder): void {
     count += (state & ON) ^ i32(sum > 0);
   }
   let slack: i64 = 0;
+  let dearest = 0;
   for (let i = 0; i < count; i++) {
     const node = Node.in(nodes, misses[i] >> 2);
-    slack += node.cost(node.sum, node.state, encoder.caps);
+    const cost = node.cost(node.sum, node.state, encoder.caps);
+    slack += cost;
+    dearest = max(dearest, cost);
   }
+  encoder.dearest = dearest;
   encoder.missCount = count;
   encoder.slack = slack;
 }
@@ -322,12 +381,16 @@ function shellSort(keys: Longs, count: i32): void {
 function switchOn(encoder: Encoder): bool {
   const count = countVotes(encoder, vote(encoder));
   const before = encoder.codeLength;
+  const large = encoder.units >= LARGE;
+  if (large) fetchEdges(encoder, changetype<Ints>(encoder.candidates), 2, count);
   shellSort(encoder.candidates, count);
   for (let i = 0; i < count; i++) {
     const key = encoder.candidates[i];
     const unit = <i32>key;
     // A unit with votes from over a third of its children nearly always pays, so it is priced as it goes on.
-    if (key >= 0 && !encoder.pays(unit, 1)) continue;
+    const votes = (encoder.sizes[unit] - <i32>(key >> 32)) / 3;
+    if (key >= 0 && !encoder.pays(unit, 1, votes)) continue;
+    if (large) fetchChildren(encoder, unit);
     if (encoder.toggle(unit, 1, true) > 0) encoder.code[encoder.codeLength++] = unit;
     else encoder.toggle(unit, -1, true);
   }
@@ -340,7 +403,7 @@ function switchOff(encoder: Encoder): bool {
   let kept = 0;
   for (let i = 0; i < before; i++) {
     const unit = code[i];
-    if (encoder.pays(unit, -1)) encoder.toggle(unit, -1, true);
+    if (encoder.pays(unit, -1, i32.MAX_VALUE)) encoder.toggle(unit, -1, true);
     else code[kept++] = unit;
   }
   encoder.codeLength = kept;
@@ -349,6 +412,7 @@ function switchOff(encoder: Encoder): bool {
 
 /** Replaces the sample in `code` and `misses` with a description that no single switch shortens. */
 export function repairCode(encoder: Encoder, tally: i32): void {
+  if (encoder.units >= LARGE) fetchSample(encoder);
   unpack(encoder, i32(tally !== TALLY_NONE));
   if (switchOff(encoder)) listMisses(encoder);
   for (let pass = 0; pass < MAX_PASSES && encoder.missCount > 0 && switchOn(encoder); pass++) {

@@ -2,12 +2,24 @@ export interface ThresholdKernels {
   /** Shortens the description of the sample in an `Encoder` record. See `ThresholdEncoder`. */
   repairCode(encoder: Int32Array, tally: number): void;
 
-  /** Sets a discovery tile's mismatch bits, and clears the tags of the nodes that are not in it. */
+  /** The nodes that are unexplained in these misses more often than their rates allow, each with its count. */
+  listPartners(
+    misses: Int32Array,
+    length: number,
+    samples: number,
+    rates: Float32Array,
+    nodes: number,
+    bar: number,
+    counts: Uint16Array,
+    pairs: Int32Array,
+  ): number;
+
+  /** Sets a discovery tile's mismatch bits. */
   maskMismatches(
     ends: Int32Array,
-    ones: Int32Array,
+    misses: Int32Array,
     samples: number,
-    tags: Uint16Array,
+    rowOf: Uint16Array,
     words: number,
     tile: Int32Array,
   ): void;
@@ -15,7 +27,7 @@ export interface ThresholdKernels {
   /** The nodes that are unexplained in at least `minHits` of the samples in `mask`, each with its count. */
   listFrequent(
     ends: Int32Array,
-    ones: Int32Array,
+    misses: Int32Array,
     mask: Int32Array,
     words: number,
     counts: Uint16Array,

@@ -5,7 +5,7 @@ import { edgeCost, entropy, unitCost } from "./cost.js";
 import { cellsIn, missesIn } from "./description.js";
 import { MAX_SAMPLES, type Mask, type Tile } from "./tile.js";
 
-/** A unit that would lower the cost: its positive children, and about how many samples would use it. */
+/** A unit that would lower the cost: its positive children, ascending, and about how many samples would use it. */
 export interface Find {
   readonly children: number[];
   readonly uses: number;
@@ -23,6 +23,8 @@ const MAX_FAILURES = 2;
 const MAX_SEEDS = 4;
 /** Fewer samples than this can't tell a child from a chance partner. */
 const MIN_NARROWED = 6;
+/** Samples in which the next seed is on this often are one unit's already. */
+const PURE_EXCESS = 0.9;
 const MAX_ALTERNATIONS = 6;
 /** A child's excess must reach this share of the third highest. A mix of two units gives about half. */
 const EXCESS_SHARE = 0.6;
@@ -100,14 +102,12 @@ export class AnchorSearch {
   #narrowFrom(first: number): number[] {
     const { tile } = this;
     const seeds: number[] = [];
-    for (
-      let seed = first;
-      seed >= 0;
-      seed = seeds.length < MAX_SEEDS ? this.#best(seeds, MIN_NARROWED) : -1
-    ) {
+    for (let seed = first; seed >= 0; ) {
       seeds.push(seed);
       for (let i = 0; i < tile.ints; i++) this.#chosen[i] &= tile.masks[tile.onesAt(seed) + i];
       tile.score(this.#chosen);
+      seed = seeds.length < MAX_SEEDS ? this.#best(seeds, MIN_NARROWED) : -1;
+      if (seed >= 0 && this.#excess(seed) > PURE_EXCESS) break;
     }
     return seeds;
   }
@@ -232,7 +232,7 @@ export class AnchorSearch {
       saved +=
         entropy(ones, idle) - entropy(ones - scale * hits, idle - scale * seen) - scale * entropy(hits, seen);
     }
-    return saved > 0 ? { children: children.map(({ node }) => node), uses } : undefined;
+    return saved > 0 ? { children: children.map(({ node }) => node).sort((a, b) => a - b), uses } : undefined;
   }
 
   /** The partner with the highest score above the bar, or −1. */

@@ -1,7 +1,7 @@
 import type { Job } from "../../engine/job.js";
 import { countRows, type Lists, rowLength } from "../../matrix/lists.js";
 import { sharedArray } from "../../matrix/typed.js";
-import { CANCELLED, CLASSES, DRIVEN, IDLE, MISS_ROWS, missAt } from "../../net/encode/cells.js";
+import { CANCELLED, CLASSES, DRIVEN, endOf, IDLE, MISS_ROWS, missAt } from "../../net/encode/cells.js";
 import { Relation } from "./relation.js";
 
 /** The description as a task reads it. Every array is shared, and all but `cells` are read-only. */
@@ -49,8 +49,10 @@ export class Description {
   /** Per node, how many of its edges rest on little evidence. */
   readonly thin: Int32Array;
 
-  /** Whether the edges have changed since the samples were encoded. */
-  edgesChanged = false;
+  /** Per node, 1 if its edges have changed since the samples were encoded. */
+  readonly rewired: Uint8Array;
+  /** Whether the last tidying found nothing to do, and no code or edge has changed since. */
+  tidy = false;
   /** Per entry of `parents`, in pieces, once the edges have real weights. No step but the summary may follow. */
   weights: readonly Float32Array[] = [];
 
@@ -63,6 +65,7 @@ export class Description {
     this.misses = new Relation(job);
     this.cells = sharedArray(Int32Array, CLASSES * nodes);
     this.stale = sharedArray(Uint8Array, nodes);
+    this.rewired = sharedArray(Uint8Array, nodes);
     this.thin = sharedArray(Int32Array, nodes);
   }
 
@@ -101,7 +104,7 @@ export class Description {
   /** Adds units that no sample uses yet. */
   async addUnits(children: Lists): Promise<void> {
     this.edges.tail.append(children);
-    this.edgesChanged = true;
+    for (const edge of children.indices) this.rewired[endOf(edge)] = 1;
     await this.edges.index("rows", 2 * this.nodes);
   }
 

@@ -1,10 +1,11 @@
 /* Step 1: find new units among the ones that nothing explains yet. */
 
 import { type Context, defineTask } from "../../engine/task.js";
-import { countItems, ListsBuilder } from "../../matrix/lists.js";
-import { edgeTo, IDLE } from "../../net/encode/cells.js";
+import { countItems } from "../../matrix/lists.js";
+import { IDLE } from "../../net/encode/cells.js";
 import { AnchorSearch, type Find } from "./anchor.js";
 import { type Description, missesIn, type View } from "./description.js";
+import { Harvest } from "./harvest.js";
 import { Tile } from "./tile.js";
 
 /** A unit has dozens of children and each anchor finds all its parents, so a first wave of few finds many. */
@@ -13,8 +14,9 @@ const FIRST_WAVE_SHARE = 1 / 32;
 const MIN_UNEXPLAINED = 2;
 /** If a layer explains a tenth of the ones, this many anchors all miss it once in a million times. */
 const PROBE_ANCHORS = 128;
-/** Bounds the finds that the caller's thread sifts in one go. */
+/** Bounds the finds that one task returns. */
 const ANCHORS_PER_TASK = 256;
+const FINDS_PER_PAUSE = 256;
 
 export const searchTask = defineTask(
   "threshold.search",
@@ -23,36 +25,6 @@ export const searchTask = defineTask(
     return Array.from(anchors, (anchor) => search.findParents(anchor));
   },
 );
-
-/**
- * The finds of one wave, without the repeats: anchors that share a parent each find it. A unit that only looks
- * like a repeat is found again in the next wave.
- */
-class Harvest {
-  readonly children = new ListsBuilder();
-  readonly uses: number[] = [];
-  readonly #sizes: number[] = [];
-  readonly #unitsAt = new Map<number, number[]>();
-
-  add({ children, uses }: Find): void {
-    const shared = new Map<number, number>();
-    for (const node of children) {
-      for (const unit of this.#unitsAt.get(node) ?? []) {
-        const count = (shared.get(unit) ?? 0) + 1;
-        if (count > 1 && 2 * count > Math.min(children.length, this.#sizes[unit])) return;
-        shared.set(unit, count);
-      }
-    }
-    for (const node of children) {
-      const units = this.#unitsAt.get(node);
-      if (units === undefined) this.#unitsAt.set(node, [this.uses.length]);
-      else units.push(this.uses.length);
-    }
-    this.children.addRow(Int32Array.from(children, (node) => edgeTo(node, false)).sort());
-    this.#sizes.push(children.length);
-    this.uses.push(uses);
-  }
-}
 
 /** The nodes that are worth a search, those with the most unexplained ones first. */
 function rankAnchors(view: View, spent?: Uint8Array): Int32Array {
@@ -116,10 +88,13 @@ export class Sweep {
     const found = await search(description, anchors);
     for (const [i, finds] of found.entries()) if (finds.length === 0) this.#spent[anchors[i]] = 1;
     // The commonest first, so that a unit wins over a composite that contains it.
-    const harvest = new Harvest();
-    for (const find of found.flat().sort((a, b) => b.uses - a.uses)) {
+    const harvest = new Harvest(description.nodes);
+    for (const [i, find] of found
+      .flat()
+      .sort((a, b) => b.uses - a.uses)
+      .entries()) {
       harvest.add(find);
-      await description.job.pause();
+      if (i % FINDS_PER_PAUSE === 0) await description.job.pause();
     }
     if (harvest.uses.length > 0) await description.addUnits(harvest.children.finish());
     return harvest.uses;

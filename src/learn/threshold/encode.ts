@@ -3,7 +3,7 @@
 import type { Job } from "../../engine/job.js";
 import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { countItems, countRows, type Lists, ListsBuilder, rowLength } from "../../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, MISS_ROWS } from "../../net/encode/cells.js";
+import { CANCELLED, CLASSES, DRIVEN, MISS_ROWS, nodeOf } from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import { nodeErrorRate, pricesOf } from "./cost.js";
 import { cellsIn, type Description, missesIn, type View } from "./description.js";
@@ -14,6 +14,14 @@ const MISSES_PER_TASK = 2 ** 21;
 export interface Encoded {
   readonly codes: Lists;
   readonly misses: Lists;
+}
+
+interface EncodeInput extends Range {
+  readonly key: string;
+  readonly view: View;
+  readonly model: CodeModel;
+  readonly open: Uint8Array;
+  readonly anyRetired: boolean;
 }
 
 /** How the units differ from what the codes say of them. */
@@ -57,46 +65,46 @@ export function flushTallies(encoder: ThresholdEncoder, view: View): void {
   }
 }
 
-/** An exact sample stays as it is, unless it uses a retired unit. */
-function needsRepair({ codes, misses }: View, rates: Float32Array, sample: number): boolean {
-  if (rowLength(misses, sample) > 0) return true;
-  for (let i = codes.indptr[sample]; i < codes.indptr[sample + 1]; i++) {
-    if (rates[codes.indices[i]] === 0) return true;
+/** A sample's code can improve only if it has a miss at an `open` node. It must change if it uses a retired unit. */
+function needsRepair({ view, model, open, anyRetired }: EncodeInput, sample: number): boolean {
+  const { codes, misses } = view;
+  for (let i = misses.indptr[sample]; i < misses.indptr[sample + 1]; i++) {
+    if (open[nodeOf(misses.indices[i])]) return true;
+  }
+  for (let i = codes.indptr[sample]; anyRetired && i < codes.indptr[sample + 1]; i++) {
+    if (model.rates[codes.indices[i]] === 0) return true;
   }
   return false;
 }
 
-export const encodeTask = defineTask(
-  "threshold.encode",
-  (input: { key: string; view: View; model: CodeModel } & Range, context: Context): Encoded => {
-    const { key, view, model, start, end } = input;
-    const encoder = context.keep(key, () => new ThresholdEncoder(context, model));
-    const codes = new ListsBuilder();
-    const misses = new ListsBuilder();
-    for (let sample = start; sample < end; sample++) {
-      if (needsRepair(view, model.rates, sample)) {
-        encoder.load(view.codes, view.misses, sample);
-        encoder.repair();
-        codes.addSlice(encoder.code, 0, encoder.codeLength);
-        misses.addSlice(encoder.misses, 0, encoder.missCount);
-      } else {
-        codes.copyRow(view.codes, sample);
-        misses.endRow();
-      }
+export const encodeTask = defineTask("threshold.encode", (input: EncodeInput, context: Context): Encoded => {
+  const { key, view, model, start, end } = input;
+  const encoder = context.keep(key, () => new ThresholdEncoder(context, model));
+  const codes = new ListsBuilder();
+  const misses = new ListsBuilder();
+  for (let sample = start; sample < end; sample++) {
+    if (needsRepair(input, sample)) {
+      encoder.load(view.codes, view.misses, sample);
+      encoder.repair();
+      codes.addSlice(encoder.code, 0, encoder.codeLength);
+      misses.addSlice(encoder.misses, 0, encoder.missCount);
+    } else {
+      codes.copyRow(view.codes, sample);
+      misses.copyRow(view.misses, sample);
     }
-    flushTallies(encoder, view);
-    return { codes: codes.finish(), misses: misses.finish() };
-  },
-);
+  }
+  flushTallies(encoder, view);
+  return { codes: codes.finish(), misses: misses.finish() };
+});
 
 export async function encode(description: Description, changes: UnitChanges = {}): Promise<void> {
   const { job, view } = description;
   const missCount = countItems(view.misses);
-  const due =
-    changes.retired?.length || changes.newUses?.length || (description.edgesChanged && missCount > 0);
-  description.edgesChanged = false;
-  if (!due) return;
-  const shared = { key: job.key(), view, model: codeModel(job, view, changes) };
+  const open = description.rewired;
+  const anyRetired = (changes.retired?.length ?? 0) > 0;
+  if (missCount === 0) open.fill(0);
+  if (!anyRetired && !changes.newUses?.length && !open.includes(1)) return;
+  const shared = { key: job.key(), view, model: codeModel(job, view, changes), open, anyRetired };
   const max = Math.ceil((view.samples * MISSES_PER_TASK) / (missCount + 1));
   const inputs = job.split(view.samples, { max }).map((range) => ({ ...shared, ...range }));
   const before = view.cells.slice();
@@ -106,6 +114,8 @@ export async function encode(description: Description, changes: UnitChanges = {}
     codes.append(part.codes);
     misses.append(part.misses);
   }
+  open.fill(0);
+  description.tidy = false;
   for (let i = 0; i < before.length; i++) {
     if (view.cells[i] !== before[i]) description.stale[Math.floor(i / CLASSES)] = 1;
   }

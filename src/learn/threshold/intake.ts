@@ -139,6 +139,7 @@ export class Intake {
       this.#next += batches.length;
       if (this.read === description.samples) this.fair = this.read;
     }
+    description.tidy = false;
     await description.codes.index("rows", view.units);
     await description.misses.index("rows", MISS_ROWS * view.nodes);
   }

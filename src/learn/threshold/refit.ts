@@ -27,16 +27,15 @@ interface RefitInput extends Range {
   readonly final: boolean;
   readonly stale: Uint8Array;
   readonly thin: Int32Array;
+  readonly rewired: Uint8Array;
 }
 
 interface Refitted {
   readonly parents: Lists;
   readonly missed: Lists;
-  readonly changed: boolean;
 }
 
-/** Returns whether the node's edges changed. */
-function refitNode(fit: NodeFit, node: number, { view, allowed, final, thin }: RefitInput): boolean {
+function refitNode(fit: NodeFit, node: number, { view, allowed, final, thin, rewired }: RefitInput): void {
   const { column } = fit;
   column.load(node);
   const before = new Set(column.edges);
@@ -55,7 +54,8 @@ function refitNode(fit: NodeFit, node: number, { view, allowed, final, thin }: R
   for (const cellClass of [CANCELLED, DRIVEN]) {
     view.cells[CLASSES * node + cellClass] = column.tally[2 * cellClass] + column.tally[2 * cellClass + 1];
   }
-  return column.edges.length !== before.size || column.edges.some((edge) => !before.has(edge));
+  if (column.edges.length !== before.size || column.edges.some((edge) => !before.has(edge)))
+    rewired[node] = 1;
 }
 
 export const refitTask = defineTask("threshold.refit", (input: RefitInput, context: Context): Refitted => {
@@ -63,17 +63,16 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
   const fit = context.keep(key, () => new NodeFit(view, prices));
   const parents = new ListsBuilder();
   const missed = new ListsBuilder();
-  let changed = false;
   for (let node = start; node < end; node++) {
     if (stale[node]) {
-      changed = refitNode(fit, node, input) || changed;
+      refitNode(fit, node, input);
       fit.column.write(parents, missed);
     } else {
       for (const negative of [false, true]) parents.copyRow(view.parents, edgeTo(node, negative));
       for (let row = 0; row < MISS_ROWS; row++) missed.copyRow(view.missed, missAt(node, row));
     }
   }
-  return { parents: parents.finish(), missed: missed.finish(), changed };
+  return { parents: parents.finish(), missed: missed.finish() };
 });
 
 /** Refits the stale nodes. Units in `retired` lose all their edges. */
@@ -82,23 +81,23 @@ export async function refit(
   { negative, final }: RefitOptions,
   retired: readonly number[] = [],
 ): Promise<void> {
-  const { job, view, stale, thin } = description;
+  const { job, view, stale, thin, rewired } = description;
   const allowed = { negative, retired: job.shared("retired", Uint8Array, view.units) };
   for (const unit of retired) {
     allowed.retired[unit] = 1;
     for (const edge of rowOf(view.children, unit)) stale[endOf(edge)] = 1;
   }
   if (view.units === 0 || !stale.includes(1)) return;
-  const shared = { key: job.key(), view, prices: pricesOf(view), allowed, final, stale, thin };
+  const shared = { key: job.key(), view, prices: pricesOf(view), allowed, final, stale, thin, rewired };
   const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map((range) => ({ ...shared, ...range }));
   const parents = description.edges.draft("columns");
   const missed = description.misses.draft("columns");
   for await (const part of job.stream(refitTask, inputs, "refit")) {
     parents.append(part.parents);
     missed.append(part.missed);
-    description.edgesChanged ||= part.changed;
   }
   stale.fill(0);
+  if (rewired.includes(1)) description.tidy = false;
   await description.edges.commit("columns", view.units);
   await description.misses.commit("columns", view.samples);
 }

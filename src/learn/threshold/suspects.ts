@@ -1,6 +1,6 @@
 /* Picks out the units that may be fragments, repeats or composites of others. */
 
-import { rowLength, rowOf } from "../../matrix/lists.js";
+import { type Lists, rowLength, rowOf } from "../../matrix/lists.js";
 import { isNegative } from "../../net/encode/cells.js";
 import type { View } from "./description.js";
 
@@ -22,7 +22,10 @@ export interface Suspect {
 }
 
 export class Screen {
+  /** Per unit. Each count starts where the one before could have ended, so none has to be cleared. */
   readonly #counts: Int32Array;
+  #zero = 0;
+  #ceiling = 0;
 
   constructor(
     private readonly view: View,
@@ -51,50 +54,48 @@ export class Screen {
   /** The other units that share two or more positive children with this one, and how many. */
   #sharingChildren(unit: number): [other: number, shared: number][] {
     const { children, parents } = this.view;
-    const counts = this.#counts;
     const positive = rowOf(children, unit).filter((edge) => !isNegative(edge));
-    const found: [number, number][] = [];
-    for (const row of positive) {
-      for (let i = parents.indptr[row], end = parents.indptr[row + 1]; i < end; i++)
-        counts[parents.indices[i]]++;
-    }
-    for (const row of positive) {
-      for (let i = parents.indptr[row], end = parents.indptr[row + 1]; i < end; i++) {
-        const other = parents.indices[i];
-        if (counts[other] >= 2 && other !== unit) found.push([other, counts[other]]);
-        counts[other] = 0;
-      }
-    }
-    return found;
+    const twice = this.#count(parents, positive, 2);
+    return twice.filter((other) => other !== unit).map((other) => [other, this.#counts[other] - this.#zero]);
   }
 
   /** Whether half of the unit's samples have another unit on that tends to fire with it. */
   #hasCompanions(unit: number): boolean {
     const { codes, uses, samples } = this.view;
-    const counts = this.#counts;
     const all = rowOf(uses, unit);
     const size = Math.min(PROBES, all.length);
-    const probes = Array.from({ length: size }, (_, i) => all[Math.floor((i * all.length) / size)]);
-    for (const sample of probes) {
-      for (let i = codes.indptr[sample], end = codes.indptr[sample + 1]; i < end; i++)
-        counts[codes.indices[i]]++;
-    }
-    let covered = 0;
-    for (const sample of probes) {
-      for (let i = codes.indptr[sample], end = codes.indptr[sample + 1]; i < end; i++) {
-        const other = codes.indices[i];
-        if (counts[other] < 2 || other === unit) continue;
+    const probes = new Int32Array(size).map((_, i) => all[Math.floor((i * all.length) / size)]);
+    const companions = this.#count(codes, probes, Math.max(2, Math.ceil(COMPANION_EXCESS * size))).filter(
+      (other) => {
         const chance = rowLength(uses, other) / samples;
-        if (counts[other] / size - chance <= COMPANION_EXCESS * (1 - chance)) continue;
-        covered++;
-        break;
+        return (
+          other !== unit &&
+          (this.#counts[other] - this.#zero) / size - chance > COMPANION_EXCESS * (1 - chance)
+        );
+      },
+    );
+    if (companions.length === 0) return false;
+    const covered = probes.filter((sample) =>
+      rowOf(codes, sample).some((other) => companions.includes(other)),
+    );
+    return 2 * covered.length >= size;
+  }
+
+  /** Counts the units in some rows, and lists those that came up `often` times or more. */
+  #count({ indptr, indices }: Lists, rows: Int32Array, often: number): number[] {
+    const counts = this.#counts;
+    const zero = this.#ceiling;
+    const found: number[] = [];
+    for (let r = 0; r < rows.length; r++) {
+      for (let i = indptr[rows[r]], end = indptr[rows[r] + 1]; i < end; i++) {
+        const count = Math.max(counts[indices[i]], zero) + 1;
+        counts[indices[i]] = count;
+        if (count === zero + often) found.push(indices[i]);
       }
     }
-    for (const sample of probes) {
-      for (let i = codes.indptr[sample], end = codes.indptr[sample + 1]; i < end; i++)
-        counts[codes.indices[i]] = 0;
-    }
-    return 2 * covered >= size;
+    this.#zero = zero;
+    this.#ceiling = zero + rows.length;
+    return found;
   }
 }
 

@@ -85,7 +85,7 @@ function remainderOf({ children }: View, { unit, parts }: Suspect): Int32Array {
 /** Returns how many units it deleted or replaced. */
 export async function tidy(description: Description, options: RefitOptions): Promise<number> {
   const { view } = description;
-  if (view.units === 0) return 0;
+  if (view.units === 0 || description.tidy) return 0;
   const usesOf = (unit: number): number => rowLength(view.uses, unit);
   const suspects = (await findSuspects(description)).sort((a, b) => usesOf(a.unit) - usesOf(b.unit));
   const plan = new Plan();
@@ -114,5 +114,6 @@ export async function tidy(description: Description, options: RefitOptions): Pro
   if (remainders.length > 0) await description.addUnits(listsFrom(remainders));
   if (leaving.encode.length > 0) await encode(description, { retired: leaving.encode, newUses });
   await description.dropIdleUnits();
+  description.tidy = plan.size === 0;
   return plan.size;
 }

@@ -1,6 +1,6 @@
 import type { Context } from "../../engine/task.js";
 import { rowLength } from "../../matrix/lists.js";
-import { classOf, edgeTo, IDLE, missAt, nodeOf } from "../../net/encode/cells.js";
+import { edgeTo, IDLE, missAt } from "../../net/encode/cells.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 
 /** Enough for a few dozen samples of each of the anchor's parents, in one cache line per mask. */
@@ -9,8 +9,9 @@ export const MAX_SAMPLES = 512;
 const MAX_PARTNERS = 1024;
 /** A node joins the tile on evidence that at most this many nodes would show by chance. */
 const CHANCE_PARTNERS = 256;
-/** As in assembly/discovery.ts. */
-const PARTNER = 0x8000;
+/** From this length on, a row is copied faster by `set` than by a loop. */
+const LONG_ROW = 48;
+const LANES = 4;
 const MASK_INTS = MAX_SAMPLES / 32;
 
 /** A set of the tile's samples, a bit each. */
@@ -37,12 +38,12 @@ export class Tile {
   readonly scores: Float32Array;
 
   readonly #samples = new Int32Array(MAX_SAMPLES);
-  /** The samples' unexplained nodes, end to end, and where each sample's end. */
-  #ones: Int32Array = new Int32Array(0);
+  /** The samples' misses, end to end, and where each sample's end. */
+  #misses: Int32Array = new Int32Array(0);
   readonly #ends: Int32Array;
   readonly #bases: Float32Array;
   readonly #xLogX: Float32Array;
-  readonly #tags: Uint16Array;
+  readonly #counts: Uint16Array;
   /** Scratch for two numbers per node. */
   readonly #pairs: Int32Array;
   readonly #unexplainedRates: Float32Array;
@@ -64,10 +65,10 @@ export class Tile {
     this.#bases = arena.uninitialized(Float32Array, 3 * MAX_PARTNERS);
     this.#xLogX = arena.zeros(Float32Array, MAX_SAMPLES + 1);
     for (let k = 1; k <= MAX_SAMPLES; k++) this.#xLogX[k] = k * Math.log(k);
-    this.#tags = arena.zeros(Uint16Array, view.nodes);
+    this.#counts = arena.zeros(Uint16Array, view.nodes + LANES);
     this.#pairs = arena.uninitialized(Int32Array, 2 * view.nodes);
     this.#firstUse = new Int32Array(view.units);
-    this.#unexplainedRates = new Float32Array(view.nodes);
+    this.#unexplainedRates = arena.zeros(Float32Array, view.nodes + LANES);
     for (let node = 0; node < view.nodes; node++) {
       this.#unexplainedRates[node] = missesIn(view, node, IDLE) / (view.samples + 1);
     }
@@ -98,11 +99,12 @@ export class Tile {
   #load(anchor: number): void {
     const { arena, kernels } = this.context;
     this.anchor = anchor;
-    this.#ones = arena.uninitialized(Int32Array, this.#pickSamples());
-    this.#pickPartners(this.#gather(this.#ones));
+    this.#misses = arena.uninitialized(Int32Array, this.#pickSamples());
+    this.#gather();
+    this.#pickPartners();
     this.masks.fill(0, 0, this.onesAt(this.rows));
-    kernels.maskMismatches(this.#ends, this.#ones, this.size, this.#tags, this.ints / 2, this.masks);
-    for (let row = 0; row < this.rows; row++) this.#tags[this.partners[row]] = 0;
+    kernels.maskMismatches(this.#ends, this.#misses, this.size, this.#counts, this.ints / 2, this.masks);
+    for (let row = 0; row < this.rows; row++) this.#counts[this.partners[row]] = 0;
     if (this.view.units > 0 && this.rows > 0) this.#maskCovered();
   }
 
@@ -128,10 +130,10 @@ export class Tile {
     const { kernels } = this.context;
     const count = kernels.listFrequent(
       this.#ends,
-      this.#ones,
+      this.#misses,
       mask,
       this.ints / 2,
-      this.#tags,
+      this.#counts,
       minHits,
       pairs,
     );
@@ -155,43 +157,36 @@ export class Tile {
     return entries;
   }
 
-  /** Copies the samples' unexplained ones, counts them per node, and returns how many nodes came up twice. */
-  #gather(ones: Int32Array): number {
+  /** Copies the samples' misses to where kernels can reach them. */
+  #gather(): void {
     const { indptr, indices } = this.view.misses;
-    const counts = this.#tags;
-    const repeated = this.#pairs;
-    let length = 0;
-    let found = 0;
-    for (let i = 0; i < this.size; i++) {
-      const sample = this.#samples[i];
-      for (let j = indptr[sample], end = indptr[sample + 1]; j < end; j++) {
-        const miss = indices[j];
-        if (classOf(miss) !== IDLE) continue;
-        const node = nodeOf(miss);
-        ones[length++] = node;
-        repeated[found] = node;
-        // Adds 1 when the count reaches 2, without a branch that no predictor could learn.
-        found += ((++counts[node] ^ 2) - 1) >>> 31;
-      }
+    const misses = this.#misses;
+    for (let i = 0, length = 0; i < this.size; i++) {
+      const start = indptr[this.#samples[i]];
+      const end = indptr[this.#samples[i] + 1];
+      if (end - start < LONG_ROW) for (let j = start; j < end; j++) misses[length + j - start] = indices[j];
+      else misses.set(indices.subarray(start, end), length);
+      length += end - start;
       this.#ends[i] = length;
     }
-    return found;
   }
 
-  #pickPartners(repeated: number): void {
+  #pickPartners(): void {
     const { size, view } = this;
     const xLogX = this.#xLogX;
+    const pairs = this.#pairs;
+    const misses = this.#misses;
+    const rates = this.#unexplainedRates;
     const bar = Math.max(0, Math.log(view.nodes / CHANCE_PARTNERS));
+    // The chi-square is close above twice the score, and needs no logarithm.
+    const { listPartners } = this.context.kernels;
+    const listed = listPartners(misses, misses.length, size, rates, view.nodes, 2 * bar, this.#counts, pairs);
     let picked: { node: number; score: number }[] = [];
-    for (let i = 0; i < repeated; i++) {
-      const node = this.#pairs[i];
-      const count = this.#tags[node];
-      const rate = this.#unexplainedRates[node];
-      const surplus = count - size * rate;
-      // Half the chi-square is close above the score, and needs no logarithm.
-      if (surplus <= 0 || surplus * surplus < 2 * bar * size * rate * (1 - rate)) continue;
+    for (let i = 0; i < listed; i++) {
+      const node = pairs[2 * i];
+      const count = pairs[2 * i + 1];
       const fit = xLogX[count] + xLogX[size - count] - xLogX[size];
-      const score = fit - count * Math.log(rate) - (size - count) * Math.log1p(-rate);
+      const score = fit - count * Math.log(rates[node]) - (size - count) * Math.log1p(-rates[node]);
       if (score > bar && node !== this.anchor) picked.push({ node, score });
     }
     if (picked.length > MAX_PARTNERS)
@@ -201,7 +196,7 @@ export class Tile {
       const { node } = picked[row];
       const base = missesIn(view, node, IDLE) / (cellsIn(view, node, IDLE) + 1);
       this.partners[row] = node;
-      this.#tags[node] = PARTNER + row;
+      this.#counts[node] = 1 + row;
       this.#bases[3 * row] = base;
       this.#bases[3 * row + 1] = -Math.log(base);
       this.#bases[3 * row + 2] = -Math.log1p(-base);

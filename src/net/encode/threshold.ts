@@ -33,7 +33,7 @@ const FIRST_COST_SHORT = 4;
 const FIRST_TALLY_INT = 5;
 const CODE_LENGTH = 2;
 const MISS_COUNT = 3;
-const RUNNING_INTS = 5;
+const RUNNING_INTS = 7;
 const BALLOTS = 1024;
 const VECTOR_SHORTS = 8;
 

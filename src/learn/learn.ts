@@ -8,6 +8,7 @@ import { checkSamples, type Samples } from "../matrix/samples.js";
 import type { Net } from "../net/net.js";
 import type { NetReport } from "../net/report.js";
 import { checkChoice, checkInteger, checkSeed } from "../options.js";
+import { fitLinearLayer } from "./linear/fit.js";
 import { fitThresholdLayer } from "./threshold/fit.js";
 
 export interface LearnOptions extends RunOptions {
@@ -37,10 +38,8 @@ const MAX_DEPTH = 64;
 /** Learning makes many passes, so a far smaller table than for one pass is worth a worker. */
 const PASSES = 64;
 
-const fitLayer: FitLayer = (samples, settings) => {
-  if (samples.kind !== "binary") throw badInput(samples.name, "has values other than 0 and 1");
-  return fitThresholdLayer(samples, settings);
-};
+const fitLayer: FitLayer = (samples, settings) =>
+  (samples.kind === "binary" ? fitThresholdLayer : fitLinearLayer)(samples, settings);
 
 /**
  * Learns a net from its outputs alone: how many layers and units it has, and every edge with its sign. Samples

@@ -7,22 +7,26 @@ function total(lanes: v128): f32 {
   return f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1);
 }
 
-/** Writes the count, the sum and the sum of squares of the values above `cut` to `tally`. */
+/** Writes the count, the sum, the sum of squares and the largest of the values above `cut` to `tally`. */
 export function tallyAbove(values: Floats, length: i32, cut: f32, tally: Floats): void {
   let counts = i32x4.splat(0);
   let sums = counts;
   let squares = counts;
+  let largest = f32x4.splat(cut);
   for (let i = 0; i < length; i += 4) {
     const value = v128.load(values.at(i));
     const above = f32x4.gt(value, f32x4.splat(cut));
     const kept = v128.and(value, above);
     counts = i32x4.sub(counts, above);
+    largest = f32x4.pmax(largest, value);
     sums = f32x4.add(sums, kept);
     squares = f32x4.add(squares, f32x4.mul(kept, kept));
   }
   tally[0] = total(f32x4.convert_i32x4_s(counts));
   tally[1] = total(sums);
   tally[2] = total(squares);
+  largest = f32x4.pmax(largest, f32x4.shuffle(largest, largest, 2, 3, 2, 3));
+  tally[3] = max(f32x4.extract_lane(largest, 0), f32x4.extract_lane(largest, 1));
 }
 
 /** Lists the places and the values above `high` or below `low`, and returns their number. */

@@ -56,26 +56,45 @@ export function addToSamples(
   }
 }
 
-/** Sets `sums`, laid out as [unit][lane], to the tile's sum over the samples that use each unit. */
-export function sumOverUses(useStarts: Ints, uses: Ints, units: i32, tile: Floats, sums: Floats): void {
+/** Sets `sums` and `squares`, laid out as [unit][lane], to the tile's totals over the samples that use each unit. */
+export function sumOverUses(
+  useStarts: Ints,
+  uses: Ints,
+  units: i32,
+  tile: Floats,
+  sums: Floats,
+  squares: Floats,
+): void {
   for (let unit = 0; unit < units; unit++) {
     let s0 = f32x4.splat(0);
     let s1 = s0;
     let s2 = s0;
     let s3 = s0;
+    let q0 = s0;
+    let q1 = s0;
+    let q2 = s0;
+    let q3 = s0;
     for (let use = useStarts[unit], end = useStarts[unit + 1]; use < end; use++) {
       const at = tile.at(uses[use] * LANES);
       s0 = f32x4.add(s0, v128.load(at));
+      q0 = f32x4.add(q0, f32x4.mul(v128.load(at), v128.load(at)));
       s1 = f32x4.add(s1, v128.load(at, 16));
+      q1 = f32x4.add(q1, f32x4.mul(v128.load(at, 16), v128.load(at, 16)));
       s2 = f32x4.add(s2, v128.load(at, 32));
+      q2 = f32x4.add(q2, f32x4.mul(v128.load(at, 32), v128.load(at, 32)));
       s3 = f32x4.add(s3, v128.load(at, 48));
+      q3 = f32x4.add(q3, f32x4.mul(v128.load(at, 48), v128.load(at, 48)));
     }
-    const to = sums.at(unit * LANES);
-    v128.store(to, s0);
-    v128.store(to, s1, 16);
-    v128.store(to, s2, 32);
-    v128.store(to, s3, 48);
+    storeLanes(sums.at(unit * LANES), s0, s1, s2, s3);
+    storeLanes(squares.at(unit * LANES), q0, q1, q2, q3);
   }
+}
+
+function storeLanes(to: usize, a: v128, b: v128, c: v128, d: v128): void {
+  v128.store(to, a);
+  v128.store(to, b, 16);
+  v128.store(to, c, 32);
+  v128.store(to, d, 48);
 }
 
 /**

@@ -6,7 +6,7 @@ export interface LinearKernels {
   /** Encodes a tile's first `rows` samples. `coder` is a record of the class `Coder` in `linear-encode.ts`. */
   encodeTile(coder: Int32Array, rows: number, settled: number): void;
 
-  /** Writes the count, the sum and the sum of squares of the values above `cut` to `tally`. */
+  /** Writes the count, the sum, the sum of squares and the largest of the values above `cut` to `tally`. */
   tallyAbove(values: Float32Array, length: number, cut: number, tally: Float32Array): void;
   /** Lists the places and the values below `low` or above `high`, and returns their number. */
   selectOutside(
@@ -40,13 +40,14 @@ export interface LinearKernels {
     tile: Float32Array,
     lane: number,
   ): void;
-  /** Sets `sums`, laid out as [unit][lane], to the tile's sum over the samples that use each unit. */
+  /** Sets `sums` and `squares`, laid out as [unit][lane], to the tile's totals over the samples that use each unit. */
   sumOverUses(
     useStarts: Int32Array,
     uses: Int32Array,
     units: number,
     tile: Float32Array,
     sums: Float32Array,
+    squares: Float32Array,
   ): void;
   /** Sets a corner of `matrix` to the samples that each pair of `units` shares. `bytes` is a multiple of 32. */
   countCoUses(

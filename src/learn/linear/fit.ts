@@ -16,6 +16,8 @@ const EXACT = 1e-8;
 const NEARLY_EXACT = 1e-3;
 /** A round stalls when it lowers the residual variance by less than this share. */
 const PROGRESS = 0.01;
+/** While there are more rows to draw, they help more than another round as slow as this. */
+const SLOW_PROGRESS = 0.2;
 /** Tidying can cycle, so the last rows get only this many stalled rounds. */
 const MAX_STALLS = 3;
 /** The missed rows that end the first census early. The quota doubles, so that there are few censuses. */
@@ -55,9 +57,10 @@ async function settle(set: WorkingSet, start: Model, { job, seed, stopwatch }: F
     const codes = await stopwatch.time("encode", () => encode(job, rows, model));
     const fit = await stopwatch.time("refit", () => refit(job, rows, model, codes));
     const variance = meanVariance(fit);
-    const stalled = variance > (1 - PROGRESS) * lowest || lowest < EXACT;
+    const progress = lowest < EXACT ? 0 : 1 - variance / lowest;
     lowest = Math.min(lowest, variance);
-    if (stalled && (needsRandomRows(set, fit) || ++stalls > MAX_STALLS)) return fit;
+    if (needsRandomRows(set, fit) ? progress < SLOW_PROGRESS : progress < PROGRESS && ++stalls > MAX_STALLS)
+      return fit;
 
     const exact = variance < EXACT;
     const found = exact ? [] : await stopwatch.time("discover", () => discover(job, rows, fit, random));

@@ -34,8 +34,9 @@ export class NodeFitter {
   readonly #regression: Regression;
   /** [row][lane] */
   readonly #residual: Float32Array;
-  /** [unit][lane]: the residual's sum over the unit's uses. */
+  /** [unit][lane]: the residual's sum, and its sum of squares, over the unit's uses. */
   readonly #sums: Float32Array;
+  readonly #useSquares: Float32Array;
   readonly #totals: Float64Array;
   readonly #means = new Float64Array(LANES);
   readonly #squares = new Float64Array(LANES);
@@ -55,6 +56,7 @@ export class NodeFitter {
     this.#totals = arena.zeros(Float64Array, 2 * LANES);
     this.#regression = new Regression(context, this.#uses, rows.count);
     this.#residual = arena.zeros(Float32Array, rows.count * LANES);
+    this.#useSquares = arena.uninitialized(Float32Array, layer.units * LANES);
     this.#sums = arena.uninitialized(Float32Array, layer.units * LANES);
   }
 
@@ -92,6 +94,7 @@ export class NodeFitter {
         this.rates.length,
         this.#residual,
         this.#sums,
+        this.#useSquares,
       );
       for (const [lane, old] of parents.entries()) {
         const candidates = this.#candidates(lane, old, pass === 0 ? CANDIDATE_SHARE * cut : cut);
@@ -99,6 +102,7 @@ export class NodeFitter {
         const evidence = {
           squares: this.#squares[lane],
           sumOver: (unit: number) => this.#centredSum(unit, lane),
+          varianceOver: (unit: number) => this.#varianceOver(unit, lane),
         };
         parents[lane] = this.#regression.solve(old, candidates, evidence, cut);
         this.#replace(lane, old, parents[lane]);
@@ -166,17 +170,25 @@ export class NodeFitter {
     return this.#sums[unit * LANES + lane] - this.#means[lane] * rowLength(this.#uses, unit);
   }
 
+  #varianceOver(unit: number, lane: number): number {
+    const uses = rowLength(this.#uses, unit);
+    const cell = unit * LANES + lane;
+    return uses > 1 ? (this.#useSquares[cell] - this.#sums[cell] ** 2 / uses) / (uses - 1) : 0;
+  }
+
   /** The units other than its parents that go with a lane's residual by `cut` standard errors, the best first. */
   #candidates(lane: number, parents: Parents, cut: number): number[] {
     const { rates } = this;
-    const least = cut ** 2 * Math.max(this.#squares[lane], ROUNDING_VARIANCE * this.input.rows.count);
+    const { count } = this.input.rows;
+    const least = cut ** 2 * Math.max(this.#squares[lane], ROUNDING_VARIANCE * count);
     const found: { unit: number; score: number }[] = [];
     const sums = this.#sums;
     const total = this.#totals[lane];
     for (let unit = 0; unit < rates.length; unit++) {
       const spread = rates[unit] * (1 - rates[unit]);
       const score = (sums[unit * LANES + lane] - total * rates[unit]) ** 2;
-      if (score > least * spread && spread > 0 && !parents.units.includes(unit))
+      if (score <= least * spread || spread === 0 || parents.units.includes(unit)) continue;
+      if (score > cut ** 2 * this.#varianceOver(unit, lane) * count * spread)
         found.push({ unit, score: score / spread });
     }
     return found

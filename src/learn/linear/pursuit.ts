@@ -6,6 +6,8 @@ import type { Residual } from "./residual.js";
 const COVARIANCE_CUT = 2;
 /** Rows whose projection is this many deviations up vote on the next direction. */
 const TAIL = 1.5;
+/** No cut lies beyond this share of the way to the highest row: a unit that is often on has no far tail. */
+const FARTHEST_SHARE = 2 / 3;
 const MAX_STEPS = 12;
 /** A node joins the direction at this many median scores, which is 2.8 deviations of a stray node's. */
 const SIGNIFICANT = 4.15;
@@ -22,13 +24,20 @@ const FIRST_SPLIT = 2;
 const SPLIT_STEPS = 10;
 /** A Gaussian cut in two shows a gap of up to 2.7 deviations, so a unit needs more. */
 const MIN_GAP = 3;
-/** Above this rate a unit and its absence skew alike, and can't be told apart. */
-const MAX_RATE = 1 / 3;
+/** A unit that is mostly on is found as its absence, and turned over at the finish. */
+const MAX_RATE = 0.6;
 /** A node outside the direction is a child at this share of the largest weight, and this many standard errors. */
 const CHILD_SHARE = 1 / 4;
 const CHILD_ERRORS = 3.5;
 
 const NONE = Number.NEGATIVE_INFINITY;
+
+interface Projection {
+  readonly mean: number;
+  readonly deviation: number;
+  /** The distance from the mean of a cut at this many deviations. */
+  reach(deviations: number): number;
+}
 
 /** Follows the third moment from one node to a unit: a sparse 0/1 cause skews the residual along its weights. */
 export class Pursuit {
@@ -49,7 +58,7 @@ export class Pursuit {
     this.#weights = arena.zeros(Float32Array, residual.rowSum.length + 4);
     this.#rows = arena.zeros(Int32Array, residual.rows);
     this.#votes = arena.zeros(Float32Array, residual.rows);
-    this.#tally = arena.zeros(Float32Array, 3);
+    this.#tally = arena.zeros(Float32Array, 4);
   }
 
   /** @param attempt how often this anchor was tried before, so that each try takes another partner */
@@ -73,7 +82,7 @@ export class Pursuit {
     this.#weights[0] = 1;
     this.#size = 1;
     const own = this.#project();
-    const reach = COVARIANCE_CUT * own.deviation;
+    const reach = own.reach(COVARIANCE_CUT);
     const count = this.#selectRows(own.mean - reach, own.mean + reach);
     for (let i = 0; i < count; i++) this.#votes[i] -= own.mean;
     residual.sumRows(this.#rows, this.#votes, count);
@@ -104,8 +113,8 @@ export class Pursuit {
     const { rowSum: scores, variances } = residual;
     const nodes = this.#nodes;
     const weights = this.#weights;
-    const { mean, deviation } = this.#project();
-    const cut = mean + TAIL * deviation;
+    const { mean, reach } = this.#project();
+    const cut = mean + reach(TAIL);
     const count = this.#selectRows(NONE, cut);
     for (let i = 0; i < count; i++) this.#votes[i] -= cut;
     residual.sumRows(this.#rows, this.#votes, count);
@@ -139,8 +148,8 @@ export class Pursuit {
   /** Splits the projection into two Gaussians of one variance, and returns the rows of the upper one if it is clear. */
   #split(): Int32Array | undefined {
     const { rows } = this.residual;
-    const { mean, deviation } = this.#project();
-    let cut = mean + FIRST_SPLIT * deviation;
+    const { mean, deviation, reach } = this.#project();
+    let cut = mean + reach(FIRST_SPLIT);
     let clarity = 0;
     for (let step = 0; step < SPLIT_STEPS; step++) {
       const [count, total] = this.#tallyAbove(cut);
@@ -179,11 +188,13 @@ export class Pursuit {
     };
   }
 
-  #project(): { mean: number; deviation: number } {
+  #project(): Projection {
     this.residual.project(this.#nodes, this.#weights, this.#size);
     const tally = this.#tallyAbove(NONE);
     const mean = tally[1] / tally[0];
-    return { mean, deviation: Math.sqrt(Math.max(0, tally[2] / tally[0] - mean ** 2)) };
+    const deviation = Math.sqrt(Math.max(0, tally[2] / tally[0] - mean ** 2));
+    const farthest = FARTHEST_SHARE * (tally[3] - mean);
+    return { mean, deviation, reach: (deviations) => Math.min(deviations * deviation, farthest) };
   }
 
   #tallyAbove(cut: number): Float32Array {

@@ -13,13 +13,18 @@ export interface Parents {
   readonly weights: readonly number[];
 }
 
-/** A node's present residual, centred: its sum of squares, and its sum over the samples that use a unit. */
+/** A node's present residual, centred: its sum of squares, and its sum and variance over a unit's uses. */
 export interface Evidence {
   readonly squares: number;
   sumOver(unit: number): number;
+  varianceOver(unit: number): number;
 }
 
-/** Chooses a node's parents by stepwise least squares, with an intercept. */
+/**
+ * Chooses a node's parents by stepwise least squares, with an intercept. A true edge shows in all of its unit's
+ * uses, so it is judged against their own scatter where that is the larger. Otherwise one stray sample would
+ * make an edge.
+ */
 export class Regression {
   readonly #bitsets: Uint8Array;
   readonly #bytes: number;
@@ -50,6 +55,7 @@ export class Regression {
     return arena.scoped(() => {
       const matrix = this.#crossProducts(units, stride, parents.weights, evidence);
       const spreads = units.map((_, i) => matrix[i * stride + i]);
+      const scatters = units.map((unit) => evidence.varianceOver(unit));
       const chosen = units.map(() => false);
       let count = 0;
       const canEnter = (i: number): boolean =>
@@ -65,17 +71,18 @@ export class Regression {
         const variance = Math.max(matrix[size * stride + size] / (this.rows - count - 1), ROUNDING_VARIANCE);
         let weakest = -1;
         let strongest = -1;
-        let least = LEEWAY * cut ** 2 * variance;
-        let most = cut ** 2 * variance;
+        let least = LEEWAY * cut ** 2;
+        let most = cut ** 2;
         for (let i = 0; i < size; i++) {
-          // In or out, this is the sum of squares that the unit's edge accounts for.
-          const explained = matrix[i * stride + size] ** 2 / matrix[i * stride + i];
-          if (chosen[i] && explained < least) {
+          // In or out, this is the square of the edge's weight in standard errors.
+          const strength =
+            matrix[i * stride + size] ** 2 / matrix[i * stride + i] / Math.max(variance, scatters[i]);
+          if (chosen[i] && strength < least) {
             weakest = i;
-            least = explained;
-          } else if (!chosen[i] && explained > most && canEnter(i)) {
+            least = strength;
+          } else if (!chosen[i] && strength > most && canEnter(i)) {
             strongest = i;
-            most = explained;
+            most = strength;
           }
         }
         // Adding comes first: an edge that looks weak may only be drowned by those that are missing.

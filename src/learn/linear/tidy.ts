@@ -32,9 +32,7 @@ export const tidyUnits = defineTask(
     const rows = codes.indptr.length - 1;
     const uses = transpose(codes, layer.units);
     const old = Array.from(layer.rates, (_, unit) => ({ ...edgesOf(layer, unit), uses: rowOf(uses, unit) }));
-    const paying = joinFragments(old, codes)
-      .map((unit) => upright(unit, rows))
-      .filter((unit) => pays(unit, variances, rows));
+    const paying = joinFragments(old, codes).filter((unit) => pays(unit, variances, rows));
     const units = dropRepeats(
       separate(dropRepeats([...paying, ...found], layer.nodes), layer.nodes),
       layer.nodes,
@@ -124,14 +122,6 @@ function surprise(hits: number, tries: number, chance: number): number {
     hits * Math.log(hits / (tries * chance)) +
     (misses > 0 ? misses * Math.log(misses / (tries * (1 - chance))) : 0)
   );
-}
-
-/** A unit that is mostly on is the absence of one that is mostly off, which needs no offset to make up for it. */
-function upright(unit: Unit, rows: number): Unit {
-  if (2 * unit.uses.length <= rows) return unit;
-  const on = new Set(unit.uses);
-  const uses = new Int32Array(rows).map((_, row) => row).filter((row) => !on.has(row));
-  return { children: unit.children, weights: unit.weights.map((weight) => -weight), uses };
 }
 
 /** `a` plus a `multiple` of `b`, without the weights up to this share of the largest. */

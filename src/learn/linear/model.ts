@@ -120,6 +120,20 @@ export function pays({ children, weights, uses }: Unit, variances: Float64Array,
   return uses.length * (savedPerUse - costPerUse) > children.length * costPerEdge;
 }
 
+/** `a` plus a `multiple` of `b`, without the weights up to this share of the largest. */
+export function combine(a: Unit, b: Unit, multiple: number, leftover: number): Unit {
+  const sums = new Map(Array.from(a.children, (node, i) => [node, a.weights[i]]));
+  for (const [i, node] of b.children.entries())
+    sums.set(node, (sums.get(node) ?? 0) + multiple * b.weights[i]);
+  const least = leftover * a.weights.reduce((largest, weight) => Math.max(largest, Math.abs(weight)), 0);
+  const edges = [...sums].filter(([, weight]) => Math.abs(weight) > least).sort(([x], [y]) => x - y);
+  return {
+    children: Int32Array.from(edges, ([node]) => node),
+    weights: Float32Array.from(edges, ([, weight]) => weight),
+    uses: a.uses,
+  };
+}
+
 /** The model in the job's shared slots, where it lasts until the next one is shared. */
 export function shareModel(job: Job, { layer, means, variances }: Model): Model {
   const indptr = job.share("linear edge starts", layer.indptr);

@@ -35,7 +35,10 @@ const NONE = Number.NEGATIVE_INFINITY;
 interface Projection {
   readonly mean: number;
   readonly deviation: number;
-  /** The distance from the mean of a cut at this many deviations. */
+  /**
+   * The distance from the mean of a cut at this many deviations. Where units are so rare that a deviation is next
+   * to nothing, it is nearly half the highest row's instead, or every unit that shares one child would pass.
+   */
   reach(deviations: number): number;
 }
 
@@ -193,8 +196,11 @@ export class Pursuit {
     const tally = this.#tallyAbove(NONE);
     const mean = tally[1] / tally[0];
     const deviation = Math.sqrt(Math.max(0, tally[2] / tally[0] - mean ** 2));
-    const farthest = FARTHEST_SHARE * (tally[3] - mean);
-    return { mean, deviation, reach: (deviations) => Math.min(deviations * deviation, farthest) };
+    const highest = tally[3] - mean;
+    const nearest = highest / 2 - deviation;
+    const reach = (deviations: number): number =>
+      Math.max(nearest, Math.min(deviations * deviation, FARTHEST_SHARE * highest));
+    return { mean, deviation, reach };
   }
 
   #tallyAbove(cut: number): Float32Array {

@@ -1,13 +1,20 @@
 import type { Job } from "../../engine/job.js";
 import { defineTask } from "../../engine/task.js";
-import { type Lists, rowOf, transpose } from "../../matrix/lists.js";
-import { edgesOf, type Fit, layerOf, MIN_CHILDREN, type Model, pays, SAME_UNIT, type Unit } from "./model.js";
+import { rowOf, transpose } from "../../matrix/lists.js";
+import { joinFragments } from "./fragments.js";
+import {
+  combine,
+  edgesOf,
+  type Fit,
+  layerOf,
+  MIN_CHILDREN,
+  type Model,
+  pays,
+  SAME_UNIT,
+  type Unit,
+} from "./model.js";
 import { Overlaps, squaredLength } from "./overlaps.js";
 
-/** Units that share this much of the commoner one's uses are fragments of one unit. */
-const TOGETHER = 0.95;
-/** A fragment's partner shows in nearly all of this many of its rows. */
-const PROBE_ROWS = 8;
 /** A unit contains a smaller one when its weights on that one's children are in proportion, up to this cosine. */
 const CONTAINS = 0.75;
 /** Their shared children must also be this much less likely than the luckiest of all pairs would show. */
@@ -47,35 +54,6 @@ export const tidyUnits = defineTask(
     };
   },
 );
-
-/** Sums the units that fire together. */
-function joinFragments(units: readonly Unit[], codes: Lists): Unit[] {
-  const joined: (Unit | undefined)[] = [...units];
-  const hits = new Int32Array(units.length);
-  for (const [index, { uses }] of units.entries()) {
-    const probed = Array.from(uses.subarray(0, PROBE_ROWS), (row) => rowOf(codes, row));
-    const partners: number[] = [];
-    for (const code of probed) {
-      for (const other of code)
-        if (other < index && ++hits[other] === Math.ceil(0.75 * probed.length)) partners.push(other);
-    }
-    for (const code of probed) for (const other of code) hits[other] = 0;
-    const partner = partners.find((other) => joined[other] && fireTogether(uses, units[other].uses));
-    if (partner === undefined) continue;
-    joined[partner] = combine(joined[partner] as Unit, units[index], 1, 0);
-    joined[index] = undefined;
-  }
-  return joined.filter((unit) => unit !== undefined);
-}
-
-function fireTogether(a: Int32Array, b: Int32Array): boolean {
-  let shared = 0;
-  for (let i = 0, j = 0; i < a.length; i++) {
-    while (j < b.length && b[j] < a[i]) j++;
-    if (b[j] === a[i]) shared++;
-  }
-  return shared >= TOGETHER * Math.max(a.length, b.length);
-}
 
 /** Of units that point the same way or opposite ways, keeps the one that explains the most. */
 function dropRepeats(units: readonly Unit[], nodes: number): Unit[] {
@@ -122,18 +100,4 @@ function surprise(hits: number, tries: number, chance: number): number {
     hits * Math.log(hits / (tries * chance)) +
     (misses > 0 ? misses * Math.log(misses / (tries * (1 - chance))) : 0)
   );
-}
-
-/** `a` plus a `multiple` of `b`, without the weights up to this share of the largest. */
-function combine(a: Unit, b: Unit, multiple: number, leftover: number): Unit {
-  const sums = new Map(Array.from(a.children, (node, i) => [node, a.weights[i]]));
-  for (const [i, node] of b.children.entries())
-    sums.set(node, (sums.get(node) ?? 0) + multiple * b.weights[i]);
-  const least = leftover * a.weights.reduce((largest, weight) => Math.max(largest, Math.abs(weight)), 0);
-  const edges = [...sums].filter(([, weight]) => Math.abs(weight) > least).sort(([x], [y]) => x - y);
-  return {
-    children: Int32Array.from(edges, ([node]) => node),
-    weights: Float32Array.from(edges, ([, weight]) => weight),
-    uses: a.uses,
-  };
 }

@@ -9,9 +9,11 @@ import { encodeCommand } from "./commands/encode.js";
 import { generateCommand } from "./commands/generate.js";
 import { infoCommand } from "./commands/info.js";
 import { learnCommand } from "./commands/learn.js";
+import { profileCommand } from "./commands/profile.js";
 import { sampleCommand } from "./commands/sample.js";
 import { scoreCommand } from "./commands/score.js";
 import { showCommand } from "./commands/show.js";
+import { workerCommand } from "./commands/worker.js";
 import { parseNumber } from "./flags.js";
 import { complain } from "./terminal.js";
 
@@ -27,6 +29,8 @@ const COMMANDS = [
   countCommand,
   infoCommand,
   showCommand,
+  profileCommand,
+  workerCommand,
 ];
 
 const FAILURE = 1;

@@ -1,0 +1,98 @@
+import { PALETTE } from "../../report/charts.js";
+import type { Point } from "../statistics/exponents.js";
+import { estimateShare } from "../statistics/intervals.js";
+import { measurementsOf, type Summary } from "../statistics/summary.js";
+import { type SettingName, variedIn } from "../sweep.js";
+import { distinct, extentOf, type Figure, inPanels, panelOf, type Row, samplesAxis } from "./figure.js";
+import { TITLES, valueText } from "./words.js";
+
+/** The share of trials that succeed against the samples, in a colour for each value of one setting. */
+export function successChart(summary: Summary, points: readonly Point[], along: SettingName): Figure {
+  const { sweep } = summary;
+  const others = variedIn(sweep).filter((name) => name !== along);
+  const floors = points.map((point) => measurementsOf(point).map(({ floor }) => floor));
+  const domain = extentOf([
+    ...floors.flat(),
+    ...summary.points.flatMap(({ curve }) => curve.map(({ samples }) => samples)),
+  ]);
+  const rows = summary.points.flatMap(({ settings, curve, trials }, i): Row[] => {
+    const place = { value: valueText(settings, along), panel: panelOf(settings, others) };
+    const measured = curve.map(({ samples, success }) => ({ samples, ...success, share: success.value }));
+    const never = { ...estimateShare(0, Math.max(1, trials)), share: 0 };
+    const learner = sweep.samples || trials === 0 ? measured : spanning(domain, never, measured);
+    const floor = trials === 0 ? [] : spanning(domain, { share: 0 }, sharesBelow(floors[i]));
+    return [
+      ...learner.map((row) => ({ ...row, ...place, line: "learner" })),
+      ...floor.map((row) => ({ ...row, ...place, line: "witness floor" })),
+    ];
+  });
+
+  const values = distinct(rows, "value");
+  const colours = values.length > PALETTE.length ? { scheme: "viridis" } : { range: PALETTE };
+  const common = {
+    x: { field: "samples", ...samplesAxis(domain) },
+    color: {
+      field: "value",
+      type: "nominal",
+      title: TITLES[along],
+      scale: { domain: values, ...colours },
+      legend: { symbolOpacity: 1 },
+    },
+  };
+  const y = (field: string): object => ({
+    field,
+    type: "quantitative",
+    title: "trials that succeed",
+    scale: { domain: [0, 1] },
+    axis: { format: "%", values: [0, 0.25, 0.5, 0.75, 1] },
+  });
+  const strokeDash = {
+    field: "line",
+    title: null,
+    scale: {
+      domain: ["learner", "witness floor"],
+      range: [
+        [1, 0],
+        [3, 2],
+      ],
+    },
+    legend: { symbolSize: 400, symbolStrokeColor: "#333" },
+  };
+  const only = (line: string): object[] => [{ filter: { field: "line", equal: line } }];
+  const interpolate = sweep.samples ? "linear" : "step-after";
+  return {
+    name: "success",
+    title: "Success against samples",
+    caption:
+      "Solid lines are the learner, shaded with 95% intervals. Dashed lines are the share of the same trials " +
+      "that have reached their witness floor.",
+    spec: inPanels(rows, 200, [
+      {
+        transform: only("learner"),
+        mark: { type: "area", interpolate, opacity: 0.09 },
+        encoding: { ...common, y: y("low"), y2: { field: "high" } },
+      },
+      {
+        transform: only("witness floor"),
+        mark: { type: "line", interpolate: "step-after", strokeWidth: 1 },
+        encoding: { ...common, y: y("share"), strokeDash },
+      },
+      {
+        transform: only("learner"),
+        mark: { type: "line", interpolate, strokeWidth: 1.8, point: sweep.samples !== undefined },
+        encoding: { ...common, y: y("share"), strokeDash },
+      },
+    ]),
+  };
+}
+
+/** The share of the counts at or below each of them. */
+function sharesBelow(counts: readonly (number | null)[]): Row[] {
+  const sorted = counts.filter((count) => count !== null).sort((a, b) => a - b);
+  return sorted.map((samples, i) => ({ samples, share: (i + 1) / counts.length }));
+}
+
+/** Steps that start at the left edge and go on to the right one. */
+function spanning([left, right]: readonly [number, number], start: Row, steps: readonly Row[]): Row[] {
+  return [{ ...start, samples: left }, ...steps, { ...(steps.at(-1) ?? start), samples: right }];
+}

@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { hostname } from "node:os";
+import { resolve } from "node:path";
+import type { Job, Queue, QueueEvents } from "bullmq";
+import { CofireError } from "../../errors.js";
+import type { Runner } from "../runner.js";
+import type { Outcome, Trial } from "../trial/trial.js";
+import { briefly, connect, QUEUE_NAME, type Server, unlessAborted, VERSION } from "./server.js";
+
+/** Trials in the queue at once: enough for a cluster, and few enough to withdraw in a moment. */
+const LANES = 1024;
+/** An outcome waits a week for a sweep that was killed to come back for it. */
+const KEEP = { age: 7 * 24 * 60 * 60 };
+/** Workers that are started together with the sweep have connected by then. */
+const PATIENCE_MILLISECONDS = 5000;
+
+type Warn = (message: string) => void;
+
+/** A runner that hands the trials of the sweep in `folder` to the workers of a Redis server. */
+export async function openQueue(url: string, folder: string, onWarning?: Warn): Promise<Runner> {
+  const server = await connect(url, { reconnect: false });
+  return new QueueRunner(server, `${hostname()} ${resolve(folder)}`, onWarning);
+}
+
+class QueueRunner implements Runner {
+  readonly lanes = LANES;
+  readonly #queue: Queue<Trial, Outcome>;
+  readonly #events: QueueEvents;
+  readonly #lost = new AbortController();
+  readonly #timer: NodeJS.Timeout;
+
+  constructor(
+    private readonly server: Server,
+    private readonly owner: string,
+    onWarning: Warn | undefined,
+  ) {
+    const { bullmq, connection, address, connectedAt } = server;
+    this.#queue = new bullmq.Queue(QUEUE_NAME, { connection });
+    // By default it would hear only of jobs that end after its own connection is up.
+    this.#events = new bullmq.QueueEvents(QUEUE_NAME, { connection, lastEventId: `${connectedAt}-0` });
+    setMaxListeners(0, this.#queue, this.#lost.signal);
+    connection.once("end", () => this.#lose("the connection closed"));
+    this.#queue.on("error", ({ message }) => this.#lose(message));
+    this.#events.on("error", ({ message }) => this.#lose(message));
+    this.#timer = setTimeout(async () => {
+      const workers = await this.#queue.getWorkersCount().catch(() => undefined);
+      if (workers === 0)
+        onWarning?.(`waiting for a worker: none of cofire ${VERSION} is connected to ${address}`);
+    }, PATIENCE_MILLISECONDS);
+  }
+
+  async run(trial: Trial, record: (outcome: Outcome) => Promise<void>, signal: AbortSignal): Promise<void> {
+    // The same id each time, so that a sweep that starts again finds its jobs instead of adding them twice.
+    const jobId = createHash("sha256")
+      .update(JSON.stringify([this.owner, trial]))
+      .digest("hex");
+    try {
+      const ended = this.#queue
+        .add("trial", trial, { jobId, removeOnComplete: KEEP, removeOnFail: KEEP })
+        .then((job) => this.#outcomeOf(job))
+        .catch((error) => Promise.reject(this.#lose(error.message)));
+      await record(await unlessAborted(ended, signal, this.#lost.signal));
+    } finally {
+      // A job that a worker holds can't be removed. Its outcome stays for the next run.
+      await briefly(this.#queue.remove(jobId));
+    }
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.#timer);
+    await briefly(Promise.all([this.#events.close(), this.#queue.close()]));
+    this.server.connection.disconnect();
+  }
+
+  async #outcomeOf(job: Job<Trial, Outcome>): Promise<Outcome> {
+    try {
+      return await job.waitUntilFinished(this.#events);
+    } catch (error) {
+      // A worker reports a trial's error as an outcome, so a job fails only if worker after worker died of it.
+      if (await job.isFailed()) return { error: `no worker ended this trial: ${(error as Error).message}` };
+      throw error;
+    }
+  }
+
+  #lose(cause: string): unknown {
+    const message = `the Redis server at ${this.server.address} failed (${cause}); run the sweep again to go on`;
+    this.#lost.abort(new CofireError("WORKER_FAILED", message));
+    return this.#lost.signal.reason;
+  }
+}

@@ -1,0 +1,81 @@
+import type { Engine } from "../../engine/engine.js";
+import { Job } from "../../engine/job.js";
+import { shareLayer } from "../../net/layers.js";
+import type { Layer, Net } from "../../net/net.js";
+import { measureAgreement } from "../../net/score/agreement.js";
+import { edgeComparer } from "../../net/score/differences.js";
+import { type Matching, matchLayers } from "../../net/score/match.js";
+import type { Success } from "../sweep.js";
+import { EXCUSED, type Witnesses } from "./witnesses.js";
+
+/** What a learned net is held against. */
+export interface Target {
+  readonly truth: Net;
+  readonly witnesses: readonly Witnesses[];
+  readonly success: Success;
+  readonly seed: number;
+  readonly engine: Engine;
+}
+
+/** Where success asks for the positive edges, the two counts are of those alone. */
+export interface Verdict {
+  readonly success: boolean;
+  /** True edges that count and were not learned. */
+  readonly missingEdges: number;
+  /** Learned edges that are not true. */
+  readonly falseEdges: number;
+  /** As `score` gives it. */
+  readonly agreement: number;
+}
+
+export async function judge(
+  learned: Net,
+  { truth, witnesses, success, seed, engine }: Target,
+): Promise<Verdict> {
+  const job = new Job({ engine });
+  const matchings = await matchLayers(job, truth.layers, learned.layers.map(shareLayer));
+  const required = truth.layers.map((layer, i) => keepEdges(layer, (edge) => witnesses[i][edge] !== EXCUSED));
+  const claimed = learned.layers.map((layer) =>
+    keepEdges(layer, (edge) => success !== "positive" || layer.weights[edge] > 0),
+  );
+  let missingEdges = 0;
+  let falseEdges = 0;
+  for (const [i, layer] of required.entries()) missingEdges += countMissing(layer, matchings[i]);
+  for (const [i, layer] of claimed.entries()) falseEdges += countFalse(layer, matchings[i]);
+  const { learnedUnits } = matchings[matchings.length - 1];
+  const sameDepth = learned.layers.length === truth.layers.length;
+  const agreement = sameDepth ? await measureAgreement(job, truth, learned, learnedUnits, seed) : 0;
+  const passed =
+    typeof success === "string" ? missingEdges + falseEdges === 0 : agreement > success.agreement;
+  return { success: passed, missingEdges, falseEdges, agreement };
+}
+
+/** The layer with a weight of 0 on every other edge. */
+export function keepEdges(layer: Layer, keep: (edge: number) => boolean): Layer {
+  return { ...layer, weights: layer.weights.map((weight, edge) => (keep(edge) ? weight : 0)) };
+}
+
+function countMissing(truth: Layer, matching: Matching | undefined): number {
+  const compare = matching && edgeComparer({ ...matching, truth });
+  return countWrong(truth, matching?.learnedUnits, (unit, partner) => compare?.(unit, partner).missing ?? 0);
+}
+
+function countFalse(learned: Layer, matching: Matching | undefined): number {
+  const compare = matching && edgeComparer({ ...matching, learned });
+  return countWrong(learned, matching?.trueUnits, (unit, partner) => compare?.(partner, unit).false ?? 0);
+}
+
+/** Sums `wrong` over the units that have a partner. Of the others, every edge is wrong. */
+function countWrong(
+  { units, indptr, weights }: Layer,
+  partners: Int32Array | undefined,
+  wrong: (unit: number, partner: number) => number,
+): number {
+  let count = 0;
+  for (let unit = 0; unit < units; unit++) {
+    const partner = partners?.[unit] ?? -1;
+    if (partner >= 0) count += wrong(unit, partner);
+    else for (let edge = indptr[unit]; edge < indptr[unit + 1]; edge++) count += +(weights[edge] !== 0);
+  }
+  return count;
+}

@@ -1,4 +1,4 @@
-// Scans of one vector of floats, for discovery. Every `length` is a multiple of 4.
+// Kernels for discovery. The `length` of a vector that is scanned is a multiple of 4.
 
 import { Floats, Ints } from "./arrays";
 
@@ -68,4 +68,25 @@ export function sizeAtRank(values: Floats, length: i32, rank: i32): f32 {
     if (total(f32x4.convert_i32x4_s(counts)) >= <f32>rank) bits |= bit;
   }
   return reinterpret<f32>(bits);
+}
+
+/** Rounds `rows` × `columns` floats, times `scale`, to 16 bits, and clamps them. `columns` is a multiple of 8. */
+export function roundToShorts(
+  source: Floats,
+  sourceStride: i32,
+  rows: i32,
+  columns: i32,
+  scale: f32,
+  target: usize,
+  targetStride: usize,
+): void {
+  const factor = f32x4.splat(scale);
+  for (let row = 0; row < rows; row++, target += targetStride << 1) {
+    for (let column = 0; column < columns; column += 8) {
+      const at = source.at(row * sourceStride + column);
+      const low = i32x4.trunc_sat_f32x4_s(f32x4.nearest(f32x4.mul(v128.load(at), factor)));
+      const high = i32x4.trunc_sat_f32x4_s(f32x4.nearest(f32x4.mul(v128.load(at, 16), factor)));
+      v128.store(target + <usize>(column << 1), i16x8.narrow_i32x4_s(low, high));
+    }
+  }
 }

@@ -6,6 +6,16 @@ export interface LinearKernels {
   /** Encodes a tile's first `rows` samples. `coder` is a record of the class `Coder` in `linear-encode.ts`. */
   encodeTile(coder: Int32Array, rows: number, settled: number): void;
 
+  /** Rounds `rows` × `columns` floats, times `scale`, to 16 bits, and clamps them. `columns` is a multiple of 8. */
+  roundToShorts(
+    source: Float32Array,
+    sourceStride: number,
+    rows: number,
+    columns: number,
+    scale: number,
+    target: Int16Array,
+    targetStride: number,
+  ): void;
   /** Writes the count, the sum, the sum of squares and the largest of the values above `cut` to `tally`. */
   tallyAbove(values: Float32Array, length: number, cut: number, tally: Float32Array): void;
   /** Lists the places and the values below `low` or above `high`, and returns their number. */

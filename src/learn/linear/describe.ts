@@ -24,7 +24,7 @@ export function describe(samples: Samples, finished: Finished, census: Census): 
     negativeEdges: sum(layer.weights.map((weight) => +(weight < 0))),
     meanActive: sum(census.uses) / census.rows,
     exactShare,
-    explainedShare: total > 0 ? Math.max(0, 1 - residual / total) : 0,
+    explainedShare: layer.units > 0 ? Math.max(0, 1 - residual / total) : 0,
     noise: { deviation: Math.sqrt(residual / layer.nodes) },
     needsMoreSamples: fewRows || weightError > WELL_MEASURED || census.uses.some((uses) => uses < WELL_SEEN),
   };

@@ -47,6 +47,7 @@ export async function discover(job: Job, rows: Rows, fit: Fit, random: Random): 
     }));
     const before = known.size;
     let rivals = 0;
+    let fresh = 0;
     for (const unit of (await job.map(pursueStarts, inputs)).flat()) {
       const overlaps = known.with(unit);
       if (overlaps.some(({ index, cosine }) => index >= before && Math.abs(cosine) > RIVAL)) {
@@ -57,9 +58,10 @@ export async function discover(job: Job, rows: Rows, fit: Fit, random: Random): 
       anchors.explain(unit, rows.count);
       // A known unit that turns up again is no progress, but tidying may prefer the new version.
       found.push(unit);
-      if (overlaps.every(({ cosine }) => Math.abs(cosine) <= SAME_UNIT)) known.add(unit);
+      known.add(unit);
+      if (overlaps.every(({ cosine }) => Math.abs(cosine) <= SAME_UNIT)) fresh++;
     }
-    fruitful = known.size - before > MIN_YIELD * (starts.length - rivals);
+    fruitful = fresh > MIN_YIELD * (starts.length - rivals);
     job.report(
       "discover",
       known.size,

@@ -5,6 +5,7 @@ import { describe } from "./describe.js";
 import { discover } from "./discover.js";
 import { encode } from "./encode.js";
 import { type Finished, finishLayer } from "./finish.js";
+import { withoutOffsets } from "./fixed-count.js";
 import { emptyModel, type Fit, type Model, meanVariance } from "./model.js";
 import { refit } from "./refit.js";
 import { tidy } from "./tidy.js";
@@ -20,8 +21,9 @@ const PROGRESS = 0.01;
 const SLOW_PROGRESS = 0.2;
 /** Tidying can cycle, so the last rows get only this many stalled rounds. */
 const MAX_STALLS = 3;
-/** The missed rows that end the first census early. The quota doubles, so that there are few censuses. */
+/** The missed rows that end the first census early. The quota grows fast, so that there are few censuses. */
 const FIRST_QUOTA = 64;
+const QUOTA_GROWTH = 8;
 
 /** Learns a linear layer: y = Wh plus Gaussian noise, for sparse W and sparse 0/1 codes h. */
 export const fitLinearLayer: FitLayer = async (samples, settings) => {
@@ -33,7 +35,7 @@ export const fitLinearLayer: FitLayer = async (samples, settings) => {
     fit = await settle(set, fit, settings);
   }
   // Rare units are in the rows that the layer fails on, so the rest of the source passes through in search of those.
-  for (let quota = FIRST_QUOTA; ; quota *= 2) {
+  for (let quota = FIRST_QUOTA; ; quota *= QUOTA_GROWTH) {
     const finished = await finish(set, fit, settings);
     const wanted = finished.forced ? 0 : Math.min(quota, set.room);
     const census = await stopwatch.time("encode", () => takeCensus(job, set, finished.layer, wanted));
@@ -71,12 +73,19 @@ async function settle(set: WorkingSet, start: Model, { job, seed, stopwatch }: F
   }
 }
 
-/** Refits at a cut that the best of all absent edges is unlikely to reach by chance, and leaves the working set's terms. */
-async function finish(
-  set: WorkingSet,
-  fit: Fit,
-  { job, weights, stopwatch }: FitSettings,
-): Promise<Finished> {
+/** The layer in the samples' own terms, without offsets if an equal fit has none. */
+async function finish(set: WorkingSet, fit: Fit, settings: FitSettings): Promise<Finished> {
+  const finished = await prune(set, fit, settings);
+  const shifted = finished.hasOffsetUnit && withoutOffsets(fit, set);
+  if (!shifted) return finished;
+  const other = await settle(set, shifted, settings);
+  const asGood = meanVariance(other) < (1 + PROGRESS) * meanVariance(fit) + EXACT;
+  const sparser = other.layer.weights.length <= fit.layer.weights.length;
+  return asGood && sparser ? prune(set, other, settings) : finished;
+}
+
+/** Refits at a cut that the best of all absent edges is unlikely to reach by chance, and rounds the weights. */
+async function prune(set: WorkingSet, fit: Fit, { job, weights, stopwatch }: FitSettings): Promise<Finished> {
   const { rows, centres, scales } = set;
   const cut = Math.sqrt(2 * Math.log(fit.layer.units * rows.nodes));
   const final = fit.layer.units === 0 || meanVariance(fit) < EXACT;

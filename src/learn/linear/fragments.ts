@@ -1,7 +1,7 @@
 import type { Lists } from "../../matrix/lists.js";
-import { combine, type Unit } from "./model.js";
+import { combine, MIN_USES, sum, type Unit } from "./model.js";
 
-/** Units that share this much of the commoner one's uses are fragments of one unit. */
+/** Sets of rows that agree this far are taken to be the same, since the encoder slips now and then. */
 const TOGETHER = 0.95;
 /** A fragment's partner shows in this share of its first few rows, so only such units are compared in full. */
 const PROBE_ROWS = 8;
@@ -11,25 +11,42 @@ const CANCELLED = 0.05;
 const CANCELS = 1 / 3;
 
 /**
- * Sums the units that fire together. A unit that fires only with another, and cancels a good part of it, is what
- * remains of a true unit in which the other was switched on by mistake, so it takes a copy of that one.
+ * Repairs units that were learned in pieces. A piece shows by its followers, the units that never fire without it:
+ *
+ * - if they account for all of its uses, it is a part that they have in common, and each takes it back;
+ * - one that cancels much of it is a true unit less the piece, which the encoder had switched on by mistake.
  */
 export function joinFragments(units: readonly Unit[], codes: Lists): Unit[] {
   const joined: (Unit | undefined)[] = [...units];
-  const hits = new Int32Array(units.length);
-  for (const [index, unit] of units.entries()) {
-    for (const other of companions(unit.uses, codes, hits)) {
-      const [own, partner] = [joined[index], joined[other]];
-      if (other === index || own === undefined || partner === undefined) continue;
-      const shared = countShared(unit.uses, partner.uses);
-      if (shared < TOGETHER * unit.uses.length) continue;
-      const mutual = shared >= TOGETHER * partner.uses.length;
-      if (mutual || cancelledShare(own, partner) >= CANCELS)
-        joined[index] = combine(own, partner, 1, CANCELLED);
-      if (mutual) joined[other] = undefined;
+  for (const [index, all] of followersOf(units, codes).entries()) {
+    const piece = joined[index] as Unit;
+    const followers = all.filter((other) => joined[other] !== undefined);
+    const matchesPiece = (uses: number): boolean =>
+      uses >= TOGETHER * piece.uses.length && TOGETHER * uses <= piece.uses.length;
+    const twin = followers.find((other) => matchesPiece(units[other].uses.length));
+    const owners = twin === undefined ? followers : [twin];
+    const dissolves = matchesPiece(sum(owners.map((other) => units[other].uses.length)));
+    for (const other of owners) {
+      const owner = joined[other] as Unit;
+      if (dissolves || cancelledShare(owner, piece) >= CANCELS)
+        joined[other] = combine(owner, piece, 1, CANCELLED);
     }
+    if (dissolves) joined[index] = undefined;
   }
   return joined.filter((unit) => unit !== undefined);
+}
+
+function followersOf(units: readonly Unit[], codes: Lists): number[][] {
+  const followers = units.map((): number[] => []);
+  const hits = new Int32Array(units.length);
+  for (const [index, { uses }] of units.entries()) {
+    if (uses.length < MIN_USES) continue;
+    for (const other of companions(uses, codes, hits)) {
+      if (other !== index && countShared(uses, units[other].uses) >= TOGETHER * uses.length)
+        followers[other].push(index);
+    }
+  }
+  return followers;
 }
 
 /** The units that are on in most of the first few of these rows. `hits` is scratch, a zero per unit. */

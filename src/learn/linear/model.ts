@@ -111,26 +111,25 @@ export function meanVariance({ variances }: Model): number {
 /** Whether a unit shortens the description of `rows` samples by more than its uses and its edges take, in nats. */
 export function pays({ children, weights, uses }: Unit, variances: Float64Array, rows: number): boolean {
   if (children.length < MIN_CHILDREN || uses.length < MIN_USES) return false;
-  let savedPerUse = 0;
-  for (let i = 0; i < children.length; i++) {
-    savedPerUse += weights[i] ** 2 / Math.max(variances[children[i]], NOISE_FLOOR) / 2;
-  }
+  const savings = weights.map((weight, i) => weight ** 2 / Math.max(variances[children[i]], NOISE_FLOOR) / 2);
+  // The best child doesn't count, since one node's long tail would pay for a unit by itself.
+  const savedPerUse = sum(savings) - savings.reduce((best, saving) => Math.max(best, saving));
   const costPerUse = Math.log(rows / uses.length) + 1;
   const costPerEdge = Math.log(variances.length / children.length) + 2;
   return uses.length * (savedPerUse - costPerUse) > children.length * costPerEdge;
 }
 
 /** `a` plus a `multiple` of `b`, without the weights up to this share of the largest. */
-export function combine(a: Unit, b: Unit, multiple: number, leftover: number): Unit {
+export function combine<Sum extends Edges>(a: Sum, b: Edges, multiple: number, leftover: number): Sum {
   const sums = new Map(Array.from(a.children, (node, i) => [node, a.weights[i]]));
   for (const [i, node] of b.children.entries())
     sums.set(node, (sums.get(node) ?? 0) + multiple * b.weights[i]);
   const least = leftover * a.weights.reduce((largest, weight) => Math.max(largest, Math.abs(weight)), 0);
   const edges = [...sums].filter(([, weight]) => Math.abs(weight) > least).sort(([x], [y]) => x - y);
   return {
+    ...a,
     children: Int32Array.from(edges, ([node]) => node),
     weights: Float32Array.from(edges, ([, weight]) => weight),
-    uses: a.uses,
   };
 }
 

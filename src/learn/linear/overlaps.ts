@@ -88,10 +88,7 @@ export class Overlaps {
     const related = several.filter(
       (index) => shared[index] >= RELATED * Math.min(children.length, this.#sizes[index]),
     );
-    for (let i = 0; i < children.length; i++) {
-      const parents = this.#parents[children[i]];
-      for (let j = 0; j < parents.length; j++) shared[parents[j]] = 0;
-    }
+    shared.fill(0);
     return related;
   }
 }

@@ -8,6 +8,11 @@ const COVARIANCE_CUT = 2;
 const TAIL = 1.5;
 /** No cut lies beyond this share of the way to the highest row: a unit that is often on has no far tail. */
 const FARTHEST_SHARE = 2 / 3;
+/**
+ * Nor does one lie more than this many deviations under the tail's typical height. Where units are so rare that a
+ * deviation is next to nothing, every unit that shares one child would otherwise pass.
+ */
+const TAIL_DEPTH = 2;
 const MAX_STEPS = 12;
 /** A node joins the direction at this many median scores, which is 2.8 deviations of a stray node's. */
 const SIGNIFICANT = 4.15;
@@ -35,10 +40,7 @@ const NONE = Number.NEGATIVE_INFINITY;
 interface Projection {
   readonly mean: number;
   readonly deviation: number;
-  /**
-   * The distance from the mean of a cut at this many deviations. Where units are so rare that a deviation is next
-   * to nothing, it is nearly half the highest row's instead, or every unit that shares one child would pass.
-   */
+  /** The distance from the mean of a cut at this many deviations, kept in step with the highest row. */
   reach(deviations: number): number;
 }
 
@@ -74,7 +76,7 @@ export class Pursuit {
     }
     const uses = this.#split();
     const unit = uses && this.#unitOn(uses);
-    return unit && pays(unit, this.residual.variances, this.residual.rows) ? unit : undefined;
+    return unit && pays(unit, this.residual.noise, this.residual.rows) ? unit : undefined;
   }
 
   /** Starts on the anchor and a node that covaries with it, signed so that their sum skews upward. */
@@ -197,9 +199,10 @@ export class Pursuit {
     const mean = tally[1] / tally[0];
     const deviation = Math.sqrt(Math.max(0, tally[2] / tally[0] - mean ** 2));
     const highest = tally[3] - mean;
-    const nearest = highest / 2 - deviation;
+    const [count, total, squares] = this.#tallyAbove(mean + TAIL * deviation);
+    const typical = count > 0 ? (squares - mean * (2 * total - count * mean)) / (total - count * mean) : 0;
     const reach = (deviations: number): number =>
-      Math.max(nearest, Math.min(deviations * deviation, FARTHEST_SHARE * highest));
+      Math.min(Math.max(deviations * deviation, typical - TAIL_DEPTH * deviation), FARTHEST_SHARE * highest);
     return { mean, deviation, reach };
   }
 

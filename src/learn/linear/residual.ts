@@ -7,43 +7,40 @@ const LARGEST = 2 ** 15 - 1;
 /** Rows that are turned over together, so as to fill whole cache lines. */
 const BAND = 32;
 
+/** Weights that were found in a noisy residual are off by some of that noise, and the error must not pass for a unit. */
+const LINGERING_NOISE = 1 / 4;
+
 /** One thread's copy of what the units leave unexplained, in 16 bits, by rows and by nodes. */
 export class Residual {
   readonly rows: number;
   readonly nodes: number;
   readonly means: Float64Array;
   readonly variances: Float64Array;
+  /** Per node, the variance that a new unit has to stand out from. */
+  readonly noise: Float64Array;
   /** The results of `project` and of `sumRows`, each padded to a multiple of 8. */
   readonly projection: Float32Array;
   readonly rowSum: Float32Array;
   readonly #byRow: Int16Array;
   readonly #byNode: Int16Array;
-  readonly #sums: Float64Array;
-  readonly #squares: Float64Array;
 
   constructor(
     private readonly context: Context,
     rows: Rows,
-    fit: Fit,
+    private readonly fit: Fit,
   ) {
     const { arena } = context;
     this.rows = rows.count;
     this.nodes = rows.nodes;
     this.projection = arena.zeros(Float32Array, padded(this.rows));
     this.rowSum = arena.zeros(Float32Array, padded(this.nodes));
-    this.#byRow = arena.zeros(Int16Array, this.rows * this.rowSum.length);
-    this.#byNode = arena.zeros(Int16Array, this.nodes * this.projection.length);
-    this.means = new Float64Array(this.nodes);
-    this.variances = new Float64Array(this.nodes);
-    this.#sums = new Float64Array(this.nodes);
-    this.#squares = new Float64Array(this.nodes);
-    const offsets = Float32Array.from(offsetsOf(fit));
-    for (let first = 0; first < this.rows; first += BAND) {
-      const end = Math.min(first + BAND, this.rows);
-      this.#fillRows(first, end, rows, fit, offsets);
-      this.#turnOver(first, end);
-    }
-    for (let node = 0; node < this.nodes; node++) this.#describe(node);
+    this.#byRow = arena.uninitialized(Int16Array, this.rows * this.rowSum.length);
+    this.#byNode = arena.uninitialized(Int16Array, this.nodes * this.projection.length);
+    // The offsets stay in, as the residual's means.
+    this.means = offsetsOf(fit);
+    this.variances = fit.variances.slice();
+    this.noise = fit.variances.slice();
+    arena.scoped(() => this.#fill(rows, fit));
   }
 
   /** Sets `projection` to each row's product with the weights, and its pad to NaN, which no cut selects. All arrays are the arena's. */
@@ -88,55 +85,48 @@ export class Residual {
         sum += after - before;
         squares += after * after - before * before;
       }
-      this.#sums[node] += sum;
-      this.#squares[node] += squares;
-      this.#describe(node);
+      const mean = this.means[node] + sum / STEPS / this.rows;
+      this.variances[node] += squares / STEPS ** 2 / this.rows + this.means[node] ** 2 - mean ** 2;
+      this.means[node] = mean;
+      this.noise[node] = Math.max(this.variances[node], LINGERING_NOISE * this.fit.variances[node]);
     }
   }
 
-  #describe(node: number): void {
-    this.means[node] = this.#sums[node] / this.rows / STEPS;
-    this.variances[node] = this.#squares[node] / this.rows / STEPS ** 2 - this.means[node] ** 2;
-  }
-
-  #fillRows(
-    first: number,
-    end: number,
-    { nodes, values }: Rows,
-    { layer, codes }: Fit,
-    offsets: Float32Array,
-  ): void {
-    const { indptr, indices, weights } = layer;
-    const byRow = this.#byRow;
-    const fitted = new Float32Array(nodes);
-    for (let row = first; row < end; row++) {
-      fitted.set(offsets);
-      for (let i = codes.indptr[row]; i < codes.indptr[row + 1]; i++) {
-        const unit = codes.indices[i];
-        for (let edge = indptr[unit], last = indptr[unit + 1]; edge < last; edge++)
-          fitted[indices[edge]] += weights[edge];
-      }
-      for (let node = 0, from = row * nodes, to = row * this.rowSum.length; node < nodes; node++) {
-        byRow[to + node] = clamp(Math.floor((values[from + node] - fitted[node]) * STEPS + 0.5));
-      }
-    }
-  }
-
-  #turnOver(first: number, end: number): void {
-    const byRow = this.#byRow;
-    const byNode = this.#byNode;
+  #fill({ count, nodes, values }: Rows, { layer, codes }: Fit): void {
+    const { arena, kernels } = this.context;
     const width = this.rowSum.length;
-    for (let node = 0; node < this.nodes; node++) {
-      let sum = 0;
-      let squares = 0;
-      for (let row = first, start = node * this.projection.length; row < end; row++) {
-        const value = byRow[row * width + node];
-        byNode[start + row] = value;
-        sum += value;
-        squares += value * value;
-      }
-      this.#sums[node] += sum;
-      this.#squares[node] += squares;
+    const height = this.projection.length;
+    const edges = arena.copyLists(layer);
+    const negated = arena.copy(layer.weights.map((weight) => -weight));
+    const { indptr: codeStarts, indices: active } = arena.copyLists(codes);
+    const band = arena.uninitialized(Float32Array, BAND * width);
+    const turned = arena.uninitialized(Float32Array, width * BAND);
+    for (let first = 0; first < count; first += BAND) {
+      const held = Math.min(BAND, count - first);
+      band.fill(0);
+      for (let row = 0; row < held; row++)
+        band.set(values.subarray((first + row) * nodes, (first + row + 1) * nodes), row * width);
+      kernels.linearRows(
+        edges.indptr,
+        edges.indices,
+        negated,
+        width,
+        codeStarts.subarray(first),
+        active,
+        held,
+        band,
+      );
+      kernels.roundToShorts(band, width, held, width, STEPS, this.#byRow.subarray(first * width), width);
+      kernels.transposeFloats(band, width, BAND, width, turned, BAND);
+      kernels.roundToShorts(
+        turned,
+        BAND,
+        nodes,
+        8 * Math.ceil(held / 8),
+        STEPS,
+        this.#byNode.subarray(first),
+        height,
+      );
     }
   }
 }

@@ -11,6 +11,7 @@ import {
   type Model,
   pays,
   SAME_UNIT,
+  sum,
   type Unit,
 } from "./model.js";
 import { Overlaps, squaredLength } from "./overlaps.js";
@@ -40,20 +41,23 @@ export const tidyUnits = defineTask(
     const uses = transpose(codes, layer.units);
     const old = Array.from(layer.rates, (_, unit) => ({ ...edgesOf(layer, unit), uses: rowOf(uses, unit) }));
     const paying = joinFragments(old, codes).filter((unit) => pays(unit, variances, rows));
-    const units = dropRepeats(
-      separate(dropRepeats([...paying, ...found], layer.nodes), layer.nodes),
-      layer.nodes,
-    );
+    const distinct = dropRepeats([...paying, ...found], layer.nodes);
+    const separated = separate(distinct, layer.nodes);
+    const units = sameUnits(separated, distinct) ? distinct : dropRepeats(separated, layer.nodes);
     return {
       layer: layerOf(
         units,
         units.map((unit) => unit.uses.length / rows),
         layer.nodes,
       ),
-      changed: units.length !== old.length || units.some((unit, index) => unit !== old[index]),
+      changed: !sameUnits(units, old),
     };
   },
 );
+
+function sameUnits(a: readonly Unit[], b: readonly Unit[]): boolean {
+  return a.length === b.length && a.every((unit, index) => unit === b[index]);
+}
 
 /** Of units that point the same way or opposite ways, keeps the one that explains the most. */
 function dropRepeats(units: readonly Unit[], nodes: number): Unit[] {
@@ -76,14 +80,14 @@ function separate(units: readonly Unit[], nodes: number): Unit[] {
   const listed = new Overlaps(nodes);
   for (const unit of units) listed.add(unit);
   const withoutParts = (unit: Unit): Unit => {
+    // How likely a child of some other unit is to be one of this unit's too, with a given sign.
+    const positive = sum(unit.weights.map((weight) => +(weight > 0)));
+    const chance = Math.max(positive, unit.weights.length - positive) / nodes;
     const parts = listed.with(unit).filter(({ index, sharedChildren, cosineWithin }) => {
       const size = units[index].children.length;
       if (size >= unit.children.length || Math.abs(cosineWithin) <= CONTAINS) return false;
       // Among many small units, some share most of their children by chance.
-      return (
-        surprise(sharedChildren, size, unit.children.length / nodes) >
-        2 * Math.log(units.length) + CHANCE_NATS
-      );
+      return surprise(sharedChildren, size, chance) > 2 * Math.log(units.length) + CHANCE_NATS;
     });
     const [part] = parts.sort((a, b) => Math.abs(b.cosineWithin) - Math.abs(a.cosineWithin));
     const rest = part && combine(unit, units[part.index], -part.multiple, LEFTOVER);

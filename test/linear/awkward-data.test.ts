@@ -1,0 +1,69 @@
+import { describe, expect, test } from "vitest";
+import { createEngine } from "../../src/index.js";
+import { Random } from "../../src/random.js";
+import { rowsOf, samplesOf } from "../support/matrices.js";
+import { learnLayer, plant, unitsOf } from "./planted.js";
+
+const { truth, samples } = await plant();
+const rows = await rowsOf(samples);
+const changed = (change) =>
+  samplesOf(rows.map((row, index) => row.map((value, node) => change(value, node, index))));
+
+describe("the linear learner", () => {
+  test("leaves a constant column out, and says so", async () => {
+    const { layer, notes } = await learnLayer(samplesOf(rows.map((row) => [...row, 7.5])));
+    expect(unitsOf(layer)).toEqual(unitsOf(truth));
+    expect(notes).toEqual(["No unit drives a constant column, so the net gives 0 for: 256."]);
+  });
+
+  test.each([
+    ["one huge column", (node) => (node === 5 ? 1e6 : 1)],
+    ["columns from 0.001 to 1000", (node) => 10 ** ((node % 7) - 3)],
+    ["values that are all tiny", () => 1e-20],
+  ])("is not misled by %s", async (_, scaleOf) => {
+    const { layer, report } = await learnLayer(changed((value, node) => value * scaleOf(node)));
+    expect(unitsOf(layer, (weight, node) => +(weight / scaleOf(node)).toFixed(3))).toEqual(unitsOf(truth));
+    expect(report.exactShare).toBe(1);
+  });
+
+  test("carries an offset in a unit that is always on", async () => {
+    const { layer, notes, report } = await learnLayer(changed((value, node) => value + 20 + node));
+    expect(unitsOf({ ...layer, units: 128 })).toEqual(unitsOf(truth));
+    expect(layer.rates[128]).toBe(1);
+    const offsets = [...layer.weights.subarray(layer.indptr[128])];
+    expect(offsets).toEqual(rows[0].map((_, node) => expect.closeTo(20 + node, 3)));
+    expect(notes.join()).toContain("Unit 128 is always on");
+    expect(report.exactShare).toBe(1);
+  });
+
+  test.each([
+    ["Gaussian noise", 3000, (random) => random.normal()],
+    ["uniform noise", 3000, (random) => 2 * random.uniform() - 1],
+    ["skewed noise", 3000, (random) => -Math.log(1 - random.uniform())],
+    ["a few rows of noise", 40, (random) => random.normal()],
+    ["one constant", 300, () => 2],
+    ["a single row", 1, (random) => random.normal()],
+  ])("finds no units in %s", async (_, count, draw) => {
+    const random = new Random(1, "noise");
+    const noise = Array.from({ length: count }, () => Array.from({ length: 101 }, () => draw(random)));
+    expect(await learnLayer(samplesOf(noise))).toMatchObject({
+      layer: { units: 0 },
+      report: { explainedShare: 0 },
+      saving: 0,
+    });
+  });
+
+  test("says when there are fewer samples than nodes", async () => {
+    const { report, notes } = await learnLayer(samplesOf(rows.slice(0, 100)));
+    expect(report.needsMoreSamples).toBe(true);
+    expect(notes[0]).toContain("fewer samples (100) than columns (256)");
+  });
+
+  test("refuses samples too wide to hold, with the estimate", async () => {
+    await expect(learnLayer({ ...samples, columns: 10 ** 6 })).rejects.toThrow(
+      "2048 rows of 1000000 columns needs about 7.6 GiB",
+    );
+    const engine = createEngine({ threads: 1, maxMemory: 2 ** 20 });
+    await expect(learnLayer(samples, { engine })).rejects.toThrow("needs about 4 MiB");
+  });
+});

@@ -1,0 +1,95 @@
+import { describe, expect, test } from "vitest";
+import { createEngine, sample } from "../../src/index.js";
+import { rowsOf, samplesOf } from "../support/matrices.js";
+import { learnLayer, plant, unitsOf } from "./planted.js";
+
+const children = [3, 10, 21, 40, 55, 62, 77, 98];
+const extraUnit = children.map((node) => `${node}:1`).join(" ");
+
+describe("the linear learner", () => {
+  test.each([
+    ["±1 weights", {}],
+    ["weights of 1", { weights: "ones" }],
+    ["more units than nodes", { widths: [300, 250] }],
+    ["few children and rare units", { widths: [256, 256], degree: 10, active: 2, wiring: "regular" }],
+    ["a handful of units, one at a time", { widths: [8, 64], active: 1, count: 500 }],
+    [
+      "units that a layer above correlates",
+      { widths: [128, 128, 512], degree: [12, 16], active: 2, wiring: "regular" },
+    ],
+  ])("recovers every edge, given %s", async (_, shape) => {
+    const { truth, samples } = await plant(shape);
+    const { layer, report, notes, saving } = await learnLayer(samples);
+    expect(unitsOf(layer)).toEqual(unitsOf(truth));
+    expect(report).toMatchObject({ exactShare: 1, explainedShare: 1, noise: { deviation: 0 } });
+    expect(notes).toEqual([]);
+    expect(saving).toBeGreaterThan(0.5);
+  });
+
+  test("recovers real weights", async () => {
+    const { truth, samples } = await plant({ weights: "real" });
+    const { layer, report } = await learnLayer(samples);
+    const coarse = (weight) => weight.toFixed(2);
+    expect(unitsOf(layer, coarse)).toEqual(unitsOf(truth, coarse));
+    expect(report.exactShare).toBe(1);
+  });
+
+  test("recovers ±1 weights exactly under noise, and measures the noise", async () => {
+    const { truth, samples } = await plant({ noise: 0.3 });
+    const { layer, report } = await learnLayer(samples);
+    expect(unitsOf(layer)).toEqual(unitsOf(truth));
+    expect(report.noise.deviation).toBeCloseTo(0.3, 2);
+    expect(report).toMatchObject({ exactShare: 0, needsMoreSamples: false });
+  });
+
+  test("gives the true rates and codes", async () => {
+    const { net, samples } = await plant();
+    const { layer, codes } = await learnLayer(samples);
+    const columnsOf = (rows) => rows[0].map((_, unit) => rows.map((row) => row[unit]));
+    const learned = columnsOf(await rowsOf(codes));
+    const planted = columnsOf(await rowsOf(await sample(net, { count: samples.rows, seed: 2, layer: 0 })));
+    expect(learned.map(String).sort()).toEqual(planted.map(String).sort());
+    expect([...layer.rates]).toEqual(
+      learned.map((uses) => Math.fround(uses.filter(Boolean).length / samples.rows)),
+    );
+  });
+
+  test("finds a unit that fires only in the last few rows", async () => {
+    const { truth, samples } = await plant({ widths: [32, 100], count: 20_000 });
+    const rows = await rowsOf(samples);
+
+    for (const row of rows.slice(-10)) for (const node of children) row[node] += 1;
+    const { layer, report } = await learnLayer(samplesOf(rows));
+    expect(unitsOf(layer)).toEqual([...unitsOf(truth), extraUnit].sort());
+    expect(report).toMatchObject({ exactShare: 1, needsMoreSamples: true });
+  });
+
+  test.each([0.5, 0.8])("finds a unit that is on in %d of the rows, the right way up", async (rate) => {
+    const { truth, samples } = await plant({ widths: [32, 100] });
+    const rows = await rowsOf(samples);
+    for (const row of rows.slice(0, rate * rows.length)) for (const node of children) row[node] += 1;
+    const { layer } = await learnLayer(samplesOf(rows));
+    expect(unitsOf(layer)).toEqual([...unitsOf(truth), extraUnit].sort());
+  });
+
+  test("gives the same bytes at any thread count", async () => {
+    const { samples } = await plant({ weights: "real", noise: 0.1 });
+    const results = [];
+    for (const threads of [1, 3]) {
+      const engine = createEngine({ threads });
+      const { layer, report } = await learnLayer(samples, { engine });
+      results.push({ layer, report });
+      await engine.close();
+    }
+    expect(results[1]).toEqual(results[0]);
+  });
+
+  test("keeps to the kind of weights that was asked for", async () => {
+    const noisy = await plant({ noise: 0.3 });
+    const real = await learnLayer(noisy.samples, { weights: "real" });
+    expect(new Set(real.layer.weights).size).toBeGreaterThan(1000);
+    const ones = await learnLayer(noisy.samples, { weights: "ones" });
+    expect([...new Set(ones.layer.weights.subarray(0, ones.layer.indptr[100]))]).toEqual([1]);
+    expect(ones.notes.join()).toContain("the samples suggest other weights");
+  });
+});

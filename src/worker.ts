@@ -3,6 +3,7 @@ import { type Handler, serve } from "./engine/serve.js";
 import { transposeTasks } from "./engine/transpose.js";
 import { fitReaders, fitTasks } from "./fit/tasks.js";
 import { ioReaders, ioTasks } from "./io/tasks.js";
+import { exactTasks } from "./learn/exact/tasks.js";
 import { linearTasks } from "./learn/linear/tasks.js";
 import { thresholdTasks } from "./learn/threshold/tasks.js";
 import { memoryReader } from "./matrix/memory.js";
@@ -21,6 +22,7 @@ const handler: Handler = serve(
     ...fitTasks,
     ...thresholdTasks,
     ...linearTasks,
+    ...exactTasks,
     ...paperTasks,
     ...ioTasks,
   ],

@@ -8,7 +8,7 @@ import type { FitLayer, FitSettings, FittedLayer } from "./fitted.js";
 import { roughly, type Traces, tracesOf } from "./traces.js";
 
 /** A true layer saves most of its rows' cost. Small flaws in the layer below let a false one save a few percent. */
-const MIN_SAVING = 0.1;
+export const MIN_SAVING = 0.1;
 /** A part of the codes on which a layer saves less than this gives no reason to encode them all. */
 const PROMISING_SAVING = 0.01;
 

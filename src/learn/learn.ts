@@ -1,5 +1,5 @@
 import { jobOver } from "../engine/batches.js";
-import type { RunOptions } from "../engine/job.js";
+import { Job, type RunOptions } from "../engine/job.js";
 import { badInput } from "../errors.js";
 import type { FitLayer, WeightKind } from "../fit/fitted.js";
 import { learnLayers } from "../fit/layerwise.js";
@@ -7,15 +7,21 @@ import { Stopwatch } from "../fit/stopwatch.js";
 import { checkSamples, type Samples } from "../matrix/samples.js";
 import type { Net } from "../net/net.js";
 import type { NetReport } from "../net/report.js";
-import { checkChoice, checkInteger, checkSeed } from "../options.js";
+import { badOption, checkChoice, checkInteger, checkSeed } from "../options.js";
+import { exactly } from "./exact/fit.js";
 import { fitLinearLayer } from "./linear/fit.js";
 import { fitThresholdLayer } from "./threshold/fit.js";
 
 export interface LearnOptions extends RunOptions {
-  /** The most layers to learn. By default, as many as the samples show. */
+  /** The most layers to learn. By default, as many as the samples show, or one with `exact`. */
   depth?: number;
   /** The edges to use: ±1, any real number, or +1 alone. By default, the samples decide. */
   weights?: WeightKind;
+  /**
+   * Add units until `encode` gives codes that rebuild every sample, which must be 0/1. With `weights: "ones"`,
+   * look for the fewest units that do so.
+   */
+  exact?: boolean;
   seed?: number;
 }
 
@@ -52,10 +58,19 @@ const fitLayer: FitLayer = (samples, settings) =>
 export async function learn(samples: Samples, options: LearnOptions = {}): Promise<Learned> {
   checkSamples(samples);
   if (samples.rows === 0 || samples.columns === 0) throw badInput(samples.name, "has no rows or no columns");
-  const depth = Math.min(MAX_DEPTH, checkInteger("depth", options.depth ?? MAX_DEPTH, 1));
+  const { exact = false } = options;
+  if (typeof exact !== "boolean") throw badOption("exact", "true or false", exact);
+  if (exact && samples.kind !== "binary") {
+    throw badInput(samples.name, "has values other than 0 and 1, and only 0/1 data has an exact cover");
+  }
+  // The units that mend a layer fire together, and layer upon layer would describe only that.
+  const depth = Math.min(MAX_DEPTH, checkInteger("depth", options.depth ?? (exact ? 1 : MAX_DEPTH), 1));
   const stopwatch = new Stopwatch();
-  const net = await learnLayers(samples, depth, fitLayer, {
-    job: jobOver({ rows: PASSES * samples.rows, columns: samples.columns }, options),
+  const net = await learnLayers(samples, depth, exact ? exactly(fitLayer) : fitLayer, {
+    // The search for a cover is worth a worker however small the table.
+    job: exact
+      ? new Job(options)
+      : jobOver({ rows: PASSES * samples.rows, columns: samples.columns }, options),
     seed: checkSeed(options.seed),
     weights:
       options.weights === undefined ? undefined : checkChoice("weights", options.weights, WEIGHT_KINDS),

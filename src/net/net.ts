@@ -17,6 +17,8 @@ export interface Layer extends Lists {
    * cancelled and driven. A linear layer has one: the deviation of its residual.
    */
   readonly noise?: Float32Array;
+  /** Set on a threshold layer that was learned with `exact`. `encode` then takes no bit for noise. */
+  readonly exact?: boolean;
 }
 
 /** A generative net. It is plain data, and no call changes it. */

@@ -5,7 +5,7 @@ import { FORMAT } from "./format.js";
 
 /** The JSON in a model file: a net without its arrays. */
 export interface Meta extends Omit<Net, "layers"> {
-  readonly layers: readonly (Pick<Layer, "activation"> & { readonly exact?: boolean })[];
+  readonly layers: readonly Pick<Layer, "activation" | "exact">[];
 }
 
 /** JSON writes NaN as null. */

@@ -3,7 +3,6 @@ import type { Net } from "../../net/net.js";
 import { badOption } from "../../options.js";
 import { writeAtomically } from "../atomic.js";
 import { checkNet, FORMAT } from "./format.js";
-import type { Meta } from "./meta.js";
 
 /**
  * Writes a model file, whole or not at all. Without a path, it gives the file's bytes. Equal nets give equal
@@ -45,7 +44,7 @@ export async function saveNet(
 function metaOf({ layers, topActive, labels, report }: Net): string {
   const meta = {
     format: FORMAT,
-    layers: layers.map(({ activation, exact }: Meta["layers"][number]) => ({ activation, exact })),
+    layers: layers.map(({ activation, exact }) => ({ activation, exact })),
     topActive,
     labels,
     report,

@@ -3,6 +3,7 @@ import { type Batch, binaryBatch, toSparse } from "../../matrix/batch.js";
 import { type Lists, ListsBuilder, transpose } from "../../matrix/lists.js";
 import type { Layer } from "../net.js";
 import { CLASSES, classOf, DRIVEN, edgeTo } from "./cells.js";
+import { exactEncoder } from "./exact.js";
 import { linearEncoder } from "./linear.js";
 import { type CodeModel, ThresholdEncoder } from "./threshold.js";
 
@@ -81,8 +82,10 @@ function thresholdEncoder(context: Context, layer: Layer): Encoder {
 
 /** Encodes rows through `layers`, from the bottom up. Its tables live in the arena. */
 export function stackEncoder(context: Context, layers: readonly Layer[]): (batch: Batch) => Batch {
-  const encoders = layers.map((layer) =>
-    layer.activation === "linear" ? linearEncoder(context, layer) : thresholdEncoder(context, layer),
-  );
+  const encoders = layers.map((layer) => {
+    if (layer.activation === "linear") return linearEncoder(context, layer);
+    if (layer.exact) return exactEncoder(layer, (part) => thresholdEncoder(context, part));
+    return thresholdEncoder(context, layer);
+  });
   return (batch) => encoders.reduce((rows, encode, i) => binaryBatch(encode(rows), layers[i].units), batch);
 }

@@ -1,0 +1,5 @@
+import type { Task } from "../../engine/task.js";
+import { coverTask } from "./cover.js";
+import { surveyTask } from "./survey.js";
+
+export const exactTasks: readonly Task<never, unknown>[] = [surveyTask, coverTask];

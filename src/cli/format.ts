@@ -1,22 +1,4 @@
-/** 12345 as "12,345". `toLocaleString` would add the loading of locale data to every run. */
-export function whole(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-/** A count with its noun, such as "1 unit" or "2 units". */
-export function counted(count: number, noun: string): string {
-  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** A number to three significant digits. */
-export function rough(value: number): string {
-  return String(Number(value.toPrecision(3)));
-}
-
-/** A share in percent, which reads 0% or 100% only if it is. */
-export function percent(share: number): string {
-  return share > 0.999 && share < 1 ? `${Math.floor(share * 10_000) / 100}%` : `${rough(100 * share)}%`;
-}
+export { counted, percent, rough, whole } from "../format.js";
 
 /** Rows of cells as lines, with each column aligned on the right under its heading. */
 export function table(rows: readonly (readonly string[])[]): string[] {

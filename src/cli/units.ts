@@ -1,6 +1,6 @@
 import { type CsvRow, shortFloat, toCsv } from "../io/csv.js";
-import { rowLength } from "../matrix/lists.js";
 import type { Layer, Net } from "../net/net.js";
+import { byImportance } from "../report/importance.js";
 import { counted, percent, rough } from "./format.js";
 
 /** A unit as `show` presents it. Children go by name where they have one. */
@@ -51,15 +51,6 @@ function describe({ layers, labels }: Net, index: number, unit: number): Unit {
     children: Array.from(indices.subarray(...edges), (node) => names?.[node] ?? node),
     weights: Array.from(weights.subarray(...edges), shortFloat),
   };
-}
-
-/** The units that act on the most cells come first: how often each fires, times its children. */
-function byImportance(layer: Layer): Int32Array {
-  const importance = Float64Array.from(
-    { length: layer.units },
-    (_, unit) => rowLength(layer, unit) * (layer.rates?.[unit] ?? 1),
-  );
-  return Int32Array.from(importance.keys()).sort((a, b) => importance[b] - importance[a] || a - b);
 }
 
 function* linesOf({ unit, rate, children, weights }: Unit, { activation }: Layer): Generator<string> {

@@ -62,8 +62,8 @@ describe("learn with exact", () => {
   });
 
   test.each(["signs", "ones"])("adds nothing to a planted net of %s", async (weights) => {
-    const truth = await generate({ widths: [32, 256], degree: 16, active: 2, weights, wiring: "regular" });
-    const { net } = await learn(await sample(truth, { count: 6000 }), { exact: true, weights });
+    const truth = await generate({ widths: [32, 1024], degree: 32, active: 2, weights });
+    const { net } = await learn(await sample(truth, { count: 3000 }), { exact: true, weights });
     expect((await score(truth, net)).layers[0]).toMatchObject({ learnedUnits: 32, exactPositive: 1 });
   });
 

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { Command } from "commander";
 import { counted } from "../format.js";
 import { checkOutput } from "../outputs.js";
@@ -11,20 +12,26 @@ export const showCommand: Command = new Command("show")
   .description("print a net's layers, its report and its most important units")
   .argument("<net>", "a model file")
   .option("--all", `list every unit, and not just ${UNITS_SHOWN} per layer`)
+  .option("--html <file>", "also write a self-contained page to this file")
   .option("--edges <file>", "also write every edge to this CSV file")
   .action(action(show));
 
 async function show(
   { run, writing }: Session,
-  { all, edges }: { all?: boolean; edges?: string },
+  { all, edges, html }: { all?: boolean; edges?: string; html?: string },
   path: string,
 ): Promise<Result> {
   if (edges !== undefined) checkOutput(edges, path);
+  if (html !== undefined) checkOutput(html, path, edges);
   const { loadNet } = await import("../../io/index.js");
   const { writeAtomically } = await import("../../io/atomic.js");
   const { edgesCsv, unitLines, unitsOf } = await import("../units.js");
   const net = await loadNet(path, run);
   if (edges !== undefined) await writing(writeAtomically(edges, edgesCsv(net), run.signal));
+  if (html !== undefined) {
+    const { pageOf } = await import("../../report/page.js");
+    await writing(writeAtomically(html, pageOf(net, basename(path)), run.signal));
+  }
 
   const { report, labels } = net;
   const shape = shapeOf(net);

@@ -3,6 +3,7 @@
 import { CofireError } from "../../errors.js";
 import type { FitLayer, FitSettings, FittedLayer } from "../../fit/fitted.js";
 import { MIN_SAVING } from "../../fit/layerwise.js";
+import { counted } from "../../format.js";
 import { concatLists, countItems, countRows, type Lists, ListsBuilder } from "../../matrix/lists.js";
 import type { Samples } from "../../matrix/samples.js";
 import { isPlain } from "../../net/encode/exact.js";
@@ -70,8 +71,6 @@ async function makeExact(fitted: FittedLayer, samples: Samples, settings: FitSet
 }
 
 function notesOn(added: number, inexact: number, loners: number): string[] {
-  const counted = (count: number, noun: string): string =>
-    `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
   return [
     ...(added > 0
       ? [`It took ${counted(added, "more unit")} to reproduce the last ${counted(inexact, "sample")}.`]

@@ -8,7 +8,8 @@
 
 import { Ints } from "../arrays";
 
-const FETCH_AHEAD = 64;
+/** This many tails take about as long to copy as one takes to come from memory. */
+const FETCH_AHEAD = 8;
 
 /**
  * Lists the positions of the tails of each node in [start, start + count): those of node `start + i` are
@@ -36,13 +37,6 @@ export function indexTails(
   }
 }
 
-/** Wasm has no prefetch. Plain loads with no branch between them wait for the memory all at once. */
-function fetchTails(items: Ints, tails: Ints, start: i32, end: i32): i32 {
-  let unused = 0;
-  for (let i = start; i < end; i++) unused ^= items[tails[i]] ^ items[tails[i] + 15];
-  return unused;
-}
-
 /**
  * Copies tails end to end into `out`, without their closing -1, and returns their total length. It moves 16
  * items at a time, since most tails are shorter and a loop's last turn is a mispredicted branch.
@@ -50,8 +44,9 @@ function fetchTails(items: Ints, tails: Ints, start: i32, end: i32): i32 {
 export function joinTails(items: Ints, tails: Ints, count: i32, out: Ints): i32 {
   let length = 0;
   for (let i = 0; i < count; i++) {
-    // Storing the result, which is overwritten at once, keeps the compiler from dropping the loads.
-    if (i % FETCH_AHEAD === 0) out[length] = fetchTails(items, tails, i, min(i + FETCH_AHEAD, count));
+    // Wasm has no prefetch, so a later tail is loaded and stored where it is overwritten at once.
+    const ahead = tails[min(i + FETCH_AHEAD, count - 1)];
+    out[length] = items[ahead] ^ items[ahead + 15];
     let ends = 0;
     for (let from = items.at(tails[i]); ends === 0; from += 64) {
       const to = out.at(length);
@@ -70,13 +65,18 @@ export function joinTails(items: Ints, tails: Ints, count: i32, out: Ints): i32 
   return length;
 }
 
+function increment(count: usize): void {
+  store<i32>(count, load<i32>(count) + 1);
+}
+
 export function addHistogram(nodes: Ints, length: i32, histogram: Ints): void {
   let i = 0;
   for (; i + 4 <= length; i += 4) {
-    histogram[nodes[i]] += 1;
-    histogram[nodes[i + 1]] += 1;
-    histogram[nodes[i + 2]] += 1;
-    histogram[nodes[i + 3]] += 1;
+    const at = nodes.at(i);
+    increment(histogram.at(load<i32>(at)));
+    increment(histogram.at(load<i32>(at, 4)));
+    increment(histogram.at(load<i32>(at, 8)));
+    increment(histogram.at(load<i32>(at, 12)));
   }
   for (; i < length; i++) histogram[nodes[i]] += 1;
 }

@@ -44,7 +44,7 @@ const NETS = {
     count: 100_000,
     drop: 0.15,
   },
-  "random wiring, wide": { widths: [4096, 4096], degree: 32, active: 16, count: 100_000 },
+  "random wiring, wide": { widths: [1024, 1024], degree: 32, active: 4, count: 100_000 },
 };
 
 const percent = (share) => `${Math.floor(1000 * share) / 10}%`;

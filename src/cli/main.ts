@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { CofireError } from "../errors.js";
+import { checkCommand } from "./commands/check.js";
 import { countCommand } from "./commands/count.js";
 import { decodeCommand } from "./commands/decode.js";
 import { demoCommand } from "./commands/demo.js";
@@ -29,6 +30,7 @@ const COMMANDS = [
   countCommand,
   infoCommand,
   showCommand,
+  checkCommand,
   profileCommand,
   workerCommand,
 ];

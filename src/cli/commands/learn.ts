@@ -1,13 +1,15 @@
 import { Command } from "commander";
 import { CofireError, formatBytes } from "../../errors.js";
 import type { ReadOptions } from "../../io/index.js";
-import type { LearnOptions } from "../../learn/learn.js";
+import type { Learned, LearnOptions } from "../../learn/learn.js";
 import type { Samples } from "../../matrix/samples.js";
 import type { SimulateOptions } from "../../net/simulate.js";
+import type { LayerwiseOptions } from "../../paper/index.js";
 import {
   choice,
   outputFlag,
   parseNumber,
+  parseNumbers,
   SAMPLES_HELP,
   seedFlag,
   withNoiseFlags,
@@ -18,8 +20,10 @@ import { checkOutput } from "../outputs.js";
 import { reportLines } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
-interface Flags extends LearnOptions, ReadOptions, SimulateOptions {
+interface Flags extends LearnOptions, ReadOptions, SimulateOptions, LayerwiseOptions {
   output: string;
+  method?: "default" | "paper";
+  exact?: boolean;
   simulate?: string;
 }
 
@@ -44,6 +48,11 @@ export const learnCommand: Command = withNoiseFlags(
     .option("--simulate <net>", "draw the samples from this model as they are needed")
     .option("--count <number>", "how many samples to simulate", parseNumber),
 )
+  .addOption(choice("--method <name>", "cofire's own learner, or the paper as printed", ["default", "paper"]))
+  .option("--widths <list>", "paper: nodes per layer from the top down, such as 256,1024", parseNumbers)
+  .option("--degree <list>", "paper: mean children per unit, as one number or one per layer", parseNumbers)
+  .option("--active <count>", "paper: top units that fire in each sample", parseNumber)
+  .option("--order <2|3>", "paper: find threshold layers from pairs or triples (default: 3)", parseNumber)
   .addOption(seedFlag())
   .action(action(learnNet));
 
@@ -51,8 +60,8 @@ async function learnNet(session: Session, flags: Flags, path?: string): Promise<
   const { run, writing } = session;
   const { output } = flags;
   checkOutput(output, path, flags.simulate);
+  const learn = await chooseLearner(flags);
   const samples = await openSamples(session, flags, path);
-  const { learn } = await import("../../learn/learn.js");
   const { saveNet } = await import("../../io/index.js");
   const { net, report } = await learn(samples, { ...flags, ...run });
   await writing(saveNet(net, output, run));
@@ -65,6 +74,17 @@ async function learnNet(session: Session, flags: Flags, path?: string): Promise<
       `Learned from ${counted(report.samples, "sample")} in ${cost}. Wrote ${output}.`,
     ],
   };
+}
+
+async function chooseLearner(flags: Flags): Promise<(samples: Samples, options: Flags) => Promise<Learned>> {
+  if (flags.method !== "paper") {
+    refuse(flags, ["widths", "degree", "active", "order"], "needs --method paper");
+    return (await import("../../learn/learn.js")).learn;
+  }
+  refuse(flags, ["depth", "exact"], "is not for --method paper");
+  const missing = (["widths", "degree", "active"] as const).find((name) => flags[name] === undefined);
+  if (missing !== undefined) throw new CofireError("BAD_OPTION", `--method paper needs --${missing}`);
+  return (await import("../../paper/index.js")).learnLayerwise;
 }
 
 async function openSamples({ run }: Session, flags: Flags, path?: string): Promise<Samples> {

@@ -3,6 +3,7 @@ import type { Piscina } from "piscina";
 import { CofireError } from "../errors.js";
 import { checkInteger, checkNumber } from "../options.js";
 import type { Handler, Reply, Request } from "./serve.js";
+import { Turns, type Usage } from "./turns.js";
 
 export interface EngineOptions {
   /** Worker threads, from 1 to 256. By default, one per core. No result depends on it. */
@@ -30,6 +31,7 @@ let inlineHandler: Promise<Handler> | undefined;
 export class Pool implements Engine {
   readonly threads: number;
   readonly maxMemory: number;
+  readonly #turns: Turns;
   #workers: Promise<Piscina<Request, Reply>> | undefined;
   #closed = false;
 
@@ -40,16 +42,24 @@ export class Pool implements Engine {
       1,
       MAX_THREADS,
     );
+    this.#turns = new Turns(this.threads);
     const machine = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
     this.maxMemory = checkNumber("maxMemory", maxMemory ?? machine, 1);
   }
 
   /** Runs a request on a worker or, if `inline`, on the caller's thread. */
-  async run(request: Request, inline: boolean, signal?: AbortSignal): Promise<unknown> {
+  async run(
+    request: Request,
+    inline: boolean,
+    signal?: AbortSignal,
+    usage: Usage = { milliseconds: 0 },
+  ): Promise<unknown> {
     let reply: Reply;
     try {
       this.#throwIfClosed();
-      reply = inline ? await this.#runInline(request) : await this.#runOnWorker(request, signal);
+      reply = inline
+        ? await this.#runInline(request)
+        : await this.#turns.run(usage, () => this.#runOnWorker(request, signal), signal);
     } catch (cause) {
       signal?.throwIfAborted();
       this.#throwIfClosed();

@@ -5,6 +5,7 @@ import { type ArrayType, type TypedArray, typeOf } from "../matrix/typed.js";
 import { badOption } from "../options.js";
 import { type Engine, Pool } from "./engine.js";
 import { type Range, ranges, type Task } from "./task.js";
+import type { Usage } from "./turns.js";
 
 export interface Progress {
   /** What is being done, such as "discover". Phases repeat, and each starts again from 0. */
@@ -26,7 +27,7 @@ const INLINE_CELLS = 2 ** 17;
 const PAUSE_EVERY_MILLISECONDS = 10;
 /** Enough tasks per thread to even out their lengths, and few enough that sending them costs little. */
 const TASKS_PER_THREAD = 4;
-/** Tasks in flight per thread. The bound caps waiting results, and lets other jobs' tasks into the queue. */
+/** Tasks in flight per thread. The bound caps waiting results. */
 const IN_FLIGHT_PER_THREAD = 3;
 
 let defaultPool: Pool | undefined;
@@ -39,6 +40,7 @@ export class Job {
   readonly #signal: AbortSignal | undefined;
   readonly #onProgress: RunOptions["onProgress"];
   readonly #slots = new Map<string, SharedArrayBuffer>();
+  readonly #usage: Usage = { milliseconds: 0 };
   #lastPause = performance.now();
 
   /** @param cells the size of the work, as rows × columns. Tiny jobs run on the caller's thread. */
@@ -61,7 +63,8 @@ export class Job {
 
   async run<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output> {
     await this.pause();
-    return (await this.#pool.run({ task: task.name, input }, this.#inline, this.#signal)) as Output;
+    const request = { task: task.name, input };
+    return (await this.#pool.run(request, this.#inline, this.#signal, this.#usage)) as Output;
   }
 
   /** Runs a task per input, and yields the outputs in order. With a `phase`, it reports progress. */

@@ -1,5 +1,6 @@
 import { collect, splitBatches } from "../../engine/batches.js";
 import { Job, type RunOptions } from "../../engine/job.js";
+import { ThreadContext } from "../../engine/serve.js";
 import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { badInput } from "../../errors.js";
 import type { Batch } from "../../matrix/batch.js";
@@ -29,11 +30,28 @@ const CELLS_PER_EDGE = 0.25;
 /** Nets never change, so a thread's tables for one serve every later call with the same key. */
 const prepared = new WeakMap<Net, { key: string; layers: readonly Layer[] }>();
 
+/** A service may take turns between this many models, or layers of one, without building their tables again. */
+const MAX_HOMES = 8;
+
+/** This thread's arenas for encoders, the least recently used first. No other kind of task evicts their tables. */
+const homes = new Map<string, ThreadContext>();
+
+function homeOf(key: string): ThreadContext {
+  const [oldest] = homes.keys();
+  const from = homes.has(key) || homes.size < MAX_HOMES ? key : oldest;
+  const home = homes.get(from) ?? new ThreadContext([]);
+  homes.delete(from);
+  homes.set(key, home);
+  return home;
+}
+
 export const encodeBatches = defineTask(
   "encodeBatches",
   (input: Encoding & Range & { key: string; map: Int32Array | undefined }, context: Context): Batch[] => {
     const { key, layers, samples, map, start, end } = input;
-    const encode = context.keep(key, () => stackEncoder(context, layers));
+    const home = homeOf(key);
+    context.defer(() => home.endTask());
+    const encode = home.keep(key, () => stackEncoder(home, layers));
     const read = context.open(samples);
     return Array.from({ length: end - start }, (_, i) => {
       const batch = read(start + i);

@@ -70,7 +70,7 @@ function unexplained(net: Net, index: number): Markup {
         ? "Nothing: every sample is reproduced."
         : `${percent(1 - learned.explainedShare)} of the ${measure}. ${percent(1 - learned.exactShare)} of the samples differ from what their codes give.`;
   return html`<div><h3>Left unexplained</h3>
-    <p>${summary} ${orphans > 0 && `No unit reaches ${counted(orphans, "node")}.`}</p>
+    <p>${summary} ${orphans > 0 && `Without any parent: ${counted(orphans, "node")}.`}</p>
     ${learned?.exactShare !== 1 && worstNodes(net, index)}</div>`;
 }
 

@@ -14,7 +14,13 @@ const SIZE = { width: 960, left: 90, right: 220, top: 58, row: 18, minStep: 140 
 
 /** Up to `limit` children, taken from each unit in turn, and placed near their parents. */
 function childrenToDraw(layer: Layer, units: readonly number[], limit: number): number[] {
-  const lists = units.map((unit) => edgesInOrder(layer, unit).map((edge) => layer.indices[edge]));
+  const heaviestFirst = (a: number, b: number): number =>
+    Math.abs(layer.weights[b]) - Math.abs(layer.weights[a]) || a - b;
+  const lists = units.map((unit) =>
+    edgesInOrder(layer, unit)
+      .sort(heaviestFirst)
+      .map((edge) => layer.indices[edge]),
+  );
   const chosenBy = new Map<number, number>();
   for (let turn = 0; chosenBy.size < limit && lists.some((list) => turn < list.length); turn++) {
     for (const [parent, list] of lists.entries()) {

@@ -43,7 +43,7 @@ test("a cover of a small table is exact, and as small as brute force finds", () 
 describe("learn with exact", () => {
   test.each([
     ["signs", { widths: [24, 96], degree: 12, active: 3 }],
-    ["real", { widths: [24, 96], degree: 12, active: 3, weights: "real" }],
+    ["real", { widths: [24, 48], degree: 20, active: 2, weights: "real" }],
     ["ones", { widths: [24, 96], degree: 12, active: 3, weights: "ones" }],
     [undefined, { widths: [8, 64, 256], degree: [10, 16], active: 1, weights: "ones" }],
   ])("rebuilds noisy samples from the saved model, with weights %s", async (weights, shape) => {

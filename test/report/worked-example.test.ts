@@ -20,7 +20,11 @@ test("the commands of docs/your-data.md print and write what it says", async () 
 
   expect(linesOf(String(read("codes.csv")))[0].split(",")).toHaveLength(5);
   expect(String(read("page.html"))).toMatch(/Left unexplained.*<li>payroll/s);
-  const given = linesOf(table).flatMap((line) => line.split(",").slice(1));
-  const clean = linesOf(String(read("clean.csv"))).flatMap((line) => line.split(","));
+  const given = linesOf(table)
+    .slice(1)
+    .flatMap((line) => line.split(",").slice(1));
+  const clean = linesOf(String(read("clean.csv")))
+    .slice(1)
+    .flatMap((line) => line.split(","));
   expect(given.filter((cell, i) => cell !== clean[i])).toEqual(["1", "1", "1"]);
 });

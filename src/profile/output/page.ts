@@ -37,7 +37,7 @@ ${facts(summary)}
 ${failures(summary)}
 <h2>Samples needed</h2>
 ${table(pointRows(summary))}
-<p class="note">Brackets hold 95% confidence intervals. A question mark is an end that the trials are too few to
+<p class="note">Parentheses hold 95% confidence intervals. A question mark is an end that the trials are too few to
 give, or that lies past the most samples tried. A dash is a value past that count, or one that is not known.
 The witness floor is the median count at which the samples have shown all that success asks for.</p>
 ${exponents(summary)}

@@ -39,7 +39,7 @@ export function phaseChart(summary: Summary, points: readonly Point[], along: Se
     type: "quantitative",
     title: "trials that succeed",
     scale: { domain: [0, 1], scheme: "viridis" },
-    legend: { format: "%", gradientLength: 140 },
+    legend: { type: "gradient", titleLimit: 200, format: "%", gradientLength: 140 },
   };
   return {
     name: "phase",

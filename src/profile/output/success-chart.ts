@@ -1,6 +1,5 @@
 import { PALETTE } from "../../report/charts.js";
 import type { Point } from "../statistics/exponents.js";
-import { estimateShare } from "../statistics/intervals.js";
 import { measurementsOf, type Summary } from "../statistics/summary.js";
 import { type SettingName, variedIn } from "../sweep.js";
 import { distinct, extentOf, type Figure, inPanels, panelOf, type Row, samplesAxis } from "./figure.js";
@@ -18,9 +17,8 @@ export function successChart(summary: Summary, points: readonly Point[], along: 
   const rows = summary.points.flatMap(({ settings, curve, trials }, i): Row[] => {
     const place = { value: valueText(settings, along), panel: panelOf(settings, others) };
     const measured = curve.map(({ samples, success }) => ({ samples, ...success, share: success.value }));
-    const never = { ...estimateShare(0, Math.max(1, trials)), share: 0 };
-    const learner = sweep.samples || trials === 0 ? measured : spanning(domain, never, measured);
-    const floor = trials === 0 ? [] : spanning(domain, { share: 0 }, sharesBelow(floors[i]));
+    const learner = sweep.samples || trials === 0 ? measured : spanning(domain, measured);
+    const floor = trials === 0 ? [] : spanning(domain, sharesBelow(floors[i]));
     return [
       ...learner.map((row) => ({ ...row, ...place, line: "learner" })),
       ...floor.map((row) => ({ ...row, ...place, line: "witness floor" })),
@@ -68,8 +66,8 @@ export function successChart(summary: Summary, points: readonly Point[], along: 
       "that have reached their witness floor.",
     spec: inPanels(rows, 200, [
       {
-        transform: only("learner"),
-        mark: { type: "area", interpolate, opacity: 0.09 },
+        transform: [{ filter: "isValid(datum.low)" }],
+        mark: { type: "area", interpolate, opacity: 0.12 },
         encoding: { ...common, y: y("low"), y2: { field: "high" } },
       },
       {
@@ -93,6 +91,6 @@ function sharesBelow(counts: readonly (number | null)[]): Row[] {
 }
 
 /** Steps that start at the left edge and go on to the right one. */
-function spanning([left, right]: readonly [number, number], start: Row, steps: readonly Row[]): Row[] {
-  return [{ ...start, samples: left }, ...steps, { ...(steps.at(-1) ?? start), samples: right }];
+function spanning([left, right]: readonly [number, number], steps: readonly Row[]): Row[] {
+  return [{ samples: left, share: 0 }, ...steps, { samples: right, share: steps.at(-1)?.share ?? 0 }];
 }

@@ -1,0 +1,65 @@
+import { existsSync, readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import { profile } from "../../src/profile/index.js";
+import { planSweep } from "../../src/profile/plan.js";
+import { workspace } from "../cli/support.js";
+import { SMALL } from "./support.js";
+
+const { path, run, write } = workspace();
+const family = (change) => ({ family: { ...SMALL.family, ...change } });
+const upTo = (count) => Array.from({ length: count }, (_, i) => i + 1);
+
+test.each([
+  [{ trails: 3 }, "trails: unknown key (expected title, family, vary, success, trials,"],
+  [{ vary: { activ: [2] } }, "vary.activ: unknown key (expected widths, degree, active,"],
+  [{ vary: { active: 2 } }, "vary.active: expected array"],
+  [{ vary: { active: [2, 2] } }, "vary.active: has a value twice"],
+  [{ vary: { active: [2, 25] } }, "vary.active must be a whole number from 1 to 24, got 25 (at active 25)"],
+  [{ vary: {} }, "family.active must be a whole number from 1 to 24, got nothing"],
+  [{ vary: { density: [0.001] } }, "vary.density must turn on one of the 24 top units"],
+  [family({ density: 0.1 }), "family.density must be left out where active is given"],
+  [family({ degree: 129 }), "family.degree must be a whole number from 1 to 128"],
+  [
+    family({ widths: [1e9, 1e9] }),
+    "family.widths and degree: a layer of 16000000000 edges is past the limit",
+  ],
+  [family({ noise: 0.1 }), "family.noise must be 0 for a net with threshold output"],
+  [family({ method: "best" }), 'family.method: expected one of "default"|"paper"'],
+  [{ success: { agreement: 1 } }, "success.agreement: expected number to be <=0.999"],
+  [{ success: "all" }, 'success: expected "edges", "positive" or'],
+  [{ samples: [100, 0] }, "samples.1: expected number to be >=1"],
+  [{ trials: 1e9 }, "trials: expected number to be <=10000"],
+  [{ trials: 10_000, vary: { active: upTo(20) } }, "trials: 10000 at each of 20 points are past the limit"],
+  [{ vary: { active: upTo(20), degree: upTo(20) } }, "vary: makes 400 points, and the limit is 256"],
+])("%j is refused before any work", async (change, message) => {
+  await expect(profile({ ...SMALL, ...change }, { output: path("out") })).rejects.toThrow(
+    `sweep: ${message}`,
+  );
+  expect(existsSync(path("out"))).toBe(false);
+});
+
+test("the command names the file, and exits with 2", async () => {
+  write("cut.json", '{ "trials": ');
+  const { code, stderr } = await run("profile cut.json -o out");
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/^cofire: cut.json: is not JSON: .*\n$/)]);
+});
+
+test("a file with a byte order mark gives its points, with densities as active units", async () => {
+  const vary = {
+    density: [0.25],
+    widths: [
+      [8, 32],
+      [16, 32],
+    ],
+  };
+  write("marked.json", `\ufeff${JSON.stringify({ family: { degree: 8 }, vary })}`);
+  const { points } = await planSweep(path("marked.json"));
+  expect(points.map(({ widths, active }) => [widths[0], active])).toEqual([
+    [8, 2],
+    [16, 4],
+  ]);
+});
+
+test.each(readdirSync("examples/sweeps"))("the shipped %s is a sweep", async (name) => {
+  expect((await planSweep(`examples/sweeps/${name}`)).points.length).toBeGreaterThan(1);
+});

@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { parse } from "csv-parse/sync";
 import { beforeAll, describe, expect, test } from "vitest";
 import { createEngine, generate, learn, sample, score } from "../../src/index.js";
-import { profile } from "../../src/profile/index.js";
+import { profile, type Summary } from "../../src/profile/index.js";
 import { workspace } from "../cli/support.js";
 import { launchBrowser, noBrowser } from "../support/browser.js";
 import { SMALL } from "./support.js";
@@ -12,9 +12,9 @@ const { path, read } = workspace();
 const rowsOf = (folder) => parse(read(`${folder}/trials.csv`), { columns: true, cast: true });
 const TITLE = '<script>document.title = "run"</script> & more';
 
-let summary;
+let summary: Summary;
 beforeAll(async () => {
-  const sweep = { ...SMALL, title: TITLE, trials: 3, vary: { active: [2, 3], degree: [16, 24] } };
+  const sweep = { ...SMALL, title: TITLE, trials: 3, vary: { active: [2, 3], degree: [12, 16] } };
   summary = await profile(sweep, { output: path("search") });
 });
 

@@ -11,7 +11,8 @@ export const SMALL = {
   family: { widths: [24, 128], degree: 16, wiring: "regular" },
   vary: { active: [2, 3] },
   trials: 4,
-  maxSamples: 20_000,
+  success: "positive",
+  maxSamples: 5000,
 };
 
 /** The trials that a folder's journal holds, in its order. */

@@ -92,7 +92,7 @@ test("a unit with one positive child is excused", async () => {
   expect(edges.filter((edge) => witnesses[0][edge] === EXCUSED)).toEqual(lone);
 });
 
-const MODEL = { widths: [32, 64], degree: 16, active: 3, wiring: "regular" };
+const MODEL = { widths: [32, 128], degree: 16, active: 3, wiring: "regular" };
 
 test("the floor is unknown where the samples run out first", async () => {
   expect(await findFloor(await targetOf(MODEL, "edges", 50), 50)).toBeNull();

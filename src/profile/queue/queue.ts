@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { hostname } from "node:os";
 import { resolve } from "node:path";
-import type { Job, Queue, QueueEvents } from "bullmq";
+import type { Queue, QueueEvents } from "bullmq";
 import { CofireError } from "../../errors.js";
 import type { Runner } from "../runner.js";
 import type { Outcome, Trial } from "../trial/trial.js";
@@ -27,6 +27,8 @@ class QueueRunner implements Runner {
   readonly lanes = LANES;
   readonly #queue: Queue<Trial, Outcome>;
   readonly #events: QueueEvents;
+  /** By job id, what to call when the job ends. */
+  readonly #waiting = new Map<string, () => void>();
   readonly #lost = new AbortController();
   readonly #timer: NodeJS.Timeout;
 
@@ -39,7 +41,9 @@ class QueueRunner implements Runner {
     this.#queue = new bullmq.Queue(QUEUE_NAME, { connection });
     // By default it would hear only of jobs that end after its own connection is up.
     this.#events = new bullmq.QueueEvents(QUEUE_NAME, { connection, lastEventId: `${connectedAt}-0` });
-    setMaxListeners(0, this.#queue, this.#lost.signal);
+    const wake = ({ jobId }: { jobId: string }): void => this.#waiting.get(jobId)?.();
+    this.#events.on("completed", wake).on("failed", wake);
+    setMaxListeners(0, this.#lost.signal);
     connection.once("end", () => this.#lose("the connection closed"));
     this.#queue.on("error", ({ message }) => this.#lose(message));
     this.#events.on("error", ({ message }) => this.#lose(message));
@@ -56,12 +60,10 @@ class QueueRunner implements Runner {
       .update(JSON.stringify([this.owner, trial]))
       .digest("hex");
     try {
-      const ended = this.#queue
-        .add("trial", trial, { jobId, removeOnComplete: KEEP, removeOnFail: KEEP })
-        .then((job) => this.#outcomeOf(job))
-        .catch((error) => Promise.reject(this.#lose(error.message)));
+      const ended = this.#submit(jobId, trial).catch((error) => Promise.reject(this.#lose(error.message)));
       await record(await unlessAborted(ended, signal, this.#lost.signal));
     } finally {
+      this.#waiting.delete(jobId);
       // A job that a worker holds can't be removed. Its outcome stays for the next run.
       await briefly(this.#queue.remove(jobId));
     }
@@ -73,14 +75,15 @@ class QueueRunner implements Runner {
     this.server.connection.disconnect();
   }
 
-  async #outcomeOf(job: Job<Trial, Outcome>): Promise<Outcome> {
-    try {
-      return await job.waitUntilFinished(this.#events);
-    } catch (error) {
-      // A worker reports a trial's error as an outcome, so a job fails only if worker after worker died of it.
-      if (await job.isFailed()) return { error: `no worker ended this trial: ${(error as Error).message}` };
-      throw error;
-    }
+  /** Not `Job.waitUntilFinished`, which leaves a rejection unhandled if the server goes away. */
+  async #submit(jobId: string, trial: Trial): Promise<Outcome> {
+    const ended = new Promise<void>((resolve) => this.#waiting.set(jobId, resolve));
+    await this.#queue.add("trial", trial, { jobId, removeOnComplete: KEEP, removeOnFail: KEEP });
+    if (!["completed", "failed"].includes(await this.#queue.getJobState(jobId))) await ended;
+    const job = await this.#queue.getJob(jobId);
+    if (job === undefined) throw new Error("a trial was taken off the queue");
+    // A worker reports a trial's error as an outcome, so a job fails only if worker after worker died of it.
+    return job.returnvalue ?? { error: `no worker ended this trial: ${job.failedReason}` };
   }
 
   #lose(cause: string): unknown {

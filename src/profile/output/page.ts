@@ -1,3 +1,4 @@
+import { html, Markup } from "../../report/markup.js";
 import type { Summary } from "../statistics/summary.js";
 import { type SettingName, variedIn } from "../sweep.js";
 import type { Figure } from "./figure.js";
@@ -24,29 +25,29 @@ th, td { padding: 0.25rem 0.6rem; text-align: right; white-space: nowrap }
 
 /** `index.html`. It has no script and loads nothing. */
 export function page(summary: Summary, figures: readonly Drawn[]): string {
-  const title = escapeHtml(summary.sweep.title ?? "Sample complexity");
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${title}</title>
-<style>${STYLE}</style>
-<h1>${title}</h1>
-${facts(summary)}
-${failures(summary)}
-<h2>Samples needed</h2>
-${table(pointRows(summary))}
-<p class="note">Parentheses hold 95% confidence intervals. A question mark is an end that the trials are too few to
-give, or that lies past the most samples tried. A dash is a value past that count, or one that is not known.
-The witness floor is the median count at which the samples have shown all that success asks for.</p>
-${exponents(summary)}
-${figures.map(figure).join("\n")}
-</html>
-`;
+  const title = summary.sweep.title ?? "Sample complexity";
+  return html`<!doctype html>
+    <html lang="en">
+    <meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+    <title>${title}</title>
+    <style>${new Markup(STYLE)}</style>
+    <h1>${title}</h1>
+    ${facts(summary)}
+    ${failures(failureLines(summary))}
+    <h2>Samples needed</h2>
+    ${table(pointRows(summary))}
+    <p class="note">Parentheses hold 95% confidence intervals. A question mark is an end that the trials are too
+    few to give, or that lies past the most samples tried. A dash is a value past that count, or one that is not
+    known. The witness floor is the median count at which the samples have shown all that success asks for.</p>
+    ${summary.exponents.length > 0 && exponents(summary)}
+    ${figures.map(figure)}
+    </html>
+    `.text;
 }
 
-function facts({ sweep }: Summary): string {
+function facts({ sweep }: Summary): Markup {
   const varied = variedIn(sweep);
   const fixed = (Object.keys(sweep.family) as SettingName[]).filter((name) => !varied.includes(name));
   const counts =
@@ -58,35 +59,32 @@ function facts({ sweep }: Summary): string {
     ["Samples", counts],
     ["Trials", `${numberText(sweep.trials)} per point, from seed ${sweep.seed}`],
   ].filter(([, text]) => text !== "");
-  return `<dl>${entries.map(([name, text]) => `<dt>${name}</dt><dd>${escapeHtml(text)}</dd>`).join("")}</dl>`;
+  return html`<dl>${entries.map(([name, text]) => html`<dt>${name}</dt><dd>${text}</dd>`)}</dl>`;
 }
 
-function failures(summary: Summary): string {
-  const items = failureLines(summary).map((line) => `<li>${escapeHtml(line)}</li>`);
-  if (items.length === 0) return "";
-  return `<h2>Failed trials</h2>\n<ul>${items.join("")}</ul>\n<p class="note">The figures below leave them out.</p>`;
+function failures(lines: readonly string[]): Markup | undefined {
+  if (lines.length === 0) return undefined;
+  return html`<h2>Failed trials</h2>
+    <ul>${lines.map((line) => html`<li>${line}</li>`)}</ul>
+    <p class="note">The figures below leave them out.</p>`;
 }
 
-function exponents(summary: Summary): string {
-  if (summary.exponents.length === 0) return "";
-  return `<h2>Exponents</h2>
-${table(exponentRows(summary.exponents))}
-<p class="note">Each is the slope of a least-squares fit on log axes, with a 95% bootstrap interval. The paper's
-bound is fitted at the same points, so its logarithm shows as a small exponent of n.</p>`;
+function exponents(summary: Summary): Markup {
+  return html`<h2>Exponents</h2>
+    ${table(exponentRows(summary.exponents))}
+    <p class="note">Each is the slope of a least-squares fit on log axes, with a 95% bootstrap interval. The
+    paper's bound is fitted at the same points, so its logarithm shows as a small exponent of n.</p>`;
 }
 
-function table([headings, ...rows]: readonly string[][]): string {
-  const row = (cells: readonly string[], tag: string): string =>
-    `<tr>${cells.map((cell) => `<${tag}>${escapeHtml(cell)}</${tag}>`).join("")}</tr>`;
-  const body = rows.map((cells) => row(cells, "td")).join("\n");
-  return `<div class="table"><table><thead>${row(headings, "th")}</thead><tbody>\n${body}</tbody></table></div>`;
+function table([headings, ...rows]: readonly string[][]): Markup {
+  return html`<div class="table"><table>
+    <thead><tr>${headings.map((heading) => html`<th>${heading}</th>`)}</tr></thead>
+    <tbody>${rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
+    </table></div>`;
 }
 
-function figure({ name, title, caption, svg }: Drawn): string {
-  return `<h2>${title}</h2>
-<figure id="${name}">${svg}<figcaption>${caption} <a href="${name}.svg">${name}.svg</a></figcaption></figure>`;
-}
-
-function escapeHtml(text: string): string {
-  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+function figure({ name, title, caption, svg }: Drawn): Markup {
+  return html`<h2>${title}</h2>
+    <figure id="${name}">${new Markup(svg)}
+    <figcaption>${caption} <a href="${name}.svg">${name}.svg</a></figcaption></figure>`;
 }

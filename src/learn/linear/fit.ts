@@ -35,13 +35,16 @@ export const fitLinearLayer: FitLayer = async (samples, settings) => {
     fit = await settle(set, fit, settings);
   }
   // Rare units are in the rows that the layer fails on, so the rest of the source passes through in search of those.
-  for (let quota = FIRST_QUOTA; ; quota *= QUOTA_GROWTH) {
+  for (let quota = FIRST_QUOTA; ; ) {
     const finished = await finish(set, fit, settings);
     const wanted = finished.forced ? 0 : Math.min(quota, set.room);
     const census = await stopwatch.time("encode", () => takeCensus(job, set, finished.layer, wanted));
     if (census.missed.length === 0) return describe(samples, finished, census);
     await stopwatch.time("read", () => set.add(census.missed));
+    const { units } = fit.layer;
     fit = await settle(set, fit, settings);
+    // The first few missed rows may each hold a different unit, so only a later fruitless census ends the search.
+    quota = quota > FIRST_QUOTA && fit.layer.units <= units ? 0 : quota * QUOTA_GROWTH;
   }
 };
 

@@ -7,6 +7,9 @@ const COLLINEAR = 1e-6;
 /** An edge stays until its evidence falls this far below the cut, so that rounding can't make it come and go. */
 const LEEWAY = 0.99;
 
+/** A unit's uses may scatter this many times as much as all rows do by chance. An edge must outweigh the rest. */
+const CHANCE_SCATTER = 2;
+
 /** One node's parents and their weights. */
 export interface Parents {
   readonly units: readonly number[];
@@ -23,7 +26,7 @@ export interface Evidence {
 /**
  * Chooses a node's parents by stepwise least squares, with an intercept. A true edge shows in all of its unit's
  * uses, so it is judged against their own scatter where that is the larger. Otherwise one stray sample would
- * make an edge.
+ * make an edge, and a missing unit would be shared out among those that it fires with.
  */
 export class Regression {
   readonly #bitsets: Uint8Array;
@@ -56,6 +59,7 @@ export class Regression {
       const matrix = this.#crossProducts(units, stride, parents.weights, evidence);
       const spreads = units.map((_, i) => matrix[i * stride + i]);
       const scatters = units.map((unit) => evidence.varianceOver(unit));
+      const allowedScatter = (CHANCE_SCATTER * evidence.squares) / this.rows;
       const chosen = units.map(() => false);
       let count = 0;
       const canEnter = (i: number): boolean =>
@@ -74,9 +78,11 @@ export class Regression {
         let least = LEEWAY * cut ** 2;
         let most = cut ** 2;
         for (let i = 0; i < size; i++) {
-          // In or out, this is the square of the edge's weight in standard errors.
-          const strength =
-            matrix[i * stride + size] ** 2 / matrix[i * stride + i] / Math.max(variance, scatters[i]);
+          // In or out, these are the edge's weight and its square in standard errors.
+          const cross = matrix[i * stride + size];
+          const weight = chosen[i] ? cross : cross / matrix[i * stride + i];
+          const steady = weight ** 2 > scatters[i] - allowedScatter;
+          const strength = steady ? cross ** 2 / matrix[i * stride + i] / Math.max(variance, scatters[i]) : 0;
           if (chosen[i] && strength < least) {
             weakest = i;
             least = strength;

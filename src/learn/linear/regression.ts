@@ -7,8 +7,10 @@ const COLLINEAR = 1e-6;
 /** An edge stays until its evidence falls this far below the cut, so that rounding can't make it come and go. */
 const LEEWAY = 0.99;
 
-/** A unit's uses may scatter this many times as much as all rows do by chance. An edge must outweigh the rest. */
+/** A unit's uses may scatter this many times as much as all rows do by chance. */
 const CHANCE_SCATTER = 2;
+/** An edge needs this many deviations of the rest, as it would have if it showed in 80% of the uses. */
+const STEADY = 2;
 
 /** One node's parents and their weights. */
 export interface Parents {
@@ -81,7 +83,7 @@ export class Regression {
           // In or out, these are the edge's weight and its square in standard errors.
           const cross = matrix[i * stride + size];
           const weight = chosen[i] ? cross : cross / matrix[i * stride + i];
-          const steady = weight ** 2 > scatters[i] - allowedScatter;
+          const steady = weight ** 2 > STEADY ** 2 * (scatters[i] - allowedScatter);
           const strength = steady ? cross ** 2 / matrix[i * stride + i] / Math.max(variance, scatters[i]) : 0;
           if (chosen[i] && strength < least) {
             weakest = i;

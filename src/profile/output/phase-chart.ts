@@ -33,13 +33,13 @@ export function phaseChart(summary: Summary, points: readonly Point[], along: Se
     const floor = summary.points[i].floor50.value ?? 0;
     return [...cells, { ...place, floor: floor >= domain[0] && floor <= domain[1] ? floor : null }];
   });
-  const x = categories(rows, "x", along);
+  const x = { ...categories(rows, "x", along), scale: { paddingInner: 0.03 } };
   const color = {
     field: "share",
     type: "quantitative",
     title: "trials that succeed",
     scale: { domain: [0, 1], scheme: "viridis" },
-    legend: { type: "gradient", titleLimit: 200, format: "%", gradientLength: 140 },
+    legend: { titleLimit: 200, format: "%", gradientLength: 140 },
   };
   return {
     name: "phase",
@@ -48,14 +48,13 @@ export function phaseChart(summary: Summary, points: readonly Point[], along: Se
     spec: inPanels(rows, 240, [
       {
         transform: [{ filter: "isValid(datum.share)" }],
-        // An outline in the fill's colour hides the seams that smoothing leaves between bands.
-        mark: { type: "rect", strokeWidth: 0.6 },
+        // Each band reaches over its neighbour, or smoothing would leave seams between them.
+        mark: { type: "rect", y2Offset: -1 },
         encoding: {
           x,
           y: { field: "from", ...samplesAxis(domain) },
           y2: { field: "to" },
           fill: color,
-          stroke: color,
         },
       },
       {
@@ -95,7 +94,7 @@ export function gridChart({ sweep, points }: Summary, across: SettingName, up: S
     name: `phase-${across}-${up}`,
     title: `Phase diagram over ${TITLES[across]} and ${TITLES[up]}`,
     caption:
-      "Each cell has the samples at which half of the trials succeed. It is grey where fewer than half ever did.",
+      "Each cell has the samples at which half of the trials succeed. It is grey where that is not known.",
     spec: inPanels(rows, 220, [
       { mark: { type: "rect", fill: "#e2e2e2", stroke: "white" }, encoding: place },
       {

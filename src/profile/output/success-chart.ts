@@ -54,7 +54,7 @@ export function successChart(summary: Summary, points: readonly Point[], along: 
         [3, 2],
       ],
     },
-    legend: { symbolSize: 400, symbolStrokeColor: "#333" },
+    legend: { symbolType: "stroke", symbolSize: 400, symbolStrokeColor: "#333" },
   };
   const only = (line: string): object[] => [{ filter: { field: "line", equal: line } }];
   const interpolate = sweep.samples ? "linear" : "step-after";
@@ -77,8 +77,13 @@ export function successChart(summary: Summary, points: readonly Point[], along: 
       },
       {
         transform: only("learner"),
-        mark: { type: "line", interpolate, strokeWidth: 1.8, point: sweep.samples !== undefined },
+        mark: { type: "line", interpolate, strokeWidth: 1.8 },
         encoding: { ...common, y: y("share"), strokeDash },
+      },
+      {
+        transform: [{ filter: `${sweep.samples !== undefined} && datum.line === 'learner'` }],
+        mark: { type: "circle", opacity: 1 },
+        encoding: { ...common, y: y("share") },
       },
     ]),
   };

@@ -19,7 +19,8 @@ a { color: #0072b2 }
 .table { overflow-x: auto }
 table { border-collapse: collapse; border-block: 1.5px solid; font-size: 0.875rem; font-variant-numeric: tabular-nums }
 th { border-bottom: 1px solid; font-weight: 600 }
-th, td { padding: 0.25rem 0.6rem; text-align: right; white-space: nowrap }
+th, td { padding: 0.25rem 0.5rem; text-align: right; vertical-align: bottom }
+td { white-space: nowrap }
 :is(th, td):first-child { text-align: left }
 `;
 

@@ -83,7 +83,10 @@ export class Job {
         output.catch(() => {});
         inFlight.push(output);
       }
-      yield await (inFlight.shift() as Promise<Output>);
+      const output = await (inFlight.shift() as Promise<Output>);
+      // Outputs that are ready together would otherwise all be consumed in one turn of the event loop.
+      await this.pause();
+      yield output;
       if (phase !== undefined) this.report(phase, done, inputs.length);
     }
   }

@@ -25,7 +25,7 @@ interface Encoding {
 }
 
 /** Building an encoder's tables takes about as long, per edge, as a pass takes over this many cells. */
-const CELLS_PER_EDGE = 0.25;
+const CELLS_PER_EDGE = 0.75;
 
 /** Nets never change, so a thread's tables for one serve every later call with the same key. */
 const prepared = new WeakMap<Net, { key: string; layers: readonly Layer[] }>();

@@ -22,7 +22,8 @@ export async function renderResults(plan: Plan, outcomes: readonly Outcome[]): P
   const points = pointsOf(plan, outcomes);
   const summary = summarize(plan.sweep, points);
   const figures: Drawn[] = [];
-  for (const figure of figuresOf(summary, points)) figures.push({ ...figure, svg: await toSvg(figure.spec) });
+  for (const figure of figuresOf(summary, points))
+    figures.push({ ...figure, svg: await toSvg(figure.spec, figure.title) });
   const files = {
     "trials.csv": await trialsCsv(plan, outcomes),
     "summary.json": `${JSON.stringify(summary, null, 2)}\n`,

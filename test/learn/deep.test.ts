@@ -1,0 +1,42 @@
+import { describe, expect, test } from "vitest";
+import { learn, sample, score } from "../../src/index.js";
+import { relearn } from "./support.js";
+
+describe("learning a deep net", () => {
+  test.each(["threshold", "linear"])("finds the depth and every layer over a %s one", async (observed) => {
+    const shape = { widths: [128, 256, 768], degree: [16, 24], active: 2, wiring: "regular", observed };
+    const { net, result } = await relearn(shape, { count: 30_000 });
+    expect(net.layers.map(({ activation }) => activation)).toEqual([observed, "threshold"]);
+    expect(result.layers.map(({ spuriousUnits }) => spuriousUnits)).toEqual([0, 0]);
+    expect(result.agreement).toBeGreaterThan(0.98);
+    expect(net.topActive).toBe(2);
+  });
+
+  const DEEP = { widths: [128, 128, 512], degree: [24, 24], active: 2, wiring: "regular" };
+
+  test("stops at the depth asked for", async () => {
+    const { net } = await relearn(DEEP, { count: 10_000 }, { depth: 1 });
+    expect(net.layers.map(({ units }) => units)).toEqual([128]);
+  });
+
+  test("gives a net that can be sampled and learned again", async () => {
+    const { net } = await relearn(DEEP, { count: 20_000 });
+    const again = await learn(await sample(net, { count: 20_000 }));
+    expect((await score(net, again.net)).agreement).toBeGreaterThan(0.95);
+  });
+
+  test("keeps the layer below one that has too few samples, and estimates how many it needs", async () => {
+    const shape = { widths: [8192, 256, 1024], degree: 24, active: 1, wiring: "regular" };
+    const { net, report } = await relearn(shape, { count: 3000 });
+    expect(net.layers.map(({ units }) => units)).toEqual([256]);
+    const estimate = Number(
+      report.notes
+        .at(-1)
+        .match(/too few .* about ([\d,]+)/)[1]
+        .replaceAll(",", ""),
+    );
+    // Ten samples for each of the top units.
+    expect(estimate).toBeGreaterThan(81_920 / 2);
+    expect(estimate).toBeLessThan(81_920 * 2);
+  });
+});

@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { Job } from "../src/engine/job.js";
+import { transposeInto } from "../src/engine/transpose.js";
+import { createEngine } from "../src/index.js";
+import { ListsBuffer } from "../src/matrix/buffer.js";
+import { listsFrom } from "../src/matrix/lists.js";
+import { Random } from "../src/random.js";
+
+test.each([
+  [0, 5],
+  [40, 7],
+  [30_000, 500],
+  [3000, 600_000],
+])("the pool transposes %i rows of %i columns into a used buffer", async (rows, columns) => {
+  const random = new Random(rows);
+  const cells = Array.from({ length: rows }, () =>
+    random.subset(random.below(Math.min(columns, 40)), columns),
+  );
+  const expected = Array.from({ length: columns }, () => []);
+  for (const [row, items] of cells.entries()) for (const column of items) expected[column].push(row);
+  const [source, target] = [new ListsBuffer(), new ListsBuffer()];
+  source.append(listsFrom(cells));
+  target.append(listsFrom([[9, 9, 9], [9]]));
+  const engine = createEngine({ threads: 3 });
+  await transposeInto(new Job({ engine }), source.lists, columns, target);
+  await engine.close();
+  const { indptr, indices } = listsFrom(expected);
+  expect(target.lists.indptr.join()).toBe(indptr.join());
+  expect(target.lists.indices.join()).toBe(indices.join());
+});

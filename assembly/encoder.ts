@@ -410,14 +410,18 @@ function switchOff(encoder: Encoder): bool {
   return kept < before;
 }
 
+function prune(encoder: Encoder): void {
+  for (let pass = 0; pass < MAX_PASSES && switchOff(encoder); pass++) listMisses(encoder);
+}
+
 /** Replaces the sample in `code` and `misses` with a description that no single switch shortens. */
 export function repairCode(encoder: Encoder, tally: i32): void {
   if (encoder.units >= LARGE) fetchSample(encoder);
   unpack(encoder, i32(tally !== TALLY_NONE));
-  if (switchOff(encoder)) listMisses(encoder);
+  prune(encoder);
   for (let pass = 0; pass < MAX_PASSES && encoder.missCount > 0 && switchOn(encoder); pass++) {
-    switchOff(encoder);
     listMisses(encoder);
+    prune(encoder);
   }
   pack(encoder, i32(tally === TALLY_ALL || (tally === TALLY_INEXACT && encoder.missCount > 0)));
 }

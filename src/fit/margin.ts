@@ -34,6 +34,7 @@ export function fitMargin({ negative, active, balance }: Patterns): Float64Array
   const highs = solver as Highs;
   const parents = negative.length;
   const rows = countRows(active);
+  if (rows === 0) return Float64Array.from(negative, (isNegative) => (isNegative ? -1 : 1));
   const starts = new Int32Array(rows + 1);
   const indices: number[] = [];
   const values: number[] = [];

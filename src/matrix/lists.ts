@@ -26,6 +26,14 @@ export function rowOf(lists: Lists, row: number): Int32Array {
   return lists.indices.subarray(lists.indptr[row], lists.indptr[row + 1]);
 }
 
+/** At most `count` of the items, at even steps. */
+export function evenPicks(items: Int32Array, count: number): Int32Array {
+  if (items.length <= count) return items;
+  const picks = new Int32Array(count);
+  for (let i = 0; i < count; i++) picks[i] = items[Math.floor((i * items.length) / count)];
+  return picks;
+}
+
 export function listsFrom(rows: Iterable<ArrayLike<number>>): Lists {
   const builder = new ListsBuilder();
   for (const row of rows) builder.addRow(row);

@@ -4,7 +4,7 @@ import { relearn } from "./support.js";
 
 describe("learning a deep net", () => {
   test.each(["threshold", "linear"])("finds the depth and every layer over a %s one", async (observed) => {
-    const shape = { widths: [128, 256, 768], degree: [16, 24], active: 2, wiring: "regular", observed };
+    const shape = { widths: [256, 256, 1024], degree: [16, 24], active: 2, wiring: "regular", observed };
     const { net, result } = await relearn(shape, { count: 30_000 });
     expect(net.layers.map(({ activation }) => activation)).toEqual([observed, "threshold"]);
     expect(result.layers.map(({ spuriousUnits }) => spuriousUnits)).toEqual([0, 0]);
@@ -12,11 +12,11 @@ describe("learning a deep net", () => {
     expect(net.topActive).toBe(2);
   });
 
-  const DEEP = { widths: [128, 128, 512], degree: [24, 24], active: 2, wiring: "regular" };
+  const DEEP = { widths: [256, 256, 1024], degree: 16, active: 2, wiring: "regular" };
 
   test("stops at the depth asked for", async () => {
     const { net } = await relearn(DEEP, { count: 10_000 }, { depth: 1 });
-    expect(net.layers.map(({ units }) => units)).toEqual([128]);
+    expect(net.layers.map(({ units }) => units)).toEqual([256]);
   });
 
   test("gives a net that can be sampled and learned again", async () => {

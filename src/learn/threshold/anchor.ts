@@ -1,5 +1,7 @@
 /* Finds the parents of one anchor node, one after another, from its tile. */
 
+import { countBits } from "../../matrix/bits.js";
+import { rowLength } from "../../matrix/lists.js";
 import { IDLE } from "../../net/encode/cells.js";
 import { edgeCost, entropy, unitCost } from "./cost.js";
 import { cellsIn, missesIn } from "./description.js";
@@ -23,7 +25,6 @@ const MAX_FAILURES = 2;
 const MAX_SEEDS = 4;
 /** Fewer samples than this can't tell a child from a chance partner. */
 const MIN_NARROWED = 6;
-/** Samples in which the next seed is on this often are one unit's already. */
 const PURE_EXCESS = 0.9;
 const MAX_ALTERNATIONS = 6;
 /** A child's excess must reach this share of the third highest. A mix of two units gives about half. */
@@ -32,14 +33,19 @@ const EXCESS_SHARE = 0.6;
 const ON_SHARE = 0.6;
 /** No single absent child may veto a sample, since a negative edge can cancel any of them. */
 const MAX_RATE = 0.95;
-/** A node outside the unit with this excess, these hits and this many times the bar hints at two causes. */
-const RIVAL = { excess: 0.3, hits: 10, bars: 3 };
+/**
+ * A node outside the unit with this excess, these hits and this many times the bar hints that the unit is the
+ * overlap of two causes, one of which has half its samples. A lower excess is what a layer above gives siblings.
+ */
+const RIVAL = { excess: 0.4, hits: 10, bars: 3 };
 const MAX_RESTARTS = 3;
+/** A patch has this share of its samples within a known unit's, and covers that share of them. */
+const PATCH = { within: 0.8, covers: 0.4 };
 
-function countBits(mask: Mask): number {
-  let count = 0;
-  for (let bits of mask) for (; bits !== 0; bits &= bits - 1) count++;
-  return count;
+function sizeOf(mask: Mask): number {
+  let size = 0;
+  for (let i = 0; i < mask.length; i++) size += countBits(mask[i]);
+  return size;
 }
 
 export class AnchorSearch {
@@ -80,7 +86,7 @@ export class AnchorSearch {
         failed.push(partner);
         continue;
       }
-      finds.push(find);
+      if (!this.#isPatch(find)) finds.push(find);
       for (let i = 0; i < tile.ints; i++) open[i] &= ~this.#chosen[i];
     }
     return finds;
@@ -106,10 +112,18 @@ export class AnchorSearch {
       seeds.push(seed);
       for (let i = 0; i < tile.ints; i++) this.#chosen[i] &= tile.masks[tile.onesAt(seed) + i];
       tile.score(this.#chosen);
-      seed = seeds.length < MAX_SEEDS ? this.#best(seeds, MIN_NARROWED) : -1;
-      if (seed >= 0 && this.#excess(seed) > PURE_EXCESS) break;
+      seed = seeds.length < MAX_SEEDS && !this.#isPure() ? this.#best(seeds, MIN_NARROWED) : -1;
     }
     return seeds;
+  }
+
+  /** Whether so many partners are nearly always on that more seeds would narrow nothing. */
+  #isPure(): boolean {
+    const { rows, scores } = this.tile;
+    let pure = 0;
+    for (let row = 0; row < rows; row++)
+      if (scores[row] > this.#bar && this.#excess(row) > PURE_EXCESS) pure++;
+    return pure > MAX_SEEDS;
   }
 
   /** Chooses children from samples and samples from children, until they agree. */
@@ -162,7 +176,7 @@ export class AnchorSearch {
         this.#credit(masks[at + ints + i] & open[i], i, -ifOff, ON_SHARE);
       }
     }
-    const evidenceBar = Math.log(countBits(open) / Math.max(1, countBits(this.#chosen))) - allOff;
+    const evidenceBar = Math.log(sizeOf(open) / Math.max(1, sizeOf(this.#chosen))) - allOff;
     // The anchor counts as one more child, and is on.
     const marginBar = ON_SHARE * (children.length + 1) - 1 - 1e-3;
     let changed = false;
@@ -185,7 +199,7 @@ export class AnchorSearch {
     }
   }
 
-  /** A node that is on in just a part of the chosen samples: the children may be the overlap of two causes. */
+  /** A node that is on in just a part of the chosen samples, or −1. */
   #rivalOf(children: readonly number[]): number {
     const { rows, hits, scores } = this.tile;
     let rival = -1;
@@ -205,7 +219,7 @@ export class AnchorSearch {
    */
   #complete(rows: readonly number[]): Child[] {
     const { anchor, view, partners, hits, seen } = this.tile;
-    const size = countBits(this.#chosen);
+    const size = sizeOf(this.#chosen);
     const children = rows.map((row) => ({ node: partners[row], hits: hits[row], seen: seen[row] }));
     children.push({ node: anchor, hits: size, seen: size });
     const frequent = this.tile.frequentIn(this.#chosen, Math.max(2, Math.ceil(this.#cut * size)));
@@ -224,7 +238,7 @@ export class AnchorSearch {
   #ifItPays(children: readonly Child[]): Find | undefined {
     const { anchor, view, size } = this.tile;
     const scale = missesIn(view, anchor, IDLE) / size;
-    const uses = scale * countBits(this.#chosen);
+    const uses = scale * sizeOf(this.#chosen);
     let saved = -unitCost(uses, view.samples) - children.length * edgeCost(view.nodes, children.length);
     for (const { node, hits, seen } of children) {
       const ones = missesIn(view, node, IDLE);
@@ -233,6 +247,19 @@ export class AnchorSearch {
         entropy(ones, idle) - entropy(ones - scale * hits, idle - scale * seen) - scale * entropy(hits, seen);
     }
     return saved > 0 ? { children: children.map(({ node }) => node).sort((a, b) => a - b), uses } : undefined;
+  }
+
+  /** Whether the find fires just where a known unit does. Then refitting will give that unit these children. */
+  #isPatch({ uses }: Find): boolean {
+    const { anchor, view } = this.tile;
+    const idleShare = cellsIn(view, anchor, IDLE) / view.samples;
+    return this.tile
+      .unitsOnIn(this.#chosen, PATCH.within)
+      .some(
+        (unit) =>
+          uses >= PATCH.covers * idleShare * rowLength(view.uses, unit) &&
+          rowLength(view.uses, unit) < view.samples / 2,
+      );
   }
 
   /** The partner with the highest score above the bar, or −1. */

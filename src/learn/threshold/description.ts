@@ -59,6 +59,8 @@ export class Description {
   private constructor(
     readonly job: Job,
     readonly nodes: number,
+    /** Whether edges may be negative. */
+    readonly negative: boolean,
   ) {
     this.edges = new Relation(job);
     this.codes = new Relation(job);
@@ -70,8 +72,8 @@ export class Description {
   }
 
   /** No units and no samples. */
-  static async empty(job: Job, nodes: number): Promise<Description> {
-    const description = new Description(job, nodes);
+  static async empty(job: Job, nodes: number, negative: boolean): Promise<Description> {
+    const description = new Description(job, nodes, negative);
     await description.edges.index("rows", 2 * nodes);
     await description.misses.index("rows", MISS_ROWS * nodes);
     return description;

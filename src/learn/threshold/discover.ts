@@ -14,6 +14,8 @@ const FIRST_WAVE_SHARE = 1 / 32;
 const MIN_UNEXPLAINED = 2;
 /** If a layer explains a tenth of the ones, this many anchors all miss it once in a million times. */
 const PROBE_ANCHORS = 128;
+/** A find is common if it has this share of the uses of the find at that rank, from the top. */
+const COMMON = { share: 0.4, rank: 1 / 8 };
 /** Bounds the finds that one task returns. */
 const ANCHORS_PER_TASK = 256;
 const FINDS_PER_PAUSE = 256;
@@ -63,6 +65,16 @@ export async function hasWideStructure(description: Description): Promise<boolea
 }
 
 /**
+ * The common finds, the commonest first. Rare ones are often composites or flaws of common ones, so they wait
+ * until those are in place, and the true ones among them are found again.
+ */
+function commonest(finds: Find[]): Find[] {
+  finds.sort((a, b) => b.uses - a.uses);
+  const typical = finds[Math.floor(COMMON.rank * finds.length)];
+  return finds.filter(({ uses }) => uses >= COMMON.share * typical.uses);
+}
+
+/**
  * One pass of discovery over the nodes, in waves of anchors. A wave searches a frozen description and its finds
  * are taken in a fixed order, so the result does not depend on the threads.
  */
@@ -82,17 +94,18 @@ export class Sweep {
     const { description } = this;
     const ranked = rankAnchors(description.view, this.#spent);
     const anchors = ranked.subarray(0, this.#waveSize);
+    const found = await search(description, anchors);
+    for (const [i, finds] of found.entries()) if (finds.length === 0) this.#spent[anchors[i]] = 1;
     // Once a wave holds every node that is left, each has had its turn.
     this.done = anchors.length === ranked.length;
     this.#waveSize *= 2;
-    const found = await search(description, anchors);
-    for (const [i, finds] of found.entries()) if (finds.length === 0) this.#spent[anchors[i]] = 1;
-    // The commonest first, so that a unit wins over a composite that contains it.
+    return this.#add(commonest(found.flat()));
+  }
+
+  async #add(finds: readonly Find[]): Promise<number[]> {
+    const { description } = this;
     const harvest = new Harvest(description.nodes);
-    for (const [i, find] of found
-      .flat()
-      .sort((a, b) => b.uses - a.uses)
-      .entries()) {
+    for (const [i, find] of finds.entries()) {
       harvest.add(find);
       if (i % FINDS_PER_PAUSE === 0) await description.job.pause();
     }

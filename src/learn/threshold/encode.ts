@@ -7,6 +7,7 @@ import { CANCELLED, CLASSES, DRIVEN, MISS_ROWS, nodeOf } from "../../net/encode/
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import { nodeErrorRate, pricesOf } from "./cost.js";
 import { cellsIn, type Description, missesIn, type View } from "./description.js";
+import { reopenNodes } from "./refit.js";
 
 /** Bounds the lists that one task returns. */
 const MISSES_PER_TASK = 2 ** 21;
@@ -122,4 +123,5 @@ export async function encode(description: Description, changes: UnitChanges = {}
   await description.codes.commit("rows", view.units);
 
   await description.misses.commit("rows", MISS_ROWS * view.nodes);
+  if (changes.newUses?.length) reopenNodes(description);
 }

@@ -5,6 +5,7 @@ import { CANCELLED, DRIVEN, endOf, IDLE, isNegative } from "../../net/encode/cel
 import { Ballot, type Candidate } from "./ballot.js";
 import { Column, DRIVEN_ONE, DRIVEN_ZERO } from "./column.js";
 import { classCost, missCost, type Prices } from "./cost.js";
+import type { Degrees } from "./degrees.js";
 import type { View } from "./description.js";
 
 /** An edge that breaks more cells than this for each that it mends marks a noisy context, not a cause. */
@@ -14,6 +15,9 @@ const MAX_PASSES = 8;
 const SOLID = { mended: 2, costs: 2 };
 /** Most positive edges are solid on this many of their unit's samples, which spares a walk over the rest. */
 const FIRST_USES = 32;
+/** Degrees weigh this little, so that they only break ties, and costs closer than that are equal. */
+const TIE_BREAK = 0.01;
+const ROUNDING = 1e-4;
 
 /** Which new edges a refit may use. */
 export interface Allowed {
@@ -27,12 +31,14 @@ export class NodeFit {
   /** The edges that pay but are not solid. More samples could overturn them. */
   thin: number[] = [];
   readonly #ballot: Ballot;
+  #loaded = new Set<number>();
   /** Per class, what the node's misses cost now. */
   readonly #costs = [0, 0, 0];
 
   constructor(
     private readonly view: View,
     private readonly prices: Prices,
+    private readonly degrees?: Degrees,
   ) {
     this.column = new Column(view);
     this.#ballot = new Ballot(this.column);
@@ -41,7 +47,22 @@ export class NodeFit {
   /** The cost of the node's edges and misses. */
   get cost(): number {
     this.#price();
-    return this.#costs.reduce((sum, cost) => sum + cost, this.prices.edge * this.column.edges.length);
+    const edges = this.column.edges.reduce((sum, edge) => sum + this.prices.edge - this.#favour(edge), 0);
+    return this.#costs.reduce((sum, cost) => sum + cost, edges);
+  }
+
+  load(node: number): void {
+    this.column.load(node);
+    this.#loaded = new Set(this.column.edges);
+  }
+
+  /** The edges that the node has gained since it was loaded. */
+  get gained(): number[] {
+    return this.column.edges.filter((edge) => !this.#loaded.has(edge));
+  }
+
+  get changed(): boolean {
+    return this.column.edges.length !== this.#loaded.size || this.gained.length > 0;
   }
 
   /** Adds the edges that pay and removes those that don't, until none is left to change. */
@@ -61,7 +82,7 @@ export class NodeFit {
     const before = [...this.column.edges];
     this.column.setEdges(edges);
     this.improve(allowed);
-    if (this.cost < cost - 1e-3) return;
+    if (this.cost < cost - ROUNDING) return;
     this.column.setEdges(before);
     this.thin = thin;
   }
@@ -76,7 +97,7 @@ export class NodeFit {
       .candidates(minVotes, retired)
       .map((candidate) => ({ candidate, saving: savingOf(candidate) }))
       .filter(({ saving }) => saving > 0)
-      .sort((a, b) => b.saving - a.saving);
+      .sort((a, b) => b.saving - a.saving + this.#favour(b.candidate.edge) - this.#favour(a.candidate.edge));
     for (const { candidate } of paying) {
       if (column.edges.includes(candidate.edge ^ 1) || savingOf(candidate) <= 0) continue;
       column.apply(candidate.edge, 1);
@@ -104,6 +125,13 @@ export class NodeFit {
       } else if (!isSolid(edge, worth)) this.thin.push(edge);
     }
     return column.edges.length < before;
+  }
+
+  /** A sliver off the cost of a negative edge from a unit that is likely to have one more. */
+  #favour(edge: number): number {
+    if (this.degrees === undefined || !isNegative(edge)) return 0;
+    const { negative, logOdds } = this.degrees;
+    return TIE_BREAK * logOdds[negative[endOf(edge)] - Number(this.#loaded.has(edge))];
   }
 
   /** The fewest misses of these classes whose mending could pay for an edge, or infinity. */

@@ -4,6 +4,7 @@ import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { countItems, type Lists, ListsBuilder, rowOf } from "../../matrix/lists.js";
 import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, MISS_ROWS, missAt } from "../../net/encode/cells.js";
 import { type Prices, pricesOf } from "./cost.js";
+import { type Degrees, degreesOf } from "./degrees.js";
 import type { Description, View } from "./description.js";
 import { type Allowed, NodeFit } from "./node.js";
 
@@ -13,10 +14,10 @@ const STUCK = { misses: 4, means: 3 };
 const NODES_PER_TASK = 2 ** 12;
 
 export interface RefitOptions {
-  /** Whether edges may be negative. */
-  readonly negative: boolean;
-  /** Whether no more samples will come, so that thin edges are worth a second look. */
-  readonly final: boolean;
+  /** Units that are to lose all their edges. */
+  readonly retired?: readonly number[];
+  /** Given once no more samples will come. Then thin edges get a second look. */
+  readonly degrees?: Degrees;
 }
 
 interface RefitInput extends Range {
@@ -24,7 +25,7 @@ interface RefitInput extends Range {
   readonly view: View;
   readonly prices: Prices;
   readonly allowed: Allowed;
-  readonly final: boolean;
+  readonly degrees: Degrees | undefined;
   readonly stale: Uint8Array;
   readonly thin: Int32Array;
   readonly rewired: Uint8Array;
@@ -35,15 +36,14 @@ interface Refitted {
   readonly missed: Lists;
 }
 
-function refitNode(fit: NodeFit, node: number, { view, allowed, final, thin, rewired }: RefitInput): void {
+function refitNode(fit: NodeFit, node: number, { view, allowed, degrees, thin, rewired }: RefitInput): void {
   const { column } = fit;
-  column.load(node);
-  const before = new Set(column.edges);
+  fit.load(node);
   fit.improve(allowed);
   if (column.misses > STUCK.misses + (STUCK.means * countItems(view.missed)) / view.nodes) {
     fit.retryFrom([], allowed);
-  } else if (final && fit.thin.length > 1) {
-    // One true edge may do the work of several that each mend a cell by chance.
+  } else if (degrees && fit.thin.length > 0) {
+    // One true edge may do the work of several that each mend a cell by chance, or be likelier than its rival.
     const { thin: doubtful } = fit;
     fit.retryFrom(
       column.edges.filter((edge) => !doubtful.includes(edge)),
@@ -54,13 +54,12 @@ function refitNode(fit: NodeFit, node: number, { view, allowed, final, thin, rew
   for (const cellClass of [CANCELLED, DRIVEN]) {
     view.cells[CLASSES * node + cellClass] = column.tally[2 * cellClass] + column.tally[2 * cellClass + 1];
   }
-  if (column.edges.length !== before.size || column.edges.some((edge) => !before.has(edge)))
-    rewired[node] = 1;
+  if (fit.changed) rewired[node] = 1;
 }
 
 export const refitTask = defineTask("threshold.refit", (input: RefitInput, context: Context): Refitted => {
-  const { key, view, prices, stale, start, end } = input;
-  const fit = context.keep(key, () => new NodeFit(view, prices));
+  const { key, view, prices, degrees, stale, start, end } = input;
+  const fit = context.keep(key, () => new NodeFit(view, prices, degrees));
   const parents = new ListsBuilder();
   const missed = new ListsBuilder();
   for (let node = start; node < end; node++) {
@@ -75,20 +74,19 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
   return { parents: parents.finish(), missed: missed.finish() };
 });
 
-/** Refits the stale nodes. Units in `retired` lose all their edges. */
+/** Refits the stale nodes. */
 export async function refit(
   description: Description,
-  { negative, final }: RefitOptions,
-  retired: readonly number[] = [],
+  { retired = [], degrees }: RefitOptions = {},
 ): Promise<void> {
-  const { job, view, stale, thin, rewired } = description;
+  const { job, view, negative, stale, thin, rewired } = description;
   const allowed = { negative, retired: job.shared("retired", Uint8Array, view.units) };
   for (const unit of retired) {
     allowed.retired[unit] = 1;
     for (const edge of rowOf(view.children, unit)) stale[endOf(edge)] = 1;
   }
   if (view.units === 0 || !stale.includes(1)) return;
-  const shared = { key: job.key(), view, prices: pricesOf(view), allowed, final, stale, thin, rewired };
+  const shared = { key: job.key(), view, prices: pricesOf(view), allowed, degrees, stale, thin, rewired };
   const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map((range) => ({ ...shared, ...range }));
   const parents = description.edges.draft("columns");
   const missed = description.misses.draft("columns");
@@ -108,4 +106,12 @@ export function reopenNodes({ view, stale, thin }: Description): void {
   for (let node = 0; node < view.nodes; node++) {
     if (thin[node] > 0 || indptr[missAt(node + 1, 0)] > indptr[missAt(node, 0)]) stale[node] = 1;
   }
+}
+
+/** The last refit, of the nodes with thin edges. */
+export async function refitThinEdges(description: Description): Promise<void> {
+  const { job, view, stale, thin } = description;
+  for (let node = 0; node < view.nodes; node++) if (thin[node] > 0) stale[node] = 1;
+  if (stale.includes(1)) await refit(description, { degrees: await degreesOf(job, view) });
+  await description.dropIdleUnits();
 }

@@ -1,9 +1,12 @@
-/* Picks out the units that may be fragments, repeats or composites of others. */
+/* Picks out the units that may be fragments, repeats, fusions or composites of others. */
 
-import { type Lists, rowLength, rowOf } from "../../matrix/lists.js";
+import { evenPicks, type Lists, rowLength, rowOf } from "../../matrix/lists.js";
 import { isNegative } from "../../net/encode/cells.js";
 import type { View } from "./description.js";
+import { splitFusion } from "./fusion.js";
 
+/** A unit with one positive child is no more than a name for that child's noise. */
+const MIN_CHILDREN = 2;
 /** A unit used under this share of the median unit's uses may only patch another's flaws. */
 const RARE_SHARE = 0.1;
 /** Chance alone makes units with this few positive children. */
@@ -17,8 +20,10 @@ const PART = { share: 0.8, children: 3 };
 
 export interface Suspect {
   readonly unit: number;
-  /** The smaller units, each used at least as often, that this one contains. */
+  /** The smaller units, each used at least as often, that a composite contains. */
   readonly parts: number[];
+  /** The edges of the units that replace this one without a trial. Absent if it is to stand trial. */
+  readonly successors?: Int32Array[];
 }
 
 export class Screen {
@@ -36,35 +41,45 @@ export class Screen {
   }
 
   examine(unit: number): Suspect | undefined {
-    const { sizes } = this;
-    const { uses } = this.view;
-    let overlaps = false;
-    const parts: number[] = [];
-    for (const [other, shared] of this.#sharingChildren(unit)) {
-      overlaps ||= 2 * shared >= sizes[unit];
-      const inside = sizes[other] >= PART.children && shared >= PART.share * sizes[other];
-      const commoner = rowLength(uses, other) >= rowLength(uses, unit);
-      if (inside && commoner && sizes[other] < sizes[unit]) parts.push(other);
+    const { view, sizes } = this;
+    const positive = rowOf(view.children, unit).filter((edge) => !isNegative(edge));
+    if (positive.length < MIN_CHILDREN) return { unit, parts: [], successors: [] };
+    const sharing = this.#sharingChildren(unit, positive);
+    const parts = sharing
+      .filter(([other, shared]) => sizes[other] >= PART.children && shared >= PART.share * sizes[other])
+      .map(([other]) => other)
+      .filter(
+        (other) => sizes[other] < sizes[unit] && rowLength(view.uses, other) >= rowLength(view.uses, unit),
+      );
+    // One layer's cost favours a composite, so it gets no trial: the layer above explains it better.
+    if (parts.length > 0) {
+      const inParts = new Set(parts.flatMap((part) => [...rowOf(view.children, part)]));
+      const remainder = rowOf(view.children, unit).filter((edge) => !inParts.has(edge));
+      if (positive.filter((edge) => !inParts.has(edge)).length >= MIN_CHILDREN)
+        return { unit, parts, successors: [remainder] };
+      if (parts.length > 1) return { unit, parts, successors: [] };
     }
-    const rare = rowLength(uses, unit) < RARE_SHARE * this.medianUses;
-    const suspect = parts.length > 0 || overlaps || rare || sizes[unit] <= SMALL || this.#hasCompanions(unit);
-    return suspect ? { unit, parts } : undefined;
+    const halves = splitFusion(view, unit, positive);
+    if (halves.length > 0) return { unit, parts: [], successors: halves };
+    const doubtful =
+      sizes[unit] <= SMALL ||
+      rowLength(view.uses, unit) < RARE_SHARE * this.medianUses ||
+      sharing.some(([, shared]) => 2 * shared >= sizes[unit]) ||
+      this.#hasCompanions(unit);
+    return doubtful ? { unit, parts: [] } : undefined;
   }
 
   /** The other units that share two or more positive children with this one, and how many. */
-  #sharingChildren(unit: number): [other: number, shared: number][] {
-    const { children, parents } = this.view;
-    const positive = rowOf(children, unit).filter((edge) => !isNegative(edge));
-    const twice = this.#count(parents, positive, 2);
+  #sharingChildren(unit: number, positive: Int32Array): [other: number, shared: number][] {
+    const twice = this.#count(this.view.parents, positive, 2);
     return twice.filter((other) => other !== unit).map((other) => [other, this.#counts[other] - this.#zero]);
   }
 
   /** Whether half of the unit's samples have another unit on that tends to fire with it. */
   #hasCompanions(unit: number): boolean {
     const { codes, uses, samples } = this.view;
-    const all = rowOf(uses, unit);
-    const size = Math.min(PROBES, all.length);
-    const probes = new Int32Array(size).map((_, i) => all[Math.floor((i * all.length) / size)]);
+    const probes = evenPicks(rowOf(uses, unit), PROBES);
+    const size = probes.length;
     const companions = this.#count(codes, probes, Math.max(2, Math.ceil(COMPANION_EXCESS * size))).filter(
       (other) => {
         const chance = rowLength(uses, other) / samples;

@@ -1,18 +1,14 @@
-/* Step 4: delete the units that others make needless, and take composites apart. */
+/* Step 4: delete the units that others make needless, and take fusions and composites apart. */
 
 import { type Context, defineTask, type Range } from "../../engine/task.js";
-import { listsFrom, rowLength, rowOf } from "../../matrix/lists.js";
-import { isNegative } from "../../net/encode/cells.js";
+import { listsFrom, rowLength } from "../../matrix/lists.js";
 import type { CodeModel } from "../../net/encode/threshold.js";
 import { type Prices, pricesOf } from "./cost.js";
 import type { Description, View } from "./description.js";
 import { codeModel, encode } from "./encode.js";
-import { type RefitOptions, refit } from "./refit.js";
+import { refit } from "./refit.js";
 import { countPositiveChildren, Screen, type Suspect } from "./suspects.js";
 import { Trials, type Verdict } from "./trial.js";
-
-/** A unit with one positive child is no more than a name for that child's noise. */
-const MIN_CHILDREN = 2;
 
 export const screenTask = defineTask(
   "threshold.screen",
@@ -72,46 +68,30 @@ class Plan {
   }
 }
 
-function positiveChildren(edges: Int32Array): number {
-  return edges.filter((edge) => !isNegative(edge)).length;
-}
-
-/** A composite's edges without those of its parts. */
-function remainderOf({ children }: View, { unit, parts }: Suspect): Int32Array {
-  const inParts = new Set(parts.flatMap((part) => [...rowOf(children, part)]));
-  return rowOf(children, unit).filter((edge) => !inParts.has(edge));
-}
-
 /** Returns how many units it deleted or replaced. */
-export async function tidy(description: Description, options: RefitOptions): Promise<number> {
+export async function tidy(description: Description): Promise<number> {
   const { view } = description;
   if (view.units === 0 || description.tidy) return 0;
   const usesOf = (unit: number): number => rowLength(view.uses, unit);
   const suspects = (await findSuspects(description)).sort((a, b) => usesOf(a.unit) - usesOf(b.unit));
   const plan = new Plan();
   const leaving = { encode: [] as number[], refit: [] as number[] };
-  const remainders: Int32Array[] = [];
+  const newcomers: Int32Array[] = [];
   const newUses: number[] = [];
   const onTrial: number[] = [];
-  for (const suspect of suspects) {
-    const { unit, parts } = suspect;
-    const remainder = remainderOf(view, suspect);
-    const left = positiveChildren(remainder);
-    // One layer's cost favours a composite, so it gets no trial: the layer above explains it better.
-    const composite = parts.length > 1 || (parts.length === 1 && left >= MIN_CHILDREN);
-    if (!composite && positiveChildren(rowOf(view.children, unit)) >= MIN_CHILDREN) onTrial.push(unit);
+  for (const { unit, parts, successors } of suspects) {
+    if (successors === undefined) onTrial.push(unit);
     else if (plan.accept(unit, parts)) {
       leaving.encode.push(unit);
-      if (left < MIN_CHILDREN) continue;
-      remainders.push(remainder);
-      newUses.push(usesOf(unit));
+      newcomers.push(...successors);
+      newUses.push(...successors.map(() => usesOf(unit) / successors.length));
     }
   }
   for (const { unit, by, heirs } of await tryDeleting(description, onTrial)) {
     if (plan.accept(unit, heirs)) leaving[by].push(unit);
   }
-  if (leaving.refit.length > 0) await refit(description, options, leaving.refit);
-  if (remainders.length > 0) await description.addUnits(listsFrom(remainders));
+  if (leaving.refit.length > 0) await refit(description, { retired: leaving.refit });
+  if (newcomers.length > 0) await description.addUnits(listsFrom(newcomers));
   if (leaving.encode.length > 0) await encode(description, { retired: leaving.encode, newUses });
   await description.dropIdleUnits();
   description.tidy = plan.size === 0;

@@ -11,6 +11,7 @@ const MAX_PARTNERS = 1024;
 const CHANCE_PARTNERS = 256;
 /** From this length on, a row is copied faster by `set` than by a loop. */
 const LONG_ROW = 48;
+const FEW_SAMPLES = 12;
 const LANES = 4;
 const MASK_INTS = MAX_SAMPLES / 32;
 
@@ -140,6 +141,25 @@ export class Tile {
     const frequent = new Map<number, number>();
     for (let i = 0; i < count; i++) frequent.set(pairs[2 * i], pairs[2 * i + 1]);
     return frequent;
+  }
+
+  /** The units that are on in at least `share` of these samples, judged by the first few. */
+  unitsOnIn(mask: Mask, share: number): number[] {
+    const { indptr, indices } = this.view.codes;
+    const samples: number[] = [];
+    for (let i = 0; i < this.size && samples.length < FEW_SAMPLES; i++) {
+      if ((mask[i >> 5] >> (i & 31)) & 1) samples.push(this.#samples[i]);
+    }
+    const counts = this.#firstUse;
+    const needed = Math.ceil(share * samples.length);
+    const units: number[] = [];
+    for (const sample of samples) {
+      for (let j = indptr[sample]; j < indptr[sample + 1]; j++)
+        if (++counts[indices[j]] === needed) units.push(indices[j]);
+    }
+    for (const sample of samples)
+      for (let j = indptr[sample]; j < indptr[sample + 1]; j++) counts[indices[j]] = 0;
+    return units;
   }
 
   /** Takes the anchor's samples at even steps, and returns how many misses they have. */

@@ -1,7 +1,7 @@
-/* Deletes a unit on trial, without changing the description, and prices the result exactly. */
+/* Deletes a unit on trial, without changing the description, and prices the result. */
 
 import type { Context } from "../../engine/task.js";
-import { rowLength, rowOf } from "../../matrix/lists.js";
+import { evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
 import { CANCELLED, CLASSES, DRIVEN, endOf, isNegative, missAt } from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import { missCost, type Prices, unitCost } from "./cost.js";
@@ -19,6 +19,8 @@ export interface Verdict {
 
 /** Samples that show whether a full trial by encoding has any hope. */
 const PROBES = 4;
+/** A trial by encoding takes this many of the unit's samples to stand for all. */
+const MAX_TRIED = 64;
 
 function add(counts: Map<number, number>, key: number, change: number): void {
   counts.set(key, (counts.get(key) ?? 0) + change);
@@ -50,16 +52,13 @@ export class Trials {
   #hasStandIns(unit: number): boolean {
     const { codes, misses, uses } = this.view;
     const encoder = this.#encoder;
-    const all = rowOf(uses, unit);
-    const probes = Math.min(PROBES, all.length);
     let found = false;
     encoder.setRate(unit, 0);
-    for (let i = 0; i < probes && !found; i++) {
-      const sample = all[Math.floor((i * all.length) / probes)];
+    for (const sample of evenPicks(rowOf(uses, unit), PROBES)) {
       encoder.load(codes, misses, sample);
       encoder.repair("none");
       const before = rowOf(codes, sample);
-      found = encoder.code.subarray(0, encoder.codeLength).some((other) => !before.includes(other));
+      found ||= encoder.code.subarray(0, encoder.codeLength).some((other) => !before.includes(other));
     }
     encoder.setRate(unit, this.model.rates[unit]);
     return found;
@@ -73,7 +72,9 @@ export class Trials {
     const missChanges = new Map<number, number>();
     const switched = new Set<number>();
     encoder.setRate(unit, 0);
-    for (const sample of rowOf(uses, unit)) {
+    const tried = evenPicks(rowOf(uses, unit), MAX_TRIED);
+    const scale = rowLength(uses, unit) / tried.length;
+    for (const sample of tried) {
       encoder.load(codes, misses, sample);
       encoder.repair();
       forEachDifference(
@@ -95,10 +96,12 @@ export class Trials {
     const nodes = new Set<number>();
     for (const [other, change] of useChanges) {
       const before = rowLength(uses, other);
-      extra += unitCost(before + change, samples) - unitCost(before, samples);
+      extra +=
+        unitCost(other === unit ? 0 : Math.max(0, before + scale * change), samples) -
+        unitCost(before, samples);
       for (const edge of rowOf(children, other)) nodes.add(endOf(edge));
     }
-    for (const node of nodes) extra += this.#extraAt(node, missChanges);
+    for (const node of nodes) extra += this.#extraAt(node, missChanges, scale);
     if (extra >= 0) return undefined;
     return {
       unit,
@@ -108,7 +111,7 @@ export class Trials {
   }
 
   /** How much more a node's misses cost after the trial's repairs. */
-  #extraAt(node: number, missChanges: Map<number, number>): number {
+  #extraAt(node: number, missChanges: Map<number, number>, scale: number): number {
     const cancelled = this.#encoder.takeTally(node, CANCELLED);
     const driven = this.#encoder.takeTally(node, DRIVEN);
     const cellChanges = [-cancelled - driven, cancelled, driven];
@@ -117,9 +120,9 @@ export class Trials {
       const misses = missesIn(this.view, node, cellClass);
       const cells = cellsIn(this.view, node, cellClass);
       const prior = this.prices.priors[cellClass];
-      const change = missChanges.get(missAt(node, cellClass)) ?? 0;
-      extra +=
-        missCost(misses + change, cells + cellChanges[cellClass], prior) - missCost(misses, cells, prior);
+      const newMisses = Math.max(0, misses + scale * (missChanges.get(missAt(node, cellClass)) ?? 0));
+      const newCells = Math.max(newMisses, cells + scale * cellChanges[cellClass]);
+      extra += missCost(newMisses, newCells, prior) - missCost(misses, cells, prior);
     }
     return extra;
   }
@@ -131,13 +134,12 @@ export class Trials {
     let extra = -unitCost(rowLength(uses, unit), samples);
     this.#retired[unit] = 1;
     for (const edge of rowOf(children, unit)) {
-      fit.column.load(endOf(edge));
+      fit.load(endOf(edge));
       const { cost } = fit;
-      const before = new Set(fit.column.edges);
       // A new negative edge could carve the unit's samples out of a commoner unit's, and hide it for good.
       fit.improve({ negative: isNegative(edge), retired: this.#retired });
       extra += fit.cost - cost;
-      for (const kept of fit.column.edges) if (!before.has(kept)) heirs.add(endOf(kept));
+      for (const gained of fit.gained) heirs.add(endOf(gained));
       if (extra > 0) break;
     }
     this.#retired[unit] = 0;

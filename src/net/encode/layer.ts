@@ -57,7 +57,7 @@ function ownNoise({ misses, missCount }: ThresholdEncoder, ones: number, nodes: 
   const falseOn = missCount - falseOff;
   const driven = ones - falseOn + falseOff;
   const onRate = Math.min(MAX_FLOOR, falseOn / (nodes - driven + 1));
-  return [onRate, onRate, Math.min(MAX_FLOOR, falseOff / (driven + 1))];
+  return [onRate, onRate, Math.min(MAX_FLOOR, (falseOff + 1) / (driven + 2))];
 }
 
 function thresholdEncoder(context: Context, layer: Layer): Encoder {

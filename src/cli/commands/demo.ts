@@ -5,8 +5,8 @@ import { counted, rough } from "../format.js";
 import { reportLines, scoreLines, shapeLines, shapeOf } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
-const PLANTED: GenerateOptions = { widths: [1024, 1024], degree: 32, active: 4 };
-const SAMPLES = 100_000;
+const PLANTED: GenerateOptions = { widths: [256, 512, 1024], degree: 32, active: 2, observed: "linear" };
+const SAMPLES = 40_000;
 
 export const demoCommand: Command = new Command("demo")
   .description("plant a net, sample it, learn it back and show the score")

@@ -5,7 +5,13 @@ import { counted, rough } from "../format.js";
 import { reportLines, scoreLines, shapeLines, shapeOf } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
-const PLANTED: GenerateOptions = { widths: [256, 512, 1024], degree: 32, active: 2, observed: "linear" };
+const PLANTED: GenerateOptions = {
+  widths: [512, 512, 1024],
+  degree: [32, 24],
+  active: 3,
+  wiring: "regular",
+  observed: "linear",
+};
 const SAMPLES = 40_000;
 
 export const demoCommand: Command = new Command("demo")

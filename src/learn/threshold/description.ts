@@ -9,6 +9,8 @@ export interface View {
   readonly samples: number;
   readonly nodes: number;
   readonly units: number;
+  /** Whether edges may be negative. */
+  readonly negative: boolean;
   /** Per unit its edges, and per node and sign its parents. */
   readonly children: Lists;
   readonly parents: Lists;
@@ -59,8 +61,7 @@ export class Description {
   private constructor(
     readonly job: Job,
     readonly nodes: number,
-    /** Whether edges may be negative. */
-    readonly negative: boolean,
+    private readonly negative: boolean,
   ) {
     this.edges = new Relation(job);
     this.codes = new Relation(job);
@@ -88,11 +89,12 @@ export class Description {
   }
 
   get view(): View {
-    const { samples, nodes, units, edges, codes, misses, cells } = this;
+    const { samples, nodes, units, negative, edges, codes, misses, cells } = this;
     return {
       samples,
       nodes,
       units,
+      negative,
       children: edges.rows,
       parents: edges.columns,
       codes: codes.rows,

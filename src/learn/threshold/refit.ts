@@ -79,8 +79,8 @@ export async function refit(
   description: Description,
   { retired = [], degrees }: RefitOptions = {},
 ): Promise<void> {
-  const { job, view, negative, stale, thin, rewired } = description;
-  const allowed = { negative, retired: job.shared("retired", Uint8Array, view.units) };
+  const { job, view, stale, thin, rewired } = description;
+  const allowed = { negative: view.negative, retired: job.shared("retired", Uint8Array, view.units) };
   for (const unit of retired) {
     allowed.retired[unit] = 1;
     for (const edge of rowOf(view.children, unit)) stale[endOf(edge)] = 1;

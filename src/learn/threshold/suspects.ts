@@ -15,8 +15,11 @@ const SMALL = 3;
 const PROBES = 32;
 /** A companion fires with a unit this much of the way from chance to always. */
 const COMPANION_EXCESS = 0.3;
-/** A unit is a composite if it holds this share of a smaller one that has at least that many children. */
-const PART = { share: 0.8, children: 3 };
+/**
+ * A composite holds this many of a smaller unit's children, and that many more for each that it lacks because its
+ * other parts cancel it. Chance overlaps stay well below.
+ */
+const PART = { children: 3, perAbsent: 1.25 };
 
 export interface Suspect {
   readonly unit: number;
@@ -46,7 +49,7 @@ export class Screen {
     if (positive.length < MIN_CHILDREN) return { unit, parts: [], successors: [] };
     const sharing = this.#sharingChildren(unit, positive);
     const parts = sharing
-      .filter(([other, shared]) => sizes[other] >= PART.children && shared >= PART.share * sizes[other])
+      .filter(([other, shared]) => shared >= PART.children + PART.perAbsent * (sizes[other] - shared))
       .map(([other]) => other)
       .filter(
         (other) => sizes[other] < sizes[unit] && rowLength(view.uses, other) >= rowLength(view.uses, unit),

@@ -2,7 +2,17 @@
 
 import type { Context } from "../../engine/task.js";
 import { evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, endOf, isNegative, missAt } from "../../net/encode/cells.js";
+import {
+  CANCELLED,
+  CLASSES,
+  classOf,
+  DRIVEN,
+  edgeTo,
+  endOf,
+  isNegative,
+  missAt,
+  nodeOf,
+} from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import { missCost, type Prices, unitCost } from "./cost.js";
 import { cellsIn, missesIn, type View } from "./description.js";
@@ -21,6 +31,16 @@ export interface Verdict {
 const PROBES = 4;
 /** A trial by encoding takes this many of the unit's samples to stand for all. */
 const MAX_TRIED = 64;
+
+/** What encoding some of a unit's samples without it changes. */
+interface Changes {
+  /** The unit's samples for each that was tried. */
+  readonly scale: number;
+  readonly uses: Map<number, number>;
+  readonly misses: Map<number, number>;
+  /** Per node with new driven zeros, the units that are on in all of them. */
+  readonly culprits: Map<number, number[]>;
+}
 
 function add(counts: Map<number, number>, key: number, change: number): void {
   counts.set(key, (counts.get(key) ?? 0) + change);
@@ -66,52 +86,68 @@ export class Trials {
 
   #withoutByEncoding(unit: number): Verdict | undefined {
     if (!this.#hasStandIns(unit)) return undefined;
-    const { codes, misses, uses, children, samples } = this.view;
-    const encoder = this.#encoder;
-    const useChanges = new Map<number, number>();
-    const missChanges = new Map<number, number>();
-    const switched = new Set<number>();
-    encoder.setRate(unit, 0);
-    const tried = evenPicks(rowOf(uses, unit), MAX_TRIED);
-    const scale = rowLength(uses, unit) / tried.length;
-    for (const sample of tried) {
-      encoder.load(codes, misses, sample);
-      encoder.repair();
-      forEachDifference(
-        rowOf(codes, sample),
-        encoder.code.subarray(0, encoder.codeLength),
-        (other, change) => {
-          add(useChanges, other, change);
-          switched.add(other);
-        },
-      );
-      forEachDifference(
-        rowOf(misses, sample),
-        encoder.misses.subarray(0, encoder.missCount),
-        (miss, change) => add(missChanges, miss, change),
-      );
-    }
-    encoder.setRate(unit, this.model.rates[unit]);
-    let extra = -this.prices.edge * rowLength(children, unit);
+    const { uses, children, samples } = this.view;
+    const changes = this.#encodeWithout(unit);
     const nodes = new Set<number>();
-    for (const [other, change] of useChanges) {
+    let extra = -this.prices.edge * rowLength(children, unit);
+    for (const [other, change] of changes.uses) {
       const before = rowLength(uses, other);
-      extra +=
-        unitCost(other === unit ? 0 : Math.max(0, before + scale * change), samples) -
-        unitCost(before, samples);
+      const after = other === unit ? 0 : Math.max(0, before + changes.scale * change);
+      extra += unitCost(after, samples) - unitCost(before, samples);
       for (const edge of rowOf(children, other)) nodes.add(endOf(edge));
     }
-    for (const node of nodes) extra += this.#extraAt(node, missChanges, scale);
+    const extras = [...nodes].map((node) => ({ node, cost: this.#extraAt(node, changes) }));
+    for (const { cost } of extras) extra += cost;
+    // A fragment may fire just where some of its whole's children are cancelled, and so hide those negative edges.
+    const mendable = extras.filter(
+      ({ node, cost }) => cost > this.prices.edge && changes.culprits.get(node)?.length,
+    );
+    let hope = mendable.reduce((sum, { cost }) => sum + cost - this.prices.edge, 0);
+    for (const { node, cost } of mendable) {
+      if (extra < 0 || extra >= hope) break;
+      hope -= cost - this.prices.edge;
+      if (this.#canCancel(node, changes.culprits.get(node) as number[])) extra -= cost - this.prices.edge;
+    }
     if (extra >= 0) return undefined;
     return {
       unit,
       by: "encode",
-      heirs: [...switched].filter((other) => (useChanges.get(other) as number) > 0),
+      heirs: [...changes.uses].filter(([, change]) => change > 0).map(([other]) => other),
     };
   }
 
+  #encodeWithout(unit: number): Changes {
+    const { codes, misses, uses } = this.view;
+    const encoder = this.#encoder;
+    const tried = evenPicks(rowOf(uses, unit), MAX_TRIED);
+    const scale = rowLength(uses, unit) / tried.length;
+    const changes: Changes = { scale, uses: new Map(), misses: new Map(), culprits: new Map() };
+    encoder.setRate(unit, 0);
+    for (const sample of tried) {
+      encoder.load(codes, misses, sample);
+      encoder.repair();
+      const code = encoder.code.subarray(0, encoder.codeLength);
+      forEachDifference(rowOf(codes, sample), code, (other, change) => add(changes.uses, other, change));
+      forEachDifference(
+        rowOf(misses, sample),
+        encoder.misses.subarray(0, encoder.missCount),
+        (miss, change) => {
+          add(changes.misses, miss, change);
+          if (change < 0 || classOf(miss) !== DRIVEN || !this.view.negative) return;
+          const common = changes.culprits.get(nodeOf(miss)) ?? [...code];
+          changes.culprits.set(
+            nodeOf(miss),
+            common.filter((other) => code.includes(other)),
+          );
+        },
+      );
+    }
+    encoder.setRate(unit, this.model.rates[unit]);
+    return changes;
+  }
+
   /** How much more a node's misses cost after the trial's repairs. */
-  #extraAt(node: number, missChanges: Map<number, number>, scale: number): number {
+  #extraAt(node: number, { misses: missChanges, scale }: Changes): number {
     const cancelled = this.#encoder.takeTally(node, CANCELLED);
     const driven = this.#encoder.takeTally(node, DRIVEN);
     const cellChanges = [-cancelled - driven, cancelled, driven];
@@ -125,6 +161,14 @@ export class Trials {
       extra += missCost(newMisses, newCells, prior) - missCost(misses, cells, prior);
     }
     return extra;
+  }
+
+  /** Whether one of these units could have a negative edge to the node without breaking a cell. */
+  #canCancel(node: number, units: readonly number[]): boolean {
+    const { column } = this.#fit;
+    column.load(node);
+    const isParent = (unit: number): boolean => column.edges.some((edge) => endOf(edge) === unit);
+    return units.some((unit) => !isParent(unit) && column.tryEdge(edgeTo(unit, true), 1, 0));
   }
 
   #withoutByRefitting(unit: number): Verdict | undefined {

@@ -222,7 +222,9 @@ export class AnchorSearch {
     const size = sizeOf(this.#chosen);
     const children = rows.map((row) => ({ node: partners[row], hits: hits[row], seen: seen[row] }));
     children.push({ node: anchor, hits: size, seen: size });
-    const frequent = this.tile.frequentIn(this.#chosen, Math.max(2, Math.ceil(this.#cut * size)));
+    const minHits = Math.max(2, Math.ceil(this.#cut * size));
+    if (this.tile.wouldList(minHits)) return children;
+    const frequent = this.tile.frequentIn(this.#chosen, minHits);
     for (const { node } of children) frequent.delete(node);
     for (const [node, count] of frequent) {
       const base = missesIn(view, node, IDLE) / (cellsIn(view, node, IDLE) + 1);

@@ -11,6 +11,9 @@ const MAX_PARTNERS = 1024;
 const CHANCE_PARTNERS = 256;
 /** From this length on, a row is copied faster by `set` than by a loop. */
 const LONG_ROW = 48;
+/** Where parents cover less than this share of the cells, those cells may as well pass for zeros. */
+const NEGLIGIBLE_COVER = 0.01;
+/** Enough samples to see which units are on in most of a set. */
 const FEW_SAMPLES = 12;
 const LANES = 4;
 const MASK_INTS = MAX_SAMPLES / 32;
@@ -38,6 +41,8 @@ export class Tile {
   readonly seen: Int32Array;
   readonly scores: Float32Array;
 
+  /** The score that makes a node a partner. */
+  readonly #bar: number;
   readonly #samples = new Int32Array(MAX_SAMPLES);
   /** The samples' misses, end to end, and where each sample's end. */
   #misses: Int32Array = new Int32Array(0);
@@ -58,6 +63,7 @@ export class Tile {
     readonly view: View,
   ) {
     const { arena } = context;
+    this.#bar = Math.max(0, Math.log(view.nodes / CHANCE_PARTNERS));
     this.masks = arena.uninitialized(Int32Array, 2 * MASK_INTS * MAX_PARTNERS);
     this.hits = arena.uninitialized(Int32Array, MAX_PARTNERS);
     this.seen = arena.uninitialized(Int32Array, MAX_PARTNERS);
@@ -106,7 +112,8 @@ export class Tile {
     this.masks.fill(0, 0, this.onesAt(this.rows));
     kernels.maskMismatches(this.#ends, this.#misses, this.size, this.#counts, this.ints / 2, this.masks);
     for (let row = 0; row < this.rows; row++) this.#counts[this.partners[row]] = 0;
-    if (this.view.units > 0 && this.rows > 0) this.#maskCovered();
+    const covered = 1 - cellsIn(this.view, anchor, IDLE) / this.view.samples;
+    if (covered > NEGLIGIBLE_COVER && this.rows > 0) this.#maskCovered();
   }
 
   /** Fills in `hits`, `seen` and `scores` over these samples. */
@@ -123,6 +130,12 @@ export class Tile {
       seen,
       scores,
     );
+  }
+
+  /** Whether a node as common as the anchor is sure to be a partner, if it is on in this many samples. */
+  wouldList(hits: number): boolean {
+    const mean = this.size * this.#unexplainedRates[this.anchor];
+    return this.rows < MAX_PARTNERS && hits > mean && hits * Math.log(hits / mean) - hits + mean > this.#bar;
   }
 
   /** The nodes, partners or not, that are unexplained in at least `minHits` of these samples, with their hits. */
@@ -197,7 +210,7 @@ export class Tile {
     const pairs = this.#pairs;
     const misses = this.#misses;
     const rates = this.#unexplainedRates;
-    const bar = Math.max(0, Math.log(view.nodes / CHANCE_PARTNERS));
+    const bar = this.#bar;
     // The chi-square is close above twice the score, and needs no logarithm.
     const { listPartners } = this.context.kernels;
     const listed = listPartners(misses, misses.length, size, rates, view.nodes, 2 * bar, this.#counts, pairs);

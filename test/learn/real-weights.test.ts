@@ -54,6 +54,11 @@ describe("the linear program", () => {
     );
   });
 
+  test("needs no pattern", () => {
+    const weights = fitMargin({ negative: [false, true], active: listsFrom([]), balance: [] });
+    expect([...weights]).toEqual([1, -1]);
+  });
+
   test("lets the rarest pattern give way", () => {
     // a > x > b > y > a can't hold.
     const [a, b, x, y] = fitMargin({

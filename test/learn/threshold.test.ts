@@ -29,6 +29,12 @@ describe("learning one threshold layer", () => {
     expect(result.layers[0]).toMatchObject({ missingUnits: 0, spuriousUnits: 0, exactPositive: 1 });
   });
 
+  test("does not leave a fragment where two units cancel each other's children", async () => {
+    const shape = { widths: [24, 128], degree: 16, active: 2, wiring: "regular", seed: 10_001 };
+    const { result } = await relearn(shape, { count: 4000, seed: 10_001 }, { seed: 10_001 });
+    expect(result.layers[0]).toMatchObject({ learnedUnits: 24, falseEdges: 0 });
+  });
+
   test("sees through flipped bits, and reports their rate", async () => {
     const { report, result } = await relearn(SHAPE, { count: 20_000, flip: 0.02 });
     expect(result.layers[0]).toMatchObject({ learnedUnits: 128, exactPositive: 1, falseEdges: 0 });

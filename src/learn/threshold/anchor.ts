@@ -1,23 +1,7 @@
 /* Finds the parents of one anchor node, one after another, from its tile. */
 
-import { countBits } from "../../matrix/bits.js";
-import { rowLength } from "../../matrix/lists.js";
-import { IDLE } from "../../net/encode/cells.js";
-import { edgeCost, entropy, unitCost } from "./cost.js";
-import { cellsIn, missesIn } from "./description.js";
-import { MAX_SAMPLES, type Mask, type Tile } from "./tile.js";
-
-/** A unit that would lower the cost: its positive children, ascending, and about how many samples would use it. */
-export interface Find {
-  readonly children: number[];
-  readonly uses: number;
-}
-
-interface Child {
-  readonly node: number;
-  readonly hits: number;
-  readonly seen: number;
-}
+import { type Find, findOf } from "./find.js";
+import { MAX_SAMPLES, type Mask, sizeOf, type Tile } from "./tile.js";
 
 /** Partners that may lead nowhere before the anchor is given up. */
 const MAX_FAILURES = 2;
@@ -25,6 +9,7 @@ const MAX_FAILURES = 2;
 const MAX_SEEDS = 4;
 /** Fewer samples than this can't tell a child from a chance partner. */
 const MIN_NARROWED = 6;
+/** A partner with this excess is on in nearly all the samples, so it would not narrow them. */
 const PURE_EXCESS = 0.9;
 const MAX_ALTERNATIONS = 6;
 /** A child's excess must reach this share of the third highest. A mix of two units gives about half. */
@@ -39,14 +24,6 @@ const MAX_RATE = 0.95;
  */
 const RIVAL = { excess: 0.4, hits: 10, bars: 3 };
 const MAX_RESTARTS = 3;
-/** A patch has this share of its samples within a known unit's, and covers that share of them. */
-const PATCH = { within: 0.8, covers: 0.4 };
-
-function sizeOf(mask: Mask): number {
-  let size = 0;
-  for (let i = 0; i < mask.length; i++) size += countBits(mask[i]);
-  return size;
-}
 
 export class AnchorSearch {
   /** The samples that no parent found so far accounts for. */
@@ -81,12 +58,13 @@ export class AnchorSearch {
       tile.score(open);
       const partner = this.#best(failed, 2);
       if (partner < 0) break;
-      const find = this.#ifItPays(this.#complete(this.#growFrom(partner)));
+      const rows = this.#growFrom(partner);
+      const find = findOf(tile, { rows, samples: this.#chosen, minExcess: this.#cut });
       if (find === undefined) {
         failed.push(partner);
         continue;
       }
-      if (!this.#isPatch(find)) finds.push(find);
+      finds.push(find);
       for (let i = 0; i < tile.ints; i++) open[i] &= ~this.#chosen[i];
     }
     return finds;
@@ -211,57 +189,6 @@ export class AnchorSearch {
       best = scores[row];
     }
     return rival;
-  }
-
-  /**
-   * The unit's children, with their hits and idle cells. Among all the anchor's samples a child can look
-   * ordinary and miss the tile, so the unit's own samples are counted once more, over every node.
-   */
-  #complete(rows: readonly number[]): Child[] {
-    const { anchor, view, partners, hits, seen } = this.tile;
-    const size = sizeOf(this.#chosen);
-    const children = rows.map((row) => ({ node: partners[row], hits: hits[row], seen: seen[row] }));
-    children.push({ node: anchor, hits: size, seen: size });
-    const minHits = Math.max(2, Math.ceil(this.#cut * size));
-    if (this.tile.wouldList(minHits)) return children;
-    const frequent = this.tile.frequentIn(this.#chosen, minHits);
-    for (const { node } of children) frequent.delete(node);
-    for (const [node, count] of frequent) {
-      const base = missesIn(view, node, IDLE) / (cellsIn(view, node, IDLE) + 1);
-      const score = -entropy(count, size) - count * Math.log(base) - (size - count) * Math.log1p(-base);
-      if (score > this.#bar && count / size - base >= this.#cut * (1 - base)) {
-        children.push({ node, hits: count, seen: size });
-      }
-    }
-    return children;
-  }
-
-  /** Prices the unit as if the anchor's other samples were like the tile's. */
-  #ifItPays(children: readonly Child[]): Find | undefined {
-    const { anchor, view, size } = this.tile;
-    const scale = missesIn(view, anchor, IDLE) / size;
-    const uses = scale * sizeOf(this.#chosen);
-    let saved = -unitCost(uses, view.samples) - children.length * edgeCost(view.nodes, children.length);
-    for (const { node, hits, seen } of children) {
-      const ones = missesIn(view, node, IDLE);
-      const idle = cellsIn(view, node, IDLE);
-      saved +=
-        entropy(ones, idle) - entropy(ones - scale * hits, idle - scale * seen) - scale * entropy(hits, seen);
-    }
-    return saved > 0 ? { children: children.map(({ node }) => node).sort((a, b) => a - b), uses } : undefined;
-  }
-
-  /** Whether the find fires just where a known unit does. Then refitting will give that unit these children. */
-  #isPatch({ uses }: Find): boolean {
-    const { anchor, view } = this.tile;
-    const idleShare = cellsIn(view, anchor, IDLE) / view.samples;
-    return this.tile
-      .unitsOnIn(this.#chosen, PATCH.within)
-      .some(
-        (unit) =>
-          uses >= PATCH.covers * idleShare * rowLength(view.uses, unit) &&
-          rowLength(view.uses, unit) < view.samples / 2,
-      );
   }
 
   /** The partner with the highest score above the bar, or −1. */

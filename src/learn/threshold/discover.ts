@@ -3,8 +3,9 @@
 import { type Context, defineTask } from "../../engine/task.js";
 import { countItems } from "../../matrix/lists.js";
 import { IDLE } from "../../net/encode/cells.js";
-import { AnchorSearch, type Find } from "./anchor.js";
+import { AnchorSearch } from "./anchor.js";
 import { type Description, missesIn, type View } from "./description.js";
+import type { Find } from "./find.js";
 import { Harvest } from "./harvest.js";
 import { Tile } from "./tile.js";
 

@@ -1,6 +1,6 @@
 import { ListsBuilder } from "../../matrix/lists.js";
 import { edgeTo } from "../../net/encode/cells.js";
-import type { Find } from "./anchor.js";
+import type { Find } from "./find.js";
 
 /**
  * The finds of one wave, without the repeats: anchors that share a parent each find it. A unit that only looks

@@ -71,7 +71,9 @@ function notesOn(
 ): string[] {
   const notes: string[] = [];
   if (thinEdges > 0) {
-    const floor = report.negativeEdges > 0 ? witnessFloor({ ...report, nodes }) : 0;
+    // The floor is that of a net, so it means nothing for samples that are mostly something else.
+    const floor =
+      report.negativeEdges > 0 && report.explainedShare > 0.5 ? witnessFloor({ ...report, nodes }) : 0;
     const estimate = floor > rows ? ` About ${roughly(floor)} would show nearly every negative edge.` : "";
     const subject = thinEdges === 1 ? "1 edge rests" : `${thinEdges.toLocaleString("en-US")} edges rest`;
     notes.push(

@@ -1,4 +1,5 @@
 import type { Context } from "../../engine/task.js";
+import { countBits } from "../../matrix/bits.js";
 import { rowLength } from "../../matrix/lists.js";
 import { edgeTo, IDLE, missAt } from "../../net/encode/cells.js";
 import { cellsIn, missesIn, type View } from "./description.js";
@@ -13,13 +14,17 @@ const CHANCE_PARTNERS = 256;
 const LONG_ROW = 48;
 /** Where parents cover less than this share of the cells, those cells may as well pass for zeros. */
 const NEGLIGIBLE_COVER = 0.01;
-/** Enough samples to see which units are on in most of a set. */
-const FEW_SAMPLES = 12;
 const LANES = 4;
 const MASK_INTS = MAX_SAMPLES / 32;
 
 /** A set of the tile's samples, a bit each. */
 export type Mask = Int32Array;
+
+export function sizeOf(mask: Mask): number {
+  let size = 0;
+  for (let i = 0; i < mask.length; i++) size += countBits(mask[i]);
+  return size;
+}
 
 /**
  * The neighbourhood of one anchor node: some samples in which it is an unexplained 1, and its partners, the
@@ -154,25 +159,6 @@ export class Tile {
     const frequent = new Map<number, number>();
     for (let i = 0; i < count; i++) frequent.set(pairs[2 * i], pairs[2 * i + 1]);
     return frequent;
-  }
-
-  /** The units that are on in at least `share` of these samples, judged by the first few. */
-  unitsOnIn(mask: Mask, share: number): number[] {
-    const { indptr, indices } = this.view.codes;
-    const samples: number[] = [];
-    for (let i = 0; i < this.size && samples.length < FEW_SAMPLES; i++) {
-      if ((mask[i >> 5] >> (i & 31)) & 1) samples.push(this.#samples[i]);
-    }
-    const counts = this.#firstUse;
-    const needed = Math.ceil(share * samples.length);
-    const units: number[] = [];
-    for (const sample of samples) {
-      for (let j = indptr[sample]; j < indptr[sample + 1]; j++)
-        if (++counts[indices[j]] === needed) units.push(indices[j]);
-    }
-    for (const sample of samples)
-      for (let j = indptr[sample]; j < indptr[sample + 1]; j++) counts[indices[j]] = 0;
-    return units;
   }
 
   /** Takes the anchor's samples at even steps, and returns how many misses they have. */

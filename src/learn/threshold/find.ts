@@ -1,0 +1,65 @@
+/* Turns a pattern in one anchor's tile into a unit, if that would lower the cost. */
+
+import { IDLE } from "../../net/encode/cells.js";
+import { edgeCost, entropy, unitCost } from "./cost.js";
+import { cellsIn, missesIn } from "./description.js";
+import { type Mask, sizeOf, type Tile } from "./tile.js";
+
+/** A new unit: its positive children, ascending, and about how many samples would use it. */
+export interface Find {
+  readonly children: number[];
+  readonly uses: number;
+}
+
+/** Partners and samples that agree. The tile was last scored over these samples. */
+interface Pattern {
+  readonly rows: readonly number[];
+  readonly samples: Mask;
+  /** The excess that the partners had to reach. */
+  readonly minExcess: number;
+}
+
+interface Child {
+  readonly node: number;
+  readonly hits: number;
+  readonly seen: number;
+}
+
+/**
+ * Among all the anchor's samples a child can look ordinary and miss the tile, so the pattern's own samples are
+ * counted once more, over every node.
+ */
+function childrenOf(tile: Tile, { rows, samples, minExcess }: Pattern): Child[] {
+  const { anchor, view, partners, hits, seen } = tile;
+  const size = sizeOf(samples);
+  const children = rows.map((row) => ({ node: partners[row], hits: hits[row], seen: seen[row] }));
+  children.push({ node: anchor, hits: size, seen: size });
+  const minHits = Math.max(2, Math.ceil(minExcess * size));
+  if (tile.wouldList(minHits)) return children;
+  const frequent = tile.frequentIn(samples, minHits);
+  for (const { node } of children) frequent.delete(node);
+  for (const [node, count] of frequent) {
+    const base = missesIn(view, node, IDLE) / (cellsIn(view, node, IDLE) + 1);
+    const score = -entropy(count, size) - count * Math.log(base) - (size - count) * Math.log1p(-base);
+    if (score > Math.log(view.nodes) && count / size - base >= minExcess * (1 - base)) {
+      children.push({ node, hits: count, seen: size });
+    }
+  }
+  return children;
+}
+
+/** Prices the unit as if the anchor's other samples were like the tile's. */
+export function findOf(tile: Tile, pattern: Pattern): Find | undefined {
+  const { anchor, view, size } = tile;
+  const children = childrenOf(tile, pattern);
+  const scale = missesIn(view, anchor, IDLE) / size;
+  const uses = scale * sizeOf(pattern.samples);
+  let saved = -unitCost(uses, view.samples) - children.length * edgeCost(view.nodes, children.length);
+  for (const { node, hits, seen } of children) {
+    const ones = missesIn(view, node, IDLE);
+    const idle = cellsIn(view, node, IDLE);
+    saved +=
+      entropy(ones, idle) - entropy(ones - scale * hits, idle - scale * seen) - scale * entropy(hits, seen);
+  }
+  return saved > 0 ? { children: children.map(({ node }) => node).sort((a, b) => a - b), uses } : undefined;
+}

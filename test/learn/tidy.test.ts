@@ -14,8 +14,8 @@ const [A, B, C] = [0, 10, 20].map((first) => Array.from({ length: 8 }, (_, i) =>
 /** Tidies the given units on samples that each show one of `patterns`, and gives the units that are left. */
 async function tidied(patterns, units) {
   const random = new Random(1, "tidy");
-  const rows = Array.from({ length: 1500 }, () => {
-    const on = patterns[random.below(4 * patterns.length)] ?? [];
+  const rows = Array.from({ length: 5000 }, () => {
+    const on = patterns[random.below(16 * patterns.length)] ?? [];
     return Array.from({ length: NODES }, (_, node) => +on.includes(node));
   });
   const description = await Description.empty(new Job({}, 1), NODES, true);

@@ -28,3 +28,11 @@ test.each([
   expect(target.lists.indptr.join()).toBe(indptr.join());
   expect(target.lists.indices.join()).toBe(indices.join());
 });
+
+test("a buffer with room to grow past 4 GiB still reaches a worker", () => {
+  const buffer = new ListsBuffer();
+  buffer.reserve(1, 2 ** 28 + 1);
+  buffer.append(listsFrom([[1, 2, 3, 4, 5, 6]]));
+  expect([...structuredClone(buffer.lists).indices]).toEqual([1, 2, 3, 4, 5, 6]);
+  expect(() => buffer.reserve(1, 2 ** 30)).toThrow(expect.objectContaining({ code: "TOO_LARGE" }));
+});

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { CofireError, formatBytes } from "../errors.js";
-import { type ArrayType, type TypedArray, typeOf } from "../matrix/typed.js";
+import { type ArrayType, sharedBuffer, type TypedArray, typeOf } from "../matrix/typed.js";
 import { badOption } from "../options.js";
 import { type Engine, Pool } from "./engine.js";
 import { type Range, ranges, type Task } from "./task.js";
@@ -119,8 +119,7 @@ export class Job {
     const buffer = this.#slots.get(slot);
     if (buffer !== undefined && buffer.byteLength >= bytes)
       return new type(buffer, 0, length).fill(0) as Array;
-    // Pages that are never touched cost nothing, so room to grow is free.
-    const larger = new SharedArrayBuffer(2 * bytes);
+    const larger = sharedBuffer(bytes, 2);
     this.#slots.set(slot, larger);
     return new type(larger, 0, length);
   }

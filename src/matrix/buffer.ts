@@ -1,5 +1,7 @@
 import { countRows, type Lists } from "./lists.js";
-import { sharedArray } from "./typed.js";
+import { sharedArray, sharedBuffer } from "./typed.js";
+
+const GROWTH = 4;
 
 /** `Lists` in shared memory that is written again and again, since fresh shared buffers are slow to be freed. */
 export class ListsBuffer {
@@ -50,8 +52,7 @@ export class ListsBuffer {
 
 function withRoom(array: Int32Array, used: number, needed: number): Int32Array {
   if (needed <= array.length) return array;
-  // Pages that are never touched cost nothing, so room to grow is free.
-  const larger = sharedArray(Int32Array, Math.min(4 * needed, 2 ** 31));
+  const larger = new Int32Array(sharedBuffer(needed * array.BYTES_PER_ELEMENT, GROWTH));
   larger.set(array.subarray(0, used));
   return larger;
 }

@@ -1,3 +1,5 @@
+import { CofireError, formatBytes } from "../errors.js";
+
 export type TypedArray =
   Int8Array | Uint8Array | Int16Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
@@ -11,9 +13,18 @@ export function typeOf<Array extends TypedArray>(array: Array): ArrayType<Array>
   return array.constructor as ArrayType<Array>;
 }
 
+/** V8 can't send a view of a larger buffer to a worker, and a task that is lost on the way would never end. */
+const MAX_SHARED_BYTES = 2 ** 32 - 8;
+
+/** Zeroed shared memory of `bytes`, with room for `growth` times that if possible. Untouched pages cost nothing. */
+export function sharedBuffer(bytes: number, growth = 1): SharedArrayBuffer {
+  if (bytes <= MAX_SHARED_BYTES) return new SharedArrayBuffer(Math.min(growth * bytes, MAX_SHARED_BYTES));
+  throw new CofireError("TOO_LARGE", `a step needs one array of ${formatBytes(bytes)}, and the limit is 4 GiB`);
+}
+
 /** A zeroed array that tasks receive without a copy. */
 export function sharedArray<Array extends TypedArray>(type: ArrayType<Array>, length: number): Array {
-  return new type(new SharedArrayBuffer(length * type.BYTES_PER_ELEMENT), 0, length);
+  return new type(sharedBuffer(length * type.BYTES_PER_ELEMENT), 0, length);
 }
 
 /** The array itself if it is shared already, or else a shared copy. */

@@ -22,8 +22,8 @@ const STAGE_GROWTH = 4;
 const KEEP_ALL_ENTRIES = 2 ** 21;
 /** Past this many entries, or the first stage's ones, the working set is full. */
 const MAX_ENTRIES = 2 ** 24;
-/** The most ones that the first stage may hold, so that every offset fits 31 bits with room for repairs. */
-const MAX_FIRST_ONES = 2 ** 30;
+/** The most ones that the first stage may hold, so that they fit one shared array with room for repairs. */
+const MAX_FIRST_ONES = 3 * 2 ** 28;
 /** Bounds the lists that one task returns. */
 const ONES_PER_TASK = 2 ** 21;
 /** An entry is held by rows and by columns, and a task's copy of it is on its way. */

@@ -49,8 +49,7 @@ const BYTES_PER_EDGE = 16;
  * const net = await generate({ widths: [1024, 1024], degree: 32, active: 4, seed: 1 });
  */
 export async function generate(options: GenerateOptions): Promise<Net> {
-  const plans = planLayers(options);
-  const topActive = checkInteger("active", options.active, 1, options.widths[0]);
+  const { plans, topActive } = planNet(options);
   const size = plans.reduce((sum, { units, degree }) => sum + units * (degree + 1), 0);
   const job = new Job(options, size);
   job.requireMemory(size * BYTES_PER_EDGE, "this net");
@@ -59,9 +58,9 @@ export async function generate(options: GenerateOptions): Promise<Net> {
   return { layers, topActive };
 }
 
-/** Checks the options, and gives a plan per layer from the top down. */
-function planLayers(options: GenerateOptions): LayerPlan[] {
-  const { widths, degree } = options;
+/** Checks the options of `generate`, and gives a plan per layer from the top down. It draws nothing. */
+export function planNet(options: GenerateOptions): { plans: LayerPlan[]; topActive: number } {
+  const { widths, degree, active } = options ?? {};
   if (!Array.isArray(widths) || widths.length < 2) {
     throw badOption("widths", "two or more numbers, from the top layer down", widths);
   }
@@ -76,7 +75,7 @@ function planLayers(options: GenerateOptions): LayerPlan[] {
   const observed = checkChoice("observed", options.observed ?? "threshold", ["threshold", "linear"]);
   const seed = checkSeed(options.seed);
   const checkDegree = wiring === "regular" ? checkInteger : checkNumber;
-  return Array.from({ length: depth }, (_, fromTop) => {
+  const plans = Array.from({ length: depth }, (_, fromTop): LayerPlan => {
     const [units, nodes] = widths.slice(fromTop);
     const degree = checkDegree("degree", degrees[fromTop % degrees.length], 1, nodes);
     if (units * degree > MAX_EDGES) {
@@ -89,6 +88,7 @@ function planLayers(options: GenerateOptions): LayerPlan[] {
     const activation = index === 0 ? observed : "threshold";
     return { index, activation, units, nodes, degree, weights, wiring, seed };
   });
+  return { plans, topActive: checkInteger("active", active, 1, widths[0]) };
 }
 
 async function drawLayer(job: Job, plan: LayerPlan): Promise<Layer> {

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import type { z } from "zod";
 import { badInput, CofireError } from "../errors.js";
 import { fileError } from "../io/bytes.js";
-import { generate } from "../net/generate.js";
+import { planNet } from "../net/generate.js";
 import { checkNoise } from "../net/noise.js";
 import {
   type Family,
@@ -30,12 +30,13 @@ export async function planSweep(source: Sweep | string): Promise<Plan> {
   sweep.samples?.sort((a, b) => a - b);
   sweep.maxSamples = Math.max(sweep.maxSamples, ...(sweep.samples ?? []));
   checkSize(sweep, name);
-  const points: Settings[] = [];
-  for (const family of combinations(sweep)) {
-    points.push(
-      await checkPoint(family).catch((error) => Promise.reject(inTermsOf(sweep, family, name, error))),
-    );
-  }
+  const points = combinations(sweep).map((family) => {
+    try {
+      return checkPoint(family);
+    } catch (error) {
+      throw inTermsOf(sweep, family, name, error);
+    }
+  });
   return { sweep, points };
 }
 
@@ -89,7 +90,7 @@ function combinations(sweep: FullSweep): Family[] {
   );
 }
 
-async function checkPoint(family: Family): Promise<Settings> {
+function checkPoint(family: Family): Settings {
   const { widths, density, method = "default" } = family;
   if (density !== undefined && family.active !== undefined) {
     throw new CofireError("BAD_OPTION", "density must be left out where active is given");
@@ -102,9 +103,7 @@ async function checkPoint(family: Family): Promise<Settings> {
     );
   }
   const settings = { ...family, active, method } as Settings;
-  // `generate` checks its options before it looks at the signal, so this draws nothing.
-  const signal = AbortSignal.abort();
-  await generate({ ...settings, signal }).catch((error) => error === signal.reason || Promise.reject(error));
+  planNet(settings);
   checkNoise(settings, settings.observed ?? "threshold");
   return settings;
 }

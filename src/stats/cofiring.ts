@@ -46,16 +46,6 @@ export async function countCofiring(samples: Samples, options: CofiringOptions =
   // Few cells can hold many sets, so a job's size is that of its sets as well.
   const sets = (samples.columns / order) ** order;
   const job = new Job(options, Math.max(samples.rows * samples.columns, sets));
-  return countSets(job, samples, order, minCount);
-}
-
-/** `countCofiring` as a step of a larger job. */
-export async function countSets(
-  job: Job,
-  samples: Samples,
-  order: 2 | 3,
-  minCount: number,
-): Promise<Cofiring> {
   if (samples.kind !== "binary") throw badInput(samples.name, "co-firing counts need values of 0 and 1 only");
   if (samples.rows > MAX_ROWS) {
     throw new CofireError("TOO_LARGE", `${samples.name}: at most ${MAX_ROWS} samples can be counted`);

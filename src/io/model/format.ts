@@ -11,7 +11,7 @@ export function isModel(keys: readonly string[]): boolean {
 }
 
 /** Refuses a net that breaks a rule of the model file, so that what is saved can be loaded. */
-export function checkNet(name: string, { layers, topActive, labels }: Net): void {
+export function checkModel(name: string, { layers, topActive, labels }: Net): void {
   if (layers.length === 0) throw badInput(name, "has no layers");
   for (const [i, layer] of layers.entries()) {
     checkColumns(`${name}: layer ${i}`, layer.nodes);

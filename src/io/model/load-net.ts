@@ -7,7 +7,7 @@ import type { Npz } from "../numpy/npz.js";
 import { readNumbers } from "../numpy/numbers.js";
 import { isSparseMatrix } from "../numpy/scipy.js";
 import { openSource, type Source } from "../source.js";
-import { checkNet } from "./format.js";
+import { checkModel } from "./format.js";
 import type { Meta } from "./meta.js";
 
 /** Elements read between two pauses. */
@@ -37,7 +37,7 @@ export async function loadNet(source: Source, options: RunOptions = {}): Promise
   const layers: Layer[] = [];
   for (const [i, about] of meta.layers.entries()) layers.push(await readLayer(job, npz, `layer${i}_`, about));
   const net = { ...meta, layers };
-  checkNet(name, net);
+  checkModel(name, net);
   return net;
 }
 

@@ -2,7 +2,7 @@ import { Job, type RunOptions } from "../../engine/job.js";
 import type { Net } from "../../net/net.js";
 import { badOption } from "../../options.js";
 import { writeAtomically } from "../atomic.js";
-import { checkNet, FORMAT } from "./format.js";
+import { checkModel, FORMAT } from "./format.js";
 
 /**
  * Writes a model file, whole or not at all. Without a path, it gives the file's bytes. Equal nets give equal
@@ -21,7 +21,7 @@ export async function saveNet(
 ): Promise<Uint8Array | undefined> {
   const job = new Job(options);
   if (!Array.isArray(net?.layers)) throw badOption("net", "a net", net);
-  checkNet("net", net);
+  checkModel("net", net);
   const { npzChunks, vector } = await import("../numpy/write-npz.js");
   const arrays = [
     vector("meta", "|u1", Buffer.from(metaOf(net))),

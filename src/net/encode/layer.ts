@@ -19,7 +19,7 @@ const NO_FLOOR = [0, 0, 0];
 const MAX_FLOOR = 0.4;
 
 /** Real weights as whole numbers, scaled per node, which changes no output. Nothing when all are ±1. */
-export function fixedPoint({
+function fixedPoint({
   nodes,
   indices,
   weights,

@@ -42,7 +42,7 @@ export function numberText(value: number | null): string {
 }
 
 /** Such as "4,100 (3,800 to 5,200)", with a question mark for an end that is not known. */
-export function estimateText({ value, low, high }: Estimate, digits?: number): string {
+function estimateText({ value, low, high }: Estimate, digits?: number): string {
   const text = (end: number | null): string =>
     end === null ? "?" : digits ? end.toFixed(digits) : numberText(end);
   if (value === null) return "–";

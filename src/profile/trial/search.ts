@@ -1,5 +1,5 @@
 /** A search ends once its bounds are within this factor. Trials of one family differ by more. */
-export const RESOLUTION = 1.05;
+const RESOLUTION = 1.05;
 /** Steps grow fast, since most answers are near the start and the rest are far from it... */
 const STEP_POWER = 4;
 /** ...up to this factor, since a run's cost grows with its samples. */

@@ -11,7 +11,7 @@ export interface Sets {
 }
 
 /** The most sets in one result: 2 GiB of triples, and as much again while their parts are joined. */
-export const MAX_SETS = 2 ** 27;
+const MAX_SETS = 2 ** 27;
 
 export function checkSetCount(sets: number): void {
   if (sets <= MAX_SETS) return;

@@ -1,6 +1,6 @@
 import { BATCH_ROWS, type Batch } from "../matrix/batch.js";
 import { SamplesBuilder } from "../matrix/memory.js";
-import { countBatches, type Samples } from "../matrix/samples.js";
+import { checkSamples, countBatches, type Samples } from "../matrix/samples.js";
 import { Job, type RunOptions } from "./job.js";
 import { defineTask, type Range } from "./task.js";
 
@@ -51,5 +51,6 @@ export async function collect(
  * }
  */
 export function batches(samples: Samples, options: RunOptions = {}): AsyncGenerator<Batch> {
+  checkSamples(samples);
   return streamBatches(jobOver(samples, options), samples, "read");
 }

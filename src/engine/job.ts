@@ -45,6 +45,9 @@ export class Job {
 
   /** @param cells the size of the work, as rows × columns. Tiny jobs run on the caller's thread. */
   constructor({ engine, signal, onProgress }: RunOptions, cells = Number.POSITIVE_INFINITY) {
+    if (signal && !(signal instanceof AbortSignal)) throw badOption("signal", "an AbortSignal", signal);
+    if (onProgress && typeof onProgress !== "function")
+      throw badOption("onProgress", "a function", onProgress);
     signal?.throwIfAborted();
     if (engine !== undefined && !(engine instanceof Pool))
       throw badOption("engine", "from createEngine", engine);

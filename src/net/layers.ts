@@ -8,10 +8,18 @@ import type { Layer, Net } from "./net.js";
 
 const ITEMS_PER_COPY = 2 ** 20;
 
-/** The guard at the public edge: a net, and not its path, its promise or the whole result of `learn`. */
+/** The guard at the public edge: a net, and not its path, its promise, its JSON or the whole result of `learn`. */
 export function checkNet(name: string, net: Net): void {
-  if (Array.isArray(net?.layers) && net.layers.length > 0) return;
-  throw new CofireError("BAD_INPUT", `${name} must be a net with at least one layer, as loadNet gives`);
+  if (!Array.isArray(net?.layers) || net.layers.length === 0) {
+    throw new CofireError("BAD_INPUT", `${name} must be a net with at least one layer, as loadNet gives`);
+  }
+  const edges = net.layers.flatMap((layer) => [layer?.indptr, layer?.indices, layer?.weights]);
+  if (!edges.every(ArrayBuffer.isView)) {
+    throw new CofireError(
+      "BAD_INPUT",
+      `${name} must hold its edges in typed arrays; store a net with saveNet`,
+    );
+  }
 }
 
 /** Every `layer` option: the index of one of the net's layers, the top one unless given. */

@@ -1,7 +1,7 @@
 import { Job, type RunOptions } from "../../engine/job.js";
 import { ranges } from "../../engine/task.js";
 import { badInput, CofireError, formatBytes } from "../../errors.js";
-import { countBatches, type Samples } from "../../matrix/samples.js";
+import { checkSamples, countBatches, type Samples } from "../../matrix/samples.js";
 import { toShared } from "../../matrix/typed.js";
 import { badOption, checkInteger } from "../../options.js";
 import { accumulatorBytes, type Factors } from "./accumulator.js";
@@ -40,6 +40,7 @@ export async function pairMoments(
   samples: Samples,
   options: MomentOptions & { nodes?: readonly number[] | Int32Array } = {},
 ): Promise<MomentTable> {
+  checkSamples(samples);
   const { nodes = new Int32Array(samples.columns).map((_, node) => node) } = options;
   if (!Array.isArray(nodes) && !ArrayBuffer.isView(nodes)) throw badOption("nodes", "a list of nodes", nodes);
   const first = Int32Array.from(nodes, (node) => checkInteger("each of nodes", node, 0, samples.columns - 1));
@@ -57,6 +58,7 @@ export async function tripleMoments(
   samples: Samples,
   options: MomentOptions & { pairs: readonly (readonly [number, number])[] },
 ): Promise<MomentTable> {
+  checkSamples(samples);
   const pairs = options?.pairs;
   if (!Array.isArray(pairs) || pairs.some((pair) => pair?.length !== 2)) {
     throw badOption("pairs", "a list of pairs of nodes", pairs);

@@ -1,7 +1,7 @@
 import { collect, streamBatches } from "../../engine/batches.js";
 import { Job, type RunOptions } from "../../engine/job.js";
 import { memoryReader } from "../../matrix/memory.js";
-import type { Samples } from "../../matrix/samples.js";
+import { checkSamples, type Samples } from "../../matrix/samples.js";
 import { badOption } from "../../options.js";
 import { checkFinite, checkRoom } from "./tables.js";
 import { triplesFrom } from "./tasks.js";
@@ -26,6 +26,7 @@ export async function* strongTriples(
   samples: Samples,
   options: RunOptions & { minMoment: number },
 ): AsyncGenerator<Triples> {
+  checkSamples(samples);
   const minMoment = options?.minMoment;
   if (typeof minMoment !== "number" || !(minMoment > 0)) throw badOption("minMoment", "above 0", minMoment);
   const { rows, columns } = samples;

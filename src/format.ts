@@ -17,3 +17,13 @@ export function rough(value: number): string {
 export function percent(share: number): string {
   return share > 0.999 && share < 1 ? `${Math.floor(share * 10_000) / 100}%` : `${rough(100 * share)}%`;
 }
+
+const NAMES_IN_A_MESSAGE = 5;
+
+/** The first few names or numbers, and how many more there are. */
+export function listed(names: readonly (string | number)[]): string {
+  const shown = names.slice(0, NAMES_IN_A_MESSAGE).map((name) => JSON.stringify(name));
+  return names.length > shown.length
+    ? `${shown.join(", ")} and ${names.length - shown.length} more`
+    : shown.join(", ");
+}

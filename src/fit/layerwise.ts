@@ -5,7 +5,8 @@ import { encodeLazily } from "../net/encode/encode.js";
 import type { Net } from "../net/net.js";
 import type { NetReport } from "../net/report.js";
 import type { FitLayer, FitSettings, FittedLayer } from "./fitted.js";
-import { roughly, type Traces, tracesOf } from "./traces.js";
+import { reportOn } from "./report.js";
+import { tracesOf } from "./traces.js";
 
 /** A true layer saves most of its rows' cost. Small flaws in the layer below let a false one save a few percent. */
 export const MIN_SAVING = 0.1;
@@ -27,21 +28,6 @@ async function fitAbove(
   return { fitted: fitted.saving >= MIN_SAVING ? fitted : undefined, codes: retry ? all : codes };
 }
 
-/** Says why the net ends where it does, when that is not plain. */
-function closingNote(depth: number, samples: number, traces: Traces | undefined): string[] {
-  const needed = traces?.samplesNeeded;
-  const tooFew = needed !== undefined && needed > samples;
-  if (!tooFew)
-    return depth === 0
-      ? ["No structure was found: no hidden unit would shorten the samples' description."]
-      : [];
-  const where =
-    depth === 0
-      ? "No structure was found, though the samples hint at a layer"
-      : `The codes hint at a layer ${depth}`;
-  return [`${where}. The samples are too few to learn it: it would take about ${roughly(needed)}.`];
-}
-
 /** Learns up to `depth` layers from the bottom up, and stops early where no structure is left. */
 export async function learnLayers(
   samples: Samples,
@@ -52,7 +38,8 @@ export async function learnLayers(
   const { job, stopwatch } = settings;
   const { labels, ...unlabelled } = samples;
   let rows: Samples = unlabelled;
-  let top = await fitLayer(rows, settings);
+  // Tasks copy the names. That is dear beside sparse rows, and only a linear layer's own notes use them.
+  let top = await fitLayer(samples.kind === "real" ? samples : rows, settings);
   const stack = [top];
   while (top.layer.units > 0 && stack.length < depth) {
     const { fitted, codes } = await fitAbove(top, rows, fitLayer, { ...settings, hidden: true });
@@ -65,16 +52,10 @@ export async function learnLayers(
   const above = found > 0 ? (top.codes ?? (await encodeLazily(job, top.layer, rows))) : rows;
   const traces =
     above.kind === "binary" ? await stopwatch.time("report", () => tracesOf(job, above)) : undefined;
-  const notes = [
-    ...stack.flatMap(({ notes }, i) =>
-      notes.map((note) => (stack.length > 1 ? `Layer ${i}: ${note}` : note)),
-    ),
-    ...(found < depth ? closingNote(found, samples.rows, traces) : []),
-  ];
   return {
     layers: stack.map(({ layer }) => layer),
     topActive: found > 0 ? (traces?.fixedCount ?? null) : null,
     ...(labels && { labels }),
-    report: { samples: samples.rows, layers: stack.map(({ report }) => report), notes },
+    report: reportOn(samples, stack, { stoppedEarly: found < depth, samplesNeeded: traces?.samplesNeeded }),
   };
 }

@@ -1,18 +1,10 @@
 import { badInput } from "../../errors.js";
+import { listed } from "../../format.js";
 import { type Batch, type SparseBatch, toSparse } from "../../matrix/batch.js";
 import type { Samples } from "../../matrix/samples.js";
 import type { Net } from "../net.js";
 
-const NAMES_IN_A_MESSAGE = 5;
-
 const nodesByLabel = new WeakMap<readonly string[], Map<string, number>>();
-
-function listed(names: readonly string[]): string {
-  const shown = names.slice(0, NAMES_IN_A_MESSAGE).map((name) => JSON.stringify(name));
-  return names.length > shown.length
-    ? `${shown.join(", ")} and ${names.length - shown.length} more`
-    : shown.join(", ");
-}
 
 /**
  * Per column of the samples, the net's node, or −1 for a name that the net has never seen. Returns nothing when

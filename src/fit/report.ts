@@ -1,0 +1,61 @@
+/* The report on a whole net: its layers' own reports, and what only the outer loop can tell. */
+
+import { listed } from "../format.js";
+import type { Samples } from "../matrix/samples.js";
+import type { Layer } from "../net/net.js";
+import type { NetReport } from "../net/report.js";
+import type { FittedLayer } from "./fitted.js";
+import { roughly } from "./traces.js";
+
+/** A unit takes about ten uses, so in fewer samples than this even one that is on in a tenth of them can hide. */
+const FEWEST_TO_RULE_OUT = 100;
+/** Well above a coin's rate, and below the estimate for a constant column of a few dozen samples. */
+const MOSTLY_ON = 0.75;
+/** A threshold layer's `noise` has this many rates per node, of which the first is the idle one. */
+const RATES_PER_NODE = 3;
+
+interface Ending {
+  /** Whether another layer was allowed, and none was found. */
+  readonly stoppedEarly: boolean;
+  /** What it would take to learn that layer, if the rows show traces of one. */
+  readonly samplesNeeded: number | undefined;
+}
+
+export function reportOn(samples: Samples, stack: readonly FittedLayer[], ending: Ending): NetReport {
+  const [bottom] = stack;
+  const { rows, columns } = samples;
+  const { stoppedEarly, samplesNeeded = 0 } = ending;
+  const layers = stack.map(({ report }) => report);
+  const notes = stack.flatMap(({ notes }, i) =>
+    notes.map((note) => (stack.length > 1 ? `Layer ${i}: ${note}` : note)),
+  );
+  const hinted = stoppedEarly && samplesNeeded > rows;
+  const estimate = `The samples are too few to learn it: it would take about ${roughly(samplesNeeded)}.`;
+  if (bottom.layer.units > 0) {
+    notes.push(...mostlyOnNote(bottom.layer, samples.labels));
+    if (hinted) notes.push(`The codes hint at a layer ${stack.length}. ${estimate}`);
+  } else if (hinted || (rows < Math.max(FEWEST_TO_RULE_OUT, columns) && bottom.report.exactShare < 1)) {
+    layers[0] = { ...bottom.report, needsMoreSamples: true };
+    notes.push(
+      hinted
+        ? `No structure was found, though the samples hint at a layer. ${estimate}`
+        : "No structure was found, but the samples are too few to rule it out.",
+    );
+  } else {
+    notes.push("No structure was found: no hidden unit would shorten the samples' description.");
+  }
+  return { samples: rows, layers, notes };
+}
+
+/** One constant column leaves no sample exact, which is puzzling until the column is named. */
+function mostlyOnNote({ activation, nodes, noise, exact }: Layer, labels: Samples["labels"]): string[] {
+  if (activation !== "threshold" || noise === undefined || exact) return [];
+  const names: (string | number)[] = [];
+  for (let node = 0; node < nodes; node++) {
+    if (noise[RATES_PER_NODE * node] > MOSTLY_ON) names.push(labels?.[node] ?? node);
+  }
+  if (names.length === 0) return [];
+  return [
+    `These columns are mostly on with no unit behind them, so their ones count as noise: ${listed(names)}.`,
+  ];
+}

@@ -59,6 +59,8 @@ test("many names come out in order", async () => {
 
 test.each([
   ["user,permission\nann,x\nbob,y\nann,y\n", []],
+  ["account,role\nann,x\nbob,y\nann,y\n", []],
+  ["role,perm\nann,x\nbob,y\nann,y\n", []],
   ["Rights by person\nuser_id;item\nann;x\nbob;y\nann;y\n", [/title/]],
   ["who,what\n1,x\n2,y\n1,y\n", [/"who,what", is skipped/]],
   ["order_id,product,price\n1,x,3\n2,y,\n1,y,4\n", [/not "price"/]],

@@ -12,10 +12,10 @@ const MAX_PREAMBLE_LINES = 5;
 const FEWEST_LINES_TO_JUDGE = 20;
 /** What exports call the two columns of a list of pairs. */
 const SAMPLE_HEADING = heading(
-  "sample user row doc document basket order transaction invoice customer member employee person source from id name",
+  "sample user row doc document basket order transaction invoice customer member employee person account login role source from id name",
 );
 const ITEM_HEADING = heading(
-  "item column col permission right entitlement product word term tag feature node target to",
+  "item column col permission perm privilege right entitlement role group resource system product sku word term tag feature node target to",
 );
 
 function heading(words: string): RegExp {

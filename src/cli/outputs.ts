@@ -29,6 +29,14 @@ export function checkSamplesOutput(path: string, ...others: (string | undefined)
   }
 }
 
+/** The same for a model. A name such as `table.csv` is a slip, and may well be that of the user's data. */
+export function checkModelOutput(path: string, ...others: (string | undefined)[]): void {
+  checkOutput(path, ...others);
+  if ([".npy", ".csv"].includes(extname(path).toLowerCase())) {
+    throw badInput(path, "a model is written as .npz; cofire show --edges writes its edges as CSV");
+  }
+}
+
 function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }

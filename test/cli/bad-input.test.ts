@@ -28,6 +28,7 @@ test.concurrent.each([
   ["learn wide.npz -o out.npz", /wide\.npz: holds a model, not samples/],
   ["decode net.npz samples.npz -o out.npz", /samples\.npz: has 20 columns, but layer 0 has 10 units/],
   ["encode wide.npz samples.npz -o out.npz", /samples\.npz: .*20.*30/],
+  ["learn samples.npz -o nan.csv", /nan\.csv: a model is written as \.npz/],
   ["learn -o out.npz", /either a file of samples or --simulate/],
   ["learn samples.npz --flip 0.1 -o out.npz", /--flip needs --simulate/],
   ["learn --simulate net.npz -o out.npz", /--count must be/],

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import type { GenerateOptions } from "../../net/generate.js";
 import { choice, outputFlag, parseNumber, parseNumbers, seedFlag } from "../flags.js";
-import { checkOutput } from "../outputs.js";
+import { checkModelOutput } from "../outputs.js";
 import { shapeLines, shapeOf } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
@@ -27,7 +27,7 @@ async function plant(
   { run, writing }: Session,
   flags: GenerateOptions & { output: string },
 ): Promise<Result> {
-  checkOutput(flags.output);
+  checkModelOutput(flags.output);
   const { generate } = await import("../../net/generate.js");
   const { saveNet } = await import("../../io/model/save-net.js");
   const net = await generate({ ...flags, ...run });

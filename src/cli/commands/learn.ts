@@ -16,7 +16,7 @@ import {
   withReadFlags,
 } from "../flags.js";
 import { counted, rough } from "../format.js";
-import { checkOutput } from "../outputs.js";
+import { checkModelOutput } from "../outputs.js";
 import { reportLines } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
@@ -59,7 +59,7 @@ export const learnCommand: Command = withNoiseFlags(
 async function learnNet(session: Session, flags: Flags, path?: string): Promise<Result> {
   const { run, writing } = session;
   const { output } = flags;
-  checkOutput(output, path, flags.simulate);
+  checkModelOutput(output, path, flags.simulate);
   const learn = await chooseLearner(flags);
   const samples = await openSamples(session, flags, path);
   const { saveNet } = await import("../../io/index.js");

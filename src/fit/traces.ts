@@ -2,6 +2,7 @@
 
 import type { Job } from "../engine/job.js";
 import { type Context, defineTask } from "../engine/task.js";
+import { whole } from "../format.js";
 import { toSparse } from "../matrix/batch.js";
 import {
   concatLists,
@@ -92,5 +93,5 @@ export function tracesOf(job: Job, samples: Samples): Promise<Traces> {
 
 /** An estimate to two digits, for a sentence. */
 export function roughly(count: number): string {
-  return Number(count.toPrecision(2)).toLocaleString("en-US");
+  return whole(Number(count.toPrecision(2)));
 }

@@ -1,5 +1,6 @@
 import type { Job } from "../engine/job.js";
 import { badInput } from "../errors.js";
+import { whole } from "../format.js";
 import { lowerBound, type Sorted } from "./sets.js";
 
 /** Ĝ: a graph or a 3-uniform hypergraph on the nodes of one layer. */
@@ -22,7 +23,7 @@ const MAX_NODES = 2 ** 26;
 
 /** Refuses a graph of about this many edges, if it could not be built and recovered from. */
 export function requireRoomFor(job: Job, order: number, edges: number): void {
-  const what = `a ${order === 2 ? "graph" : "hypergraph"} of about ${Math.round(edges).toLocaleString("en")} edges`;
+  const what = `a ${order === 2 ? "graph" : "hypergraph"} of about ${whole(Math.round(edges))} edges`;
   job.requireMemory(BYTES_PER_EDGE * edges, what);
 }
 

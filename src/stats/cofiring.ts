@@ -1,6 +1,7 @@
 import { Job, type RunOptions } from "../engine/job.js";
 import { defineTask, type Range, ranges } from "../engine/task.js";
 import { badInput, CofireError } from "../errors.js";
+import { whole } from "../format.js";
 import { checkSamples, type Samples } from "../matrix/samples.js";
 import { checkChoice, checkInteger } from "../options.js";
 import { type Bitsets, countBitsetPairs, STRIP_NODES, suitsBitsets } from "./counts/bitsets.js";
@@ -107,7 +108,7 @@ async function join(job: Job, order: 2 | 3, stream: AsyncIterable<Sets>): Promis
     total += part.counts.length;
     checkSetCount(total);
     // The parts and their union are held at once.
-    job.requireMemory(2 * 4 * (order + 1) * total, `a result of ${total.toLocaleString("en")} sets or more`);
+    job.requireMemory(2 * 4 * (order + 1) * total, `a result of ${whole(total)} sets or more`);
   }
   const joined = { order, nodes: new Int32Array(order * total), counts: new Int32Array(total) };
   let done = 0;

@@ -1,4 +1,5 @@
 import { CofireError } from "../../errors.js";
+import { whole } from "../../format.js";
 import { ListsBuilder } from "../../matrix/lists.js";
 
 /** Takes the later nodes that fire often enough with `first`, ascending. The arrays last for this call only. */
@@ -17,7 +18,7 @@ export function checkSetCount(sets: number): void {
   if (sets <= MAX_SETS) return;
   throw new CofireError(
     "TOO_LARGE",
-    `more than ${MAX_SETS.toLocaleString("en")} sets fire together that often: raise the minimum count`,
+    `more than ${whole(MAX_SETS)} sets fire together that often: raise the minimum count`,
   );
 }
 

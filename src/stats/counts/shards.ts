@@ -1,6 +1,7 @@
 import type { Job } from "../../engine/job.js";
 import { defineTask, type Range } from "../../engine/task.js";
 import { CofireError } from "../../errors.js";
+import { whole } from "../../format.js";
 import { toSparse } from "../../matrix/batch.js";
 import { countBatches, type Samples } from "../../matrix/samples.js";
 import { checkSetCount } from "./sets.js";
@@ -96,7 +97,7 @@ export async function planShards(
 }
 
 function tooManyOnes({ name }: Samples): CofireError {
-  const limit = MAX_ITEMS_PER_NODE.toLocaleString("en");
+  const limit = whole(MAX_ITEMS_PER_NODE);
   return new CofireError(
     "TOO_LARGE",
     `${name}: the samples in which one node fires hold more than ${limit} ones: count in fewer samples`,

@@ -19,7 +19,10 @@ const MAX_SHARED_BYTES = 2 ** 32 - 8;
 /** Zeroed shared memory of `bytes`, with room for `growth` times that if possible. Untouched pages cost nothing. */
 export function sharedBuffer(bytes: number, growth = 1): SharedArrayBuffer {
   if (bytes <= MAX_SHARED_BYTES) return new SharedArrayBuffer(Math.min(growth * bytes, MAX_SHARED_BYTES));
-  throw new CofireError("TOO_LARGE", `a step needs one array of ${formatBytes(bytes)}, and the limit is 4 GiB`);
+  throw new CofireError(
+    "TOO_LARGE",
+    `a step needs one array of ${formatBytes(bytes)}, and the limit is 4 GiB`,
+  );
 }
 
 /** A zeroed array that tasks receive without a copy. */

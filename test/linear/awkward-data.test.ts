@@ -53,6 +53,15 @@ describe("the linear learner", () => {
     });
   });
 
+  test.each([10, 1e6])("leaves out a few rows of values as wild as %d, and says so", async (size) => {
+    const random = new Random(1, "wild");
+    const { layer, notes } = await learnLayer(
+      changed((value, _, row) => (row % 300 === 7 ? size * random.normal() : value)),
+    );
+    expect(unitsOf(layer)).toEqual(unitsOf(truth));
+    expect(notes.join()).toMatch(/wild values.* 10 had them, such as row \d*7 /);
+  });
+
   test("says when there are fewer samples than nodes", async () => {
     const { report, notes } = await learnLayer(samplesOf(rows.slice(0, 100)));
     expect(report.needsMoreSamples).toBe(true);

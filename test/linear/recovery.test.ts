@@ -17,6 +17,7 @@ describe("the linear learner", () => {
       "units that a layer above correlates",
       { widths: [128, 128, 512], degree: [12, 16], active: 2, wiring: "regular" },
     ],
+    ["units that fire in large, overlapping groups", { widths: [128, 256, 768], degree: 32, active: 2 }],
   ])("recovers every edge, given %s", async (_, shape) => {
     const { truth, samples } = await plant(shape);
     const { layer, report, notes, saving } = await learnLayer(samples);

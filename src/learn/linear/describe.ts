@@ -1,8 +1,8 @@
 import type { FittedLayer } from "../../fit/fitted.js";
-import type { Samples } from "../../matrix/samples.js";
 import type { Census } from "./census.js";
 import type { Finished } from "./finish.js";
 import { NOISE_FLOOR, sum } from "./model.js";
+import type { WorkingSet } from "./working-set.js";
 
 /** A unit seen less often than this is barely known, and hints at others that were not seen enough. */
 const WELL_SEEN = 20;
@@ -11,7 +11,8 @@ const WELL_MEASURED = 0.05;
 const NAMES_SHOWN = 3;
 
 /** The layer with its rates over all samples, its report and its notes. */
-export function describe(samples: Samples, finished: Finished, census: Census): FittedLayer {
+export function describe(set: WorkingSet, finished: Finished, census: Census): FittedLayer {
+  const { samples } = set;
   const { totalVariances, weightError, othersSilent } = finished;
   const layer = { ...finished.layer, rates: Float32Array.from(census.uses, (uses) => uses / census.rows) };
   const residual = sum(Float64Array.from(layer.noise, (deviation) => deviation ** 2));
@@ -32,12 +33,12 @@ export function describe(samples: Samples, finished: Finished, census: Census): 
     layer,
     report,
     ...(census.codes && { codes: census.codes }),
-    notes: notesOn(samples, finished, fewRows),
+    notes: notesOn(set, finished, fewRows),
     saving: savingOf({ ...finished, layer }, samples.rows),
   };
 }
 
-function notesOn(samples: Samples, finished: Finished, fewRows: boolean): string[] {
+function notesOn({ samples, wildRows }: WorkingSet, finished: Finished, fewRows: boolean): string[] {
   const { totalVariances, unexplainedMeans, hasOffsetUnit, forced, layer } = finished;
   const names = (nodes: readonly number[]): string => {
     const shown = nodes.slice(0, NAMES_SHOWN).map((node) => samples.labels?.[node] ?? node);
@@ -48,6 +49,8 @@ function notesOn(samples: Samples, finished: Finished, fewRows: boolean): string
   return [
     fewRows &&
       `There are fewer samples (${samples.rows}) than columns (${samples.columns}), so units may be missing or inexact.`,
+    wildRows.length > 0 &&
+      `Rows with wild values in most columns were left out of the fit, and their codes mean little. Of the rows that were read, ${wildRows.length} had them, such as row ${wildRows[0]} (counting from 0).`,
     constant.length > 0 && `No unit drives a constant column, so the net gives 0 for: ${names(constant)}.`,
     shifted.length > 0 &&
       `No unit drives these columns, so the net gives 0 in place of their mean: ${names(shifted)}.`,

@@ -70,7 +70,12 @@ function finish(input: FinishInput): Finished {
   const plain = { layer: ratedLayer(units, nodes), means: fitted.means, variances };
   const { offsets, shifted, driven, hasOffsetUnit } = offsetsLeft(plain, input);
   const offsetUnit = {
-    ...nonZero({ children: Int32Array.from(offsets.keys()), weights: Float32Array.from(offsets) }),
+    ...nonZero({
+      children: Int32Array.from(offsets.keys()),
+      weights: Float32Array.from(offsets, (offset, node) =>
+        Math.abs(offset) > NO_NOISE / scales[node] ? offset : 0,
+      ),
+    }),
     rate: 1,
   };
   const unexplainedMeans = hasOffsetUnit ? [] : shifted;

@@ -1,4 +1,5 @@
-import type { FitLayer, FitSettings } from "../../fit/fitted.js";
+import type { FitLayer, FitSettings, FittedLayer } from "../../fit/fitted.js";
+import type { Lists } from "../../matrix/lists.js";
 import { Random } from "../../random.js";
 import { takeCensus } from "./census.js";
 import { describe } from "./describe.js";
@@ -6,8 +7,10 @@ import { discover } from "./discover.js";
 import { encode } from "./encode.js";
 import { type Finished, finishLayer } from "./finish.js";
 import { withoutOffsets } from "./fixed-count.js";
+import { withoutScraps } from "./fragments.js";
 import { emptyModel, type Fit, type Model, meanVariance } from "./model.js";
-import { refit } from "./refit.js";
+import type { Bar } from "./node-fitter.js";
+import { ALL_EDGES, PLAIN_FIT, refit, STRONG_EDGES } from "./refit.js";
 import { tidy } from "./tidy.js";
 import { WorkingSet } from "./working-set.js";
 
@@ -20,7 +23,7 @@ const PROGRESS = 0.01;
 /** While there are more rows to draw, they help more than another round as slow as this. */
 const SLOW_PROGRESS = 0.2;
 /** Tidying can cycle, so the last rows get only this many stalled rounds. */
-const MAX_STALLS = 3;
+const MAX_STALLS = 2;
 /** The missed rows that end the first census early. The quota grows fast, so that there are few censuses. */
 const FIRST_QUOTA = 64;
 const QUOTA_GROWTH = 8;
@@ -28,7 +31,19 @@ const QUOTA_GROWTH = 8;
 /** Learns a linear layer: y = Wh plus Gaussian noise, for sparse W and sparse 0/1 codes h. */
 export const fitLinearLayer: FitLayer = async (samples, settings) => {
   const { job, seed, stopwatch } = settings;
-  const set = await stopwatch.time("read", () => WorkingSet.open(job, samples, seed));
+  const open = (dropsWild: boolean): Promise<WorkingSet> =>
+    stopwatch.time("read", () => WorkingSet.open(job, samples, { seed, dropsWild }));
+  const set = await open(true);
+  const fitted = await learnFrom(set, settings);
+  // Where the other rows hold nothing, those that looked wild may be the only ones in which units fire.
+  return fitted.layer.units === 0 && set.wildRows.length > 0
+    ? learnFrom(await open(false), settings)
+    : fitted;
+};
+
+async function learnFrom(set: WorkingSet, settings: FitSettings): Promise<FittedLayer> {
+  const { job, stopwatch } = settings;
+  const { samples } = set;
   let fit = await settle(set, emptyModel(samples.columns), settings);
   while (needsRandomRows(set, fit)) {
     await stopwatch.time("read", () => set.double());
@@ -39,28 +54,55 @@ export const fitLinearLayer: FitLayer = async (samples, settings) => {
     const finished = await finish(set, fit, settings);
     const wanted = finished.forced ? 0 : Math.min(quota, set.room);
     const census = await stopwatch.time("encode", () => takeCensus(job, set, finished.layer, wanted));
-    if (census.missed.length === 0) return describe(samples, finished, census);
+    if (census.missed.length === 0) return describe(set, finished, census);
     await stopwatch.time("read", () => set.add(census.missed));
     const { units } = fit.layer;
     fit = await settle(set, fit, settings);
     // The first few missed rows may each hold a different unit, so only a later fruitless census ends the search.
     quota = quota > FIRST_QUOTA && fit.layer.units <= units ? 0 : quota * QUOTA_GROWTH;
   }
-};
+}
 
 function needsRandomRows(set: WorkingSet, fit: Fit): boolean {
   return set.room > 0 && meanVariance(fit) > NEARLY_EXACT;
 }
 
-/** Repeats the four steps on the rows at hand until they gain nothing more. */
-async function settle(set: WorkingSet, start: Model, { job, seed, stopwatch }: FitSettings): Promise<Fit> {
+function isAsGood(other: Fit, fit: Fit): boolean {
+  return meanVariance(other) < (1 + PROGRESS) * meanVariance(fit) + EXACT;
+}
+
+/** Fits the rows at hand: first the units and their strong edges, then the weak edges if any are left to find. */
+async function settle(set: WorkingSet, start: Model, settings: FitSettings): Promise<Fit> {
+  const { job, stopwatch } = settings;
+  const fitPlainly = (model: Model, codes: Lists): Promise<Fit> =>
+    stopwatch.time("refit", () => refit(job, set.rows, model, codes, PLAIN_FIT));
+  let strong = await improve(set, start, STRONG_EDGES, settings);
+  const trial = withoutScraps(strong);
+  if (trial) {
+    const codes = await stopwatch.time("encode", () => encode(job, set.rows, trial));
+    const other = await improve(set, await fitPlainly(trial, codes), STRONG_EDGES, settings);
+    if (isAsGood(other, strong)) strong = other;
+  }
+  if (meanVariance(strong) < EXACT || strong.layer.units === 0) return strong;
+  const full = await fitPlainly(strong, strong.codes);
+  const gains = meanVariance(full) < (1 - SLOW_PROGRESS) * meanVariance(strong);
+  return gains ? improve(set, full, ALL_EDGES, settings) : strong;
+}
+
+/** Repeats the four steps until they gain nothing more. */
+async function improve(
+  set: WorkingSet,
+  start: Model,
+  bar: Bar,
+  { job, seed, stopwatch }: FitSettings,
+): Promise<Fit> {
   const { rows } = set;
   const random = new Random(seed, "linear anchors", rows.count);
   let model = start;
   let lowest = Number.POSITIVE_INFINITY;
   for (let stalls = 0; ; ) {
     const codes = await stopwatch.time("encode", () => encode(job, rows, model));
-    const fit = await stopwatch.time("refit", () => refit(job, rows, model, codes));
+    const fit = await stopwatch.time("refit", () => refit(job, rows, model, codes, bar));
     const variance = meanVariance(fit);
     const progress = lowest < EXACT ? 0 : 1 - variance / lowest;
     lowest = Math.min(lowest, variance);
@@ -82,9 +124,8 @@ async function finish(set: WorkingSet, fit: Fit, settings: FitSettings): Promise
   const shifted = finished.hasOffsetUnit && withoutOffsets(fit, set);
   if (!shifted) return finished;
   const other = await settle(set, shifted, settings);
-  const asGood = meanVariance(other) < (1 + PROGRESS) * meanVariance(fit) + EXACT;
-  const sparser = other.layer.weights.length <= fit.layer.weights.length;
-  return asGood && sparser ? prune(set, other, settings) : finished;
+  const sparser = other.layer.weights.length <= finished.layer.weights.length;
+  return isAsGood(other, fit) && sparser ? prune(set, other, settings) : finished;
 }
 
 /** Refits at a cut that the best of all absent edges is unlikely to reach by chance, and rounds the weights. */
@@ -92,7 +133,9 @@ async function prune(set: WorkingSet, fit: Fit, { job, weights, stopwatch }: Fit
   const { rows, centres, scales } = set;
   const cut = Math.sqrt(2 * Math.log(fit.layer.units * rows.nodes));
   const final = fit.layer.units === 0 || meanVariance(fit) < EXACT;
-  const model = final ? fit : await stopwatch.time("refit", () => refit(job, rows, fit, fit.codes, cut));
+  const model = final
+    ? fit
+    : await stopwatch.time("refit", () => refit(job, rows, fit, fit.codes, { ...ALL_EDGES, cut }));
   return stopwatch.time("tidy", () =>
     job.run(finishLayer, { model, rows: rows.count, centres, scales, kind: weights }),
   );

@@ -1,5 +1,7 @@
-import type { Lists } from "../../matrix/lists.js";
-import { combine, MIN_USES, sum, type Unit } from "./model.js";
+import { type Lists, rowLength } from "../../matrix/lists.js";
+import { quantile } from "../../net/encode/linear.js";
+import { beyondChance, type Size } from "./composites.js";
+import { combine, edgesOf, layerOf, MIN_USES, type Model, sum, type Unit } from "./model.js";
 
 /** Sets of rows that agree this far are taken to be the same, since the encoder slips now and then. */
 const TOGETHER = 0.95;
@@ -9,23 +11,33 @@ const PROBE_SHARE = 3 / 4;
 /** Two weights cancel when their sum is under this share, and unrelated units never cancel this share of their edges. */
 const CANCELLED = 0.05;
 const CANCELS = 1 / 3;
+/** A unit with under this share of the median unit's children may be no more than a patch on others. */
+const SCRAP = 1 / 4;
 
 /**
  * Repairs units that were learned in pieces. A piece shows by its followers, the units that never fire without it:
  *
- * - if they account for all of its uses, it is a part that they have in common, and each takes it back;
+ * - if they account for all of its uses, and it is small enough to be what they share by chance, each takes it back;
  * - one that cancels much of it is a true unit less the piece, which the encoder had switched on by mistake.
  */
-export function joinFragments(units: readonly Unit[], codes: Lists): Unit[] {
+export function joinFragments(units: readonly Unit[], codes: Lists, nodes: number): Unit[] {
   const joined: (Unit | undefined)[] = [...units];
   for (const [index, all] of followersOf(units, codes).entries()) {
     const piece = joined[index] as Unit;
     const followers = all.filter((other) => joined[other] !== undefined);
-    const matchesPiece = (uses: number): boolean =>
-      uses >= TOGETHER * piece.uses.length && TOGETHER * uses <= piece.uses.length;
-    const twin = followers.find((other) => matchesPiece(units[other].uses.length));
+    const needed = TOGETHER * piece.uses.length;
+    const twin = followers.find((other) => units[other].uses.length >= needed);
     const owners = twin === undefined ? followers : [twin];
-    const dissolves = matchesPiece(sum(owners.map((other) => units[other].uses.length)));
+    const covered = (): boolean => new Set(owners.flatMap((other) => [...units[other].uses])).size >= needed;
+    const dissolves =
+      twin !== undefined ||
+      (owners.length > 1 &&
+        covered() &&
+        !isTruePart(
+          piece,
+          owners.map((other) => units[other]),
+          { units: units.length, nodes },
+        ));
     for (const other of owners) {
       const owner = joined[other] as Unit;
       if (dissolves || cancelledShare(owner, piece) >= CANCELS)
@@ -34,6 +46,32 @@ export function joinFragments(units: readonly Unit[], codes: Lists): Unit[] {
     if (dissolves) joined[index] = undefined;
   }
   return joined.filter((unit) => unit !== undefined);
+}
+
+/** Whether the owners, once they took the piece back, would share more edges than chance explains. */
+function isTruePart(piece: Unit, owners: readonly Unit[], size: Size): boolean {
+  const wholes = owners.map((owner) => combine(owner, piece, 1, CANCELLED));
+  const edges = (units: readonly Unit[]): number => sum(units.map(({ children }) => children.length));
+  const shared = (edges(wholes) - edges([piece, ...owners])) / (owners.length - 1);
+  return wholes.every((whole) => beyondChance(shared, whole.children.length, whole, size));
+}
+
+/** The model without its smallest units, if it has any. A refit gives back what they patched, and true ones are found again. */
+export function withoutScraps(model: Model): Model | undefined {
+  const { layer } = model;
+  const sizes = Float64Array.from(layer.rates, (_, unit) => rowLength(layer, unit));
+  const least = SCRAP * quantile(sizes, 1 / 2);
+  const kept = [...sizes.keys()].filter((unit) => sizes[unit] >= least);
+  if (kept.length === layer.units) return undefined;
+  const rates = kept.map((unit) => layer.rates[unit]);
+  return {
+    ...model,
+    layer: layerOf(
+      kept.map((unit) => edgesOf(layer, unit)),
+      rates,
+      layer.nodes,
+    ),
+  };
 }
 
 function followersOf(units: readonly Unit[], codes: Lists): number[][] {

@@ -1,7 +1,8 @@
 import { LANES } from "../../engine/kernels/linear.js";
 import type { Context } from "../../engine/task.js";
 import { type Lists, rowLength, transpose } from "../../matrix/lists.js";
-import { type Model, offsetsOf, ROUNDING_VARIANCE, type Rows, sum, turnOver } from "./model.js";
+import { edgesOf, type Model, offsetsOf, ROUNDING_VARIANCE, type Rows, sum, turnOver } from "./model.js";
+import { squaredLength } from "./overlaps.js";
 import { type Parents, Regression } from "./regression.js";
 
 /** A unit is a candidate parent from this share of the cut, since its evidence grows as other parents enter. */
@@ -11,12 +12,19 @@ const MAX_CANDIDATES = 48;
 /** Each pass lowers the residual, which brings weaker edges to light. */
 const MAX_PASSES = 3;
 
+/** What an edge needs: `cut` standard errors, and this `share` of the root mean square of its unit's weights. */
+export interface Bar {
+  readonly cut: number;
+  readonly share: number;
+  /** Whether it must also show in nearly all of its unit's uses. */
+  readonly steady: boolean;
+}
+
 export interface RefitInput {
   readonly rows: Rows;
   readonly model: Model;
   readonly codes: Lists;
-  /** The standard errors that an edge needs. */
-  readonly cut: number;
+  readonly bar: Bar;
 }
 
 export interface FittedNode {
@@ -46,7 +54,7 @@ export class NodeFitter {
     private readonly input: RefitInput,
   ) {
     const { arena } = context;
-    const { rows, model, codes } = input;
+    const { rows, model, codes, bar } = input;
     const { layer } = model;
     this.#uses = transpose(codes, layer.units, (length) => arena.zeros(Int32Array, length));
     this.rates = Float64Array.from(layer.rates, (_, unit) => rowLength(this.#uses, unit) / rows.count);
@@ -54,7 +62,11 @@ export class NodeFitter {
     this.#offsets = arena.zeros(Float32Array, layer.nodes + LANES);
     this.#offsets.set(offsetsOf(model));
     this.#totals = arena.zeros(Float64Array, 2 * LANES);
-    this.#regression = new Regression(context, this.#uses, rows.count);
+    const floors = Float64Array.from(layer.rates, (_, unit) => {
+      const meanSquare = squaredLength(edgesOf(layer, unit)) / Math.max(1, rowLength(layer, unit));
+      return Math.max(bar.share ** 2 * meanSquare, ROUNDING_VARIANCE);
+    });
+    this.#regression = new Regression(context, this.#uses, rows.count, floors);
     this.#residual = arena.zeros(Float32Array, rows.count * LANES);
     this.#useSquares = arena.uninitialized(Float32Array, layer.units * LANES);
     this.#sums = arena.uninitialized(Float32Array, layer.units * LANES);
@@ -82,7 +94,8 @@ export class NodeFitter {
   }
 
   #fitTile(firstNode: number, lanes: number): FittedNode[] {
-    const { rows, cut } = this.input;
+    const { rows } = this.input;
+    const { cut } = this.input.bar;
     const parents = Array.from({ length: lanes }, (_, lane) => this.#parentsOf(firstNode + lane));
     for (const [lane, own] of parents.entries()) this.#replace(lane, { units: [], weights: [] }, own);
     this.#measure();
@@ -173,7 +186,9 @@ export class NodeFitter {
   #varianceOver(unit: number, lane: number): number {
     const uses = rowLength(this.#uses, unit);
     const cell = unit * LANES + lane;
-    return uses > 1 ? (this.#useSquares[cell] - this.#sums[cell] ** 2 / uses) / (uses - 1) : 0;
+    return this.input.bar.steady && uses > 1
+      ? (this.#useSquares[cell] - this.#sums[cell] ** 2 / uses) / (uses - 1)
+      : 0;
   }
 
   /** The units other than its parents that go with a lane's residual by `cut` standard errors, the best first. */

@@ -6,6 +6,13 @@ import type { Residual } from "./residual.js";
 const COVARIANCE_CUT = 2;
 /** Rows whose projection is this many deviations up vote on the next direction. */
 const TAIL = 1.5;
+/**
+ * A row's vote grows over this many deviations beyond the cut, and no further. Otherwise the few highest rows
+ * decide, and those hold many units that a layer above switched on together.
+ */
+const FULL_VOTE = 0.5;
+/** Up to this many nodes, votes grow freely: height is all that tells a rare unit from others that share one node. */
+const SEED_NODES = 4;
 /** No cut lies beyond this share of the way to the highest row: a unit that is often on has no far tail. */
 const FARTHEST_SHARE = 2 / 3;
 /**
@@ -31,8 +38,11 @@ const SPLIT_STEPS = 10;
 const MIN_GAP = 3;
 /** A unit that is mostly on is found as its absence, and turned over at the finish. */
 const MAX_RATE = 0.6;
-/** A node outside the direction is a child at this share of the largest weight, and this many standard errors. */
-const CHILD_SHARE = 1 / 4;
+/**
+ * A node outside the direction is a child at this share of the largest weight, and this many standard errors. The
+ * children of units that often fire along reach less. Weak edges that are true come with the refit.
+ */
+const CHILD_SHARE = 1 / 2;
 const CHILD_ERRORS = 3.5;
 
 const NONE = Number.NEGATIVE_INFINITY;
@@ -118,13 +128,18 @@ export class Pursuit {
     const { rowSum: scores, variances } = residual;
     const nodes = this.#nodes;
     const weights = this.#weights;
-    const { mean, reach } = this.#project();
+    const { mean, deviation, reach } = this.#project();
     const cut = mean + reach(TAIL);
     const count = this.#selectRows(NONE, cut);
-    for (let i = 0; i < count; i++) this.#votes[i] -= cut;
+    const fullVote = this.#size > SEED_NODES ? FULL_VOTE * deviation : Number.POSITIVE_INFINITY;
+    let partial = 0;
+    for (let i = 0; i < count; i++) {
+      if (this.#votes[i] - cut < fullVote) partial++;
+      this.#votes[i] = Math.min(this.#votes[i] - cut, fullVote);
+    }
     residual.sumRows(this.#rows, this.#votes, count);
     // Gaussian noise would score the direction's own nodes this much.
-    for (let i = 0; i < this.#size; i++) scores[nodes[i]] -= count * weights[i] * variances[nodes[i]];
+    for (let i = 0; i < this.#size; i++) scores[nodes[i]] -= partial * weights[i] * variances[nodes[i]];
 
     const before = this.#length();
     const old = Array.from(nodes.subarray(0, this.#size), (node, i) => ({

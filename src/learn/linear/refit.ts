@@ -3,17 +3,25 @@ import { LANES } from "../../engine/kernels/linear.js";
 import { defineTask, type Range } from "../../engine/task.js";
 import { concatLists, type Lists, listsFrom } from "../../matrix/lists.js";
 import { type Fit, type Model, type Rows, shareModel, sum, turnOver } from "./model.js";
-import { NodeFitter, type RefitInput } from "./node-fitter.js";
+import { type Bar, NodeFitter, type RefitInput } from "./node-fitter.js";
 
 /** Lets through a false edge in 16,000 tries, which the finish removes, and finds true ones early. */
 const ROUND_CUT = 4;
+export const ALL_EDGES: Bar = { cut: ROUND_CUT, share: 0, steady: true };
+/**
+ * Where units fire together, many weak edges from the others can stand in for a unit that is missing or wrong, and
+ * hide it from discovery. So weak edges wait until the units have settled.
+ */
+export const STRONG_EDGES: Bar = { cut: ROUND_CUT, share: 1 / 3, steady: true };
+/** Among units that fire together, a true edge may look unsteady until a second one has entered. This lets both in. */
+export const PLAIN_FIT: Bar = { cut: ROUND_CUT, share: 0, steady: false };
 /** A task copies its nodes' columns at once. This many make the copy quick, and keep it small. */
 const TILES_PER_TASK = 8;
 
-/** Refits every node's edges to the codes, keeping those of at least `cut` standard errors. */
-export async function refit(job: Job, rows: Rows, model: Model, codes: Lists, cut = ROUND_CUT): Promise<Fit> {
+/** Refits every node's edges to the codes, keeping those that pass the `bar`. */
+export async function refit(job: Job, rows: Rows, model: Model, codes: Lists, bar: Bar): Promise<Fit> {
   const { units, nodes } = model.layer;
-  const input = { key: job.key(), rows, model: shareModel(job, model), codes, cut };
+  const input = { key: job.key(), rows, model: shareModel(job, model), codes, bar };
   const inputs = job
     .split(Math.ceil(nodes / LANES), { max: TILES_PER_TASK })
     .map((tiles) => ({ ...input, ...tiles }));

@@ -34,11 +34,15 @@ export class Regression {
   readonly #bitsets: Uint8Array;
   readonly #bytes: number;
 
-  /** @param uses per unit, the rows in which it fires */
+  /**
+   * @param uses per unit, the rows in which it fires
+   * @param floors per unit, the square that a weight must pass
+   */
   constructor(
     private readonly context: Context,
     private readonly uses: Lists,
     private readonly rows: number,
+    private readonly floors: Float64Array,
   ) {
     const { indptr, indices } = uses;
     const bytes = 32 * Math.ceil(rows / 256);
@@ -83,7 +87,8 @@ export class Regression {
           // In or out, these are the edge's weight and its square in standard errors.
           const cross = matrix[i * stride + size];
           const weight = chosen[i] ? cross : cross / matrix[i * stride + i];
-          const steady = weight ** 2 > STEADY ** 2 * (scatters[i] - allowedScatter);
+          const steady =
+            weight ** 2 > Math.max(STEADY ** 2 * (scatters[i] - allowedScatter), this.floors[units[i]]);
           const strength = steady ? cross ** 2 / matrix[i * stride + i] / Math.max(variance, scatters[i]) : 0;
           if (chosen[i] && strength < least) {
             weakest = i;

@@ -5,11 +5,12 @@ import { encodeRows } from "./encode.js";
 import { finishLayer } from "./finish.js";
 import { refitNodes } from "./refit.js";
 import { tidyUnits } from "./tidy.js";
-import { describeNodes, gatherRows, standardizeRows } from "./working-set.js";
+import { describeNodes, findWildRows, gatherRows, standardizeRows } from "./working-set.js";
 
 export const linearTasks: readonly Task<never, unknown>[] = [
   gatherRows,
   describeNodes,
+  findWildRows,
   standardizeRows,
   pursueStarts,
   encodeRows,

@@ -1,27 +1,10 @@
 import type { Job } from "../../engine/job.js";
 import { defineTask } from "../../engine/task.js";
 import { rowOf, transpose } from "../../matrix/lists.js";
+import { commonParts, separate } from "./composites.js";
 import { joinFragments } from "./fragments.js";
-import {
-  combine,
-  edgesOf,
-  type Fit,
-  layerOf,
-  MIN_CHILDREN,
-  type Model,
-  pays,
-  SAME_UNIT,
-  sum,
-  type Unit,
-} from "./model.js";
+import { edgesOf, type Fit, layerOf, type Model, pays, SAME_UNIT, type Unit } from "./model.js";
 import { Overlaps, squaredLength } from "./overlaps.js";
-
-/** A unit contains a smaller one when its weights on that one's children are in proportion, up to this cosine. */
-const CONTAINS = 0.75;
-/** Their shared children must also be this much less likely than the luckiest of all pairs would show. */
-const CHANCE_NATS = 2;
-/** What a subtraction leaves under this share of the largest weight is error. A refit brings back what is not. */
-const LEFTOVER = 1 / 4;
 
 /** Adds the units that were found, and merges, drops and separates units. Tells whether any unit changed. */
 export async function tidy(
@@ -40,10 +23,15 @@ export const tidyUnits = defineTask(
     const rows = codes.indptr.length - 1;
     const uses = transpose(codes, layer.units);
     const old = Array.from(layer.rates, (_, unit) => ({ ...edgesOf(layer, unit), uses: rowOf(uses, unit) }));
-    const paying = joinFragments(old, codes).filter((unit) => pays(unit, variances, rows));
-    const distinct = dropRepeats([...paying, ...found], layer.nodes);
-    const separated = separate(distinct, layer.nodes);
-    const units = sameUnits(separated, distinct) ? distinct : dropRepeats(separated, layer.nodes);
+    const paying = joinFragments(old, codes, layer.nodes).filter((unit) => pays(unit, variances, rows));
+    const distinct = dropRepeats(
+      [...paying, ...found].map((unit) => mostlyOff(unit, rows)),
+      layer.nodes,
+    );
+    const simple = simplify(distinct, layer.nodes);
+    const parts = commonParts(simple, layer.nodes);
+    const units =
+      parts.length > 0 ? simplify([...simple, ...dropRepeats(parts, layer.nodes)], layer.nodes) : simple;
     return {
       layer: layerOf(
         units,
@@ -55,8 +43,24 @@ export const tidyUnits = defineTask(
   },
 );
 
+function simplify(units: readonly Unit[], nodes: number): readonly Unit[] {
+  const separated = separate(units, nodes);
+  return sameUnits(separated, units) ? units : dropRepeats(separated, nodes);
+}
+
 function sameUnits(a: readonly Unit[], b: readonly Unit[]): boolean {
   return a.length === b.length && a.every((unit, index) => unit === b[index]);
+}
+
+/** A unit and its absence fit alike, but the encoder starts from the empty code, and slips less on the rarer one. */
+function mostlyOff(unit: Unit, rows: number): Unit {
+  if (2 * unit.uses.length <= rows) return unit;
+  const on = new Set(unit.uses);
+  return {
+    children: unit.children,
+    weights: unit.weights.map((weight) => -weight),
+    uses: Int32Array.from({ length: rows }, (_, row) => row).filter((row) => !on.has(row)),
+  };
 }
 
 /** Of units that point the same way or opposite ways, keeps the one that explains the most. */
@@ -70,38 +74,4 @@ function dropRepeats(units: readonly Unit[], nodes: number): Unit[] {
     kept.add(unit);
   }
   return units.filter((unit) => kept.has(unit));
-}
-
-/**
- * Takes from each unit the smaller ones that it contains. Where A often fires with B, "A plus B" or "A plus a
- * third of B" fits the samples about as well as A does, so no cost would remove it.
- */
-function separate(units: readonly Unit[], nodes: number): Unit[] {
-  const listed = new Overlaps(nodes);
-  for (const unit of units) listed.add(unit);
-  const withoutParts = (unit: Unit): Unit => {
-    // How likely a child of some other unit is to be one of this unit's too, with a given sign.
-    const positive = sum(unit.weights.map((weight) => +(weight > 0)));
-    const chance = Math.max(positive, unit.weights.length - positive) / nodes;
-    const parts = listed.with(unit).filter(({ index, sharedChildren, cosineWithin }) => {
-      const size = units[index].children.length;
-      if (size >= unit.children.length || Math.abs(cosineWithin) <= CONTAINS) return false;
-      // Among many small units, some share most of their children by chance.
-      return surprise(sharedChildren, size, chance) > 2 * Math.log(units.length) + CHANCE_NATS;
-    });
-    const [part] = parts.sort((a, b) => Math.abs(b.cosineWithin) - Math.abs(a.cosineWithin));
-    const rest = part && combine(unit, units[part.index], -part.multiple, LEFTOVER);
-    return rest && rest.children.length < unit.children.length ? withoutParts(rest) : unit;
-  };
-  return units.map(withoutParts).filter(({ children }) => children.length >= MIN_CHILDREN);
-}
-
-/** By the Chernoff bound, −ln of the chance of this many `hits` in `tries`. */
-function surprise(hits: number, tries: number, chance: number): number {
-  if (hits <= tries * chance) return 0;
-  const misses = tries - hits;
-  return (
-    hits * Math.log(hits / (tries * chance)) +
-    (misses > 0 ? misses * Math.log(misses / (tries * (1 - chance))) : 0)
-  );
 }

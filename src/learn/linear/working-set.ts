@@ -19,14 +19,22 @@ const MOST_CAPACITY = 65_536;
 const MAX_CELLS = 2 ** 29;
 /** A column this many times narrower than the lower quartile is on a scale of its own, not just rarely driven. */
 const OTHER_SCALE = 16;
+/** A row is wild when most of its values are this many deviations out. Sparse units move few, and noise one in 80. */
+const WILD = 2.5;
+/** With fewer columns, noise or one unit would do the same. */
+const LEAST_WILD_COLUMNS = 16;
 
 /** The rows that the learner holds: a growing, bounded draw from all over the source, standardized. */
 export class WorkingSet {
   /** A value is held as (value − centre) × scale. Both come from the first rows, and never change. */
   readonly centres: Float64Array;
   readonly scales: Float64Array;
+  /** The rows of the source that were read and left out, since least squares would fit little else. */
+  readonly wildRows: number[] = [];
   readonly #capacity: number;
-  readonly #held = new Set<number>();
+  readonly #seen = new Set<number>();
+  /** Per row that is held, its place in the source. */
+  readonly #held: number[] = [];
   readonly #order: Iterator<number>;
   #values: Float32Array = new Float32Array();
 
@@ -34,6 +42,7 @@ export class WorkingSet {
     private readonly job: Job,
     readonly samples: Samples,
     seed: number,
+    private readonly dropsWild: boolean,
   ) {
     const { rows, columns } = samples;
     const wanted = Math.min(Math.max(CELLS / columns, LEAST_CAPACITY), MOST_CAPACITY);
@@ -43,40 +52,47 @@ export class WorkingSet {
     this.scales = sharedArray(Float64Array, columns);
   }
 
-  static async open(job: Job, samples: Samples, seed: number): Promise<WorkingSet> {
+  static async open(
+    job: Job,
+    samples: Samples,
+    { seed, dropsWild }: { seed: number; dropsWild: boolean },
+  ): Promise<WorkingSet> {
     const first = Math.min(FIRST_ROWS, samples.rows);
     checkRoom(job, samples, first);
-    const set = new WorkingSet(job, samples, seed);
+    const set = new WorkingSet(job, samples, seed, dropsWild && samples.columns >= LEAST_WILD_COLUMNS);
     // Pages that are never touched cost nothing.
     set.#values = sharedArray(Float32Array, set.#capacity * samples.columns);
     await set.#read(set.#draw(first));
-    await set.#chooseScales();
+    // The wildest rows widen the scales, and so hide the less wild.
+    do await set.#chooseScales();
+    while (await set.#dropWildFrom(0));
     await set.#standardizeFrom(0);
     return set;
   }
 
   get rows(): Rows {
-    return { count: this.#held.size, nodes: this.samples.columns, values: this.#values };
+    return { count: this.#held.length, nodes: this.samples.columns, values: this.#values };
   }
 
   /** The rows that can still be added. */
   get room(): number {
-    return this.#capacity - this.#held.size;
+    return this.#capacity - this.#seen.size;
   }
 
   has(row: number): boolean {
-    return this.#held.has(row);
+    return this.#seen.has(row);
   }
 
   async double(): Promise<void> {
-    await this.add(this.#draw(Math.min(this.#held.size, this.room)));
+    await this.add(this.#draw(Math.min(this.#held.length, this.room)));
   }
 
   /** Adds these rows of the source, none of which it holds yet. */
   async add(sourceRows: readonly number[]): Promise<void> {
-    const before = this.#held.size;
+    const before = this.#held.length;
     checkRoom(this.job, this.samples, before + sourceRows.length);
     await this.#read(sourceRows);
+    await this.#dropWildFrom(before);
     await this.#standardizeFrom(before);
   }
 
@@ -95,15 +111,37 @@ export class WorkingSet {
     const inputs = this.job.split(sorted.length).map(({ start, end }) => ({
       samples,
       sourceRows: sorted.slice(start, end),
-      target: this.#values.subarray((this.#held.size + start) * samples.columns),
+      target: this.#values.subarray((this.#held.length + start) * samples.columns),
     }));
     await this.job.map(gatherRows, inputs, "read");
-    for (const row of sourceRows) this.#held.add(row);
+    for (const row of sorted) {
+      this.#seen.add(row);
+      this.#held.push(row);
+    }
+  }
+
+  /** Puts the last rows in the places of wild ones, and tells whether there were any. */
+  async #dropWildFrom(first: number): Promise<boolean> {
+    if (!this.dropsWild) return false;
+    const { rows, centres, scales } = this;
+    const inputs = this.job
+      .split(rows.count - first)
+      .map(({ start, end }) => ({ rows, centres, scales, start: first + start, end: first + end }));
+    const wild = (await this.job.map(findWildRows, inputs)).flat();
+    for (const place of wild) this.wildRows.push(this.#held[place]);
+    for (const place of wild.reverse()) {
+      const last = this.#held.length - 1;
+      rows.values.copyWithin(place * rows.nodes, last * rows.nodes, (last + 1) * rows.nodes);
+      this.#held[place] = this.#held[last];
+      this.#held.pop();
+    }
+    return wild.length > 0;
   }
 
   /** Scales columns to variance 1, but stretches none more than the lower quartile: a rarely driven one is narrow. */
   async #chooseScales(): Promise<void> {
     const { rows, centres } = this;
+    centres.fill(0);
     const deviations = sharedArray(Float64Array, rows.nodes);
     const inputs = this.job.split(rows.nodes).map((range) => ({ rows, centres, deviations, ...range }));
     await this.job.map(describeNodes, inputs);
@@ -196,6 +234,22 @@ export const describeNodes = defineTask(
       deviations[node] = Math.sqrt(Math.max(0, deviations[node] / count - (centres[node] / count) ** 2));
       centres[node] = values[node] + centres[node] / count;
     }
+  },
+);
+
+export const findWildRows = defineTask(
+  "findWildRows",
+  (input: { rows: Rows; centres: Float64Array; scales: Float64Array } & Range) => {
+    const { rows, centres, scales, start, end } = input;
+    const { nodes, values } = rows;
+    const wild: number[] = [];
+    for (let row = start; row < end; row++) {
+      let far = 0;
+      for (let node = 0; node < nodes; node++)
+        far += +(Math.abs(values[row * nodes + node] - centres[node]) * scales[node] > WILD);
+      if (2 * far > nodes) wild.push(row);
+    }
+    return wild;
   },
 );
 

@@ -3,6 +3,7 @@
 import type { FittedLayer } from "../../fit/fitted.js";
 import { keptCodes } from "../../fit/kept.js";
 import { roughly } from "../../fit/traces.js";
+import { whole } from "../../format.js";
 import { countItems, rowLength } from "../../matrix/lists.js";
 import type { Samples } from "../../matrix/samples.js";
 import { CANCELLED, DRIVEN, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
@@ -75,15 +76,13 @@ function notesOn(
     const floor =
       report.negativeEdges > 0 && report.explainedShare > 0.5 ? witnessFloor({ ...report, nodes }) : 0;
     const estimate = floor > rows ? ` About ${roughly(floor)} would show nearly every negative edge.` : "";
-    const subject = thinEdges === 1 ? "1 edge rests" : `${thinEdges.toLocaleString("en-US")} edges rest`;
+    const subject = thinEdges === 1 ? "1 edge rests" : `${whole(thinEdges)} edges rest`;
     notes.push(
       `${subject} on very few samples, so more samples would probably change some edges.${estimate}`,
     );
   }
   if (read < rows && report.units > 0) {
-    notes.push(
-      `The working set was full after ${read.toLocaleString("en-US")} samples, so the rest were not read.`,
-    );
+    notes.push(`The working set was full after ${whole(read)} samples, so the rest were not read.`);
   }
   return notes;
 }

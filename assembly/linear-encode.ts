@@ -99,7 +99,6 @@ class Coder {
     const children = this.children;
     const weights = this.weights;
     const residual = this.residual;
-    memory.fill(this.counts.at(0), 0, 4 * LANES);
     for (let unit = 0; unit < this.units; unit++) {
       let s0 = f32x4.splat(0);
       let s1 = s0;
@@ -117,6 +116,21 @@ class Coder {
       this.offer(unit, 4, s1, open);
       this.offer(unit, 8, s2, open);
       this.offer(unit, 12, s3, open);
+    }
+  }
+
+  /** The same for four lanes alone, which is all that a single sample or a tile's last open one needs. */
+  findCandidatesFrom(firstLane: i32, open: i32): void {
+    const children = this.children;
+    const weights = this.weights;
+    const residual = changetype<Floats>(this.residual.at(firstLane));
+    for (let unit = 0; unit < this.units; unit++) {
+      let sums = f32x4.splat(0);
+      for (let edge = this.edgeStarts[unit], end = this.edgeStarts[unit + 1]; edge < end; edge++) {
+        const values = v128.load(residual.at(children[edge] * LANES));
+        sums = f32x4.add(sums, f32x4.mul(v128.load32_splat(weights.at(edge)), values));
+      }
+      this.offer(unit, firstLane, sums, open);
     }
   }
 
@@ -188,7 +202,10 @@ export function encodeTile(coder: Coder, rows: i32, settled: f32): void {
     coder.measure();
     for (let lane = 0; lane < rows; lane++) if (coder.misfits[lane] < settled) open &= ~(1 << lane);
     if (open === 0 || sweep === MAX_SWEEPS) break;
-    coder.findCandidates(open);
+    memory.fill(coder.counts.at(0), 0, 4 * LANES);
+    const firstLane = ctz(open) & ~3;
+    if (open >> firstLane < 16) coder.findCandidatesFrom(firstLane, open);
+    else coder.findCandidates(open);
     for (let lane = 0; lane < rows; lane++) if (!coder.flipCandidates(lane, settled)) open &= ~(1 << lane);
   }
   coder.listActive();

@@ -9,9 +9,11 @@ const WELL_SEEN = 20;
 /** Weights with a larger standard error, as a share of their size, would still move visibly. */
 const WELL_MEASURED = 0.05;
 const NAMES_SHOWN = 3;
+const UNSETTLED =
+  "The units did not settle as rows were added, so many may be mixtures. Units that nearly always fire in the same groups cause this.";
 
 /** The layer with its rates over all samples, its report and its notes. */
-export function describe(set: WorkingSet, finished: Finished, census: Census): FittedLayer {
+export function describe(set: WorkingSet, finished: Finished, census: Census, settled: boolean): FittedLayer {
   const { samples } = set;
   const { totalVariances, weightError, othersSilent } = finished;
   const layer = { ...finished.layer, rates: Float32Array.from(census.uses, (uses) => uses / census.rows) };
@@ -33,7 +35,7 @@ export function describe(set: WorkingSet, finished: Finished, census: Census): F
     layer,
     report,
     ...(census.codes && { codes: census.codes }),
-    notes: notesOn(set, finished, fewRows),
+    notes: [...(settled ? [] : [UNSETTLED]), ...notesOn(set, finished, fewRows)],
     saving: savingOf({ ...finished, layer }, samples.rows),
   };
 }

@@ -11,6 +11,7 @@ import { withoutScraps } from "./fragments.js";
 import { emptyModel, type Fit, type Model, meanVariance } from "./model.js";
 import type { Bar } from "./node-fitter.js";
 import { ALL_EDGES, PLAIN_FIT, refit, STRONG_EDGES } from "./refit.js";
+import { isSetback } from "./setback.js";
 import { tidy } from "./tidy.js";
 import { WorkingSet } from "./working-set.js";
 
@@ -18,12 +19,14 @@ import { WorkingSet } from "./working-set.js";
 const EXACT = 1e-8;
 /** Under this share, what is left lies in a few rows, and more random rows would add little. */
 const NEARLY_EXACT = 1e-3;
-/** A round stalls when it lowers the residual variance by less than this share. */
+/** Residual variances that differ by less than this share are the same. */
 const PROGRESS = 0.01;
-/** While there are more rows to draw, they help more than another round as slow as this. */
+/** A round stalls when it lowers that variance by less than this share. More rows then help more than another round. */
 const SLOW_PROGRESS = 0.2;
 /** Tidying can cycle, so the last rows get only this many stalled rounds. */
 const MAX_STALLS = 2;
+/** Up to this many rows, a setback may pass. After that, more rows would only take time. */
+const TRIAL_ROWS = 4096;
 /** The missed rows that end the first census early. The quota grows fast, so that there are few censuses. */
 const FIRST_QUOTA = 64;
 const QUOTA_GROWTH = 8;
@@ -45,16 +48,19 @@ async function learnFrom(set: WorkingSet, settings: FitSettings): Promise<Fitted
   const { job, stopwatch } = settings;
   const { samples } = set;
   let fit = await settle(set, emptyModel(samples.columns), settings);
-  while (needsRandomRows(set, fit)) {
+  let settled = true;
+  while (needsRandomRows(set, fit) && settled) {
     await stopwatch.time("read", () => set.double());
+    const before = fit;
     fit = await settle(set, fit, settings);
+    settled = set.rows.count <= TRIAL_ROWS || !(await isSetback(job, before, fit));
   }
   // Rare units are in the rows that the layer fails on, so the rest of the source passes through in search of those.
   for (let quota = FIRST_QUOTA; ; ) {
     const finished = await finish(set, fit, settings);
-    const wanted = finished.forced ? 0 : Math.min(quota, set.room);
+    const wanted = finished.forced || !settled ? 0 : Math.min(quota, set.room);
     const census = await stopwatch.time("encode", () => takeCensus(job, set, finished.layer, wanted));
-    if (census.missed.length === 0) return describe(set, finished, census);
+    if (census.missed.length === 0) return describe(set, finished, census, settled);
     await stopwatch.time("read", () => set.add(census.missed));
     const { units } = fit.layer;
     fit = await settle(set, fit, settings);
@@ -77,7 +83,7 @@ async function settle(set: WorkingSet, start: Model, settings: FitSettings): Pro
   const fitPlainly = (model: Model, codes: Lists): Promise<Fit> =>
     stopwatch.time("refit", () => refit(job, set.rows, model, codes, PLAIN_FIT));
   let strong = await improve(set, start, STRONG_EDGES, settings);
-  const trial = withoutScraps(strong);
+  const trial = needsRandomRows(set, strong) ? undefined : withoutScraps(strong);
   if (trial) {
     const codes = await stopwatch.time("encode", () => encode(job, set.rows, trial));
     const other = await improve(set, await fitPlainly(trial, codes), STRONG_EDGES, settings);
@@ -106,8 +112,7 @@ async function improve(
     const variance = meanVariance(fit);
     const progress = lowest < EXACT ? 0 : 1 - variance / lowest;
     lowest = Math.min(lowest, variance);
-    if (needsRandomRows(set, fit) ? progress < SLOW_PROGRESS : progress < PROGRESS && ++stalls > MAX_STALLS)
-      return fit;
+    if (progress < SLOW_PROGRESS && (needsRandomRows(set, fit) || ++stalls > MAX_STALLS)) return fit;
 
     const exact = variance < EXACT;
     const found = exact ? [] : await stopwatch.time("discover", () => discover(job, rows, fit, random));

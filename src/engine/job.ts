@@ -38,6 +38,8 @@ export class Job {
   readonly #pool: Pool;
   readonly #inline: boolean;
   readonly #signal: AbortSignal | undefined;
+  /** `AbortSignal.any` holds its sources weakly, and a timeout signal that is collected never fires. */
+  readonly #callersSignal: AbortSignal | undefined;
   readonly #onProgress: RunOptions["onProgress"];
   readonly #slots = new Map<string, SharedArrayBuffer>();
   readonly #usage: Usage = { milliseconds: 0 };
@@ -57,6 +59,7 @@ export class Job {
     this.#onProgress = onProgress;
     // Each task in flight listens, so they share a signal of the job's own with no cap on listeners.
     this.#signal = signal && AbortSignal.any([signal]);
+    this.#callersSignal = signal;
     if (this.#signal) setMaxListeners(0, this.#signal);
   }
 
@@ -149,7 +152,7 @@ export class Job {
       await setImmediate();
       this.#lastPause = performance.now();
     }
-    this.#signal?.throwIfAborted();
+    this.#callersSignal?.throwIfAborted();
   }
 
   /** Refuses the job if `what`, such as "a net of 10 million edges", needs more memory than the engine allows. */

@@ -1,12 +1,11 @@
 import type { Job } from "../../engine/job.js";
 import { defineTask, type Range } from "../../engine/task.js";
 import { CofireError, formatBytes } from "../../errors.js";
-import { BATCH_ROWS } from "../../matrix/batch.js";
+import { BATCH_ROWS, copyRow } from "../../matrix/batch.js";
 import { countBatches, type Samples } from "../../matrix/samples.js";
 import { sharedArray } from "../../matrix/typed.js";
 import { quantile } from "../../net/encode/linear.js";
 import { Random } from "../../random.js";
-import { copyRow } from "../../stats/moments/rows.js";
 import type { Rows } from "./model.js";
 
 /** Enough to find units that fire in 1% of the samples, and few enough to stay in cache. */

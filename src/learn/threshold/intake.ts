@@ -88,6 +88,7 @@ export class Intake {
   /** How many of the description's samples came before any was left out. They are a fair draw. */
   fair = 0;
   #next = 0;
+  #readAtLastMiss = 0;
 
   private constructor(
     private readonly description: Description,
@@ -114,6 +115,11 @@ export class Intake {
     return this.#next === this.order.length || (this.#next > 0 && this.#room(MAX_ENTRIES, 1) <= 0);
   }
 
+  /** Whether the last half of the samples were all exact. They back every edge, whether or not they were kept. */
+  get confirmed(): boolean {
+    return this.read >= 2 * this.#readAtLastMiss;
+  }
+
   async nextStage(): Promise<void> {
     const { description } = this;
     const { job, view } = description;
@@ -131,11 +137,14 @@ export class Intake {
       const inputs = job
         .split(batches.length, { max: Math.ceil(ONES_PER_TASK / this.onesPerBatch) })
         .map((range) => ({ ...shared, keepExact, batches: batches.slice(range.start, range.end) }));
+      let missed = false;
       for await (const part of job.stream(intakeTask, inputs, "read")) {
         description.codes.tail.append(part.codes);
         description.misses.tail.append(part.misses);
         this.read += part.read;
+        missed ||= countItems(part.misses) > 0;
       }
+      if (missed) this.#readAtLastMiss = this.read;
       this.#next += batches.length;
       if (this.read === description.samples) this.fair = this.read;
     }

@@ -103,7 +103,7 @@ export async function summarize(
   const scale = read / view.samples;
   const falseOn = misses[IDLE] + misses[CANCELLED];
   const ones = scale * cells[DRIVEN] - misses[DRIVEN] + falseOn;
-  const thinEdges = thin.reduce((sum, count) => sum + count, 0);
+  const thinEdges = intake.confirmed ? 0 : thin.reduce((sum, count) => sum + count, 0);
   const baseline = independentCost(view);
   const report: LayerReport = {
     units: view.units,

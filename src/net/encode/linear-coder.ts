@@ -1,8 +1,8 @@
 import { LANES } from "../../engine/kernels/linear.js";
 import type { Context } from "../../engine/task.js";
 import type { Batch } from "../../matrix/batch.js";
+import { copyRow } from "../../matrix/batch.js";
 import { type Lists, ListsBuilder } from "../../matrix/lists.js";
-import { copyRow } from "../../stats/moments/rows.js";
 import type { Layer } from "../net.js";
 
 /** Keeps the log-odds of a unit that was never or always seen finite. */

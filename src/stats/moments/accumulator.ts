@@ -1,7 +1,7 @@
 import { BLOCK_SAMPLES, STRIP } from "../../engine/kernels/moments.js";
 import type { Context } from "../../engine/task.js";
 import type { Batch } from "../../matrix/batch.js";
-import { copyRow } from "./rows.js";
+import { copyRow } from "../../matrix/batch.js";
 
 /** Up to this size a product of two values fits 16 bits, and a block's sum of products of three fits 32. */
 const LARGEST_SHORT = 160;

@@ -8,8 +8,8 @@
 
 import { Ints } from "../arrays";
 
-/** This many tails take about as long to copy as one takes to come from memory. */
-const FETCH_AHEAD = 8;
+/** Tails that are fetched together. They fit the first-level cache. */
+const FETCHED = 96;
 
 /**
  * Lists the positions of the tails of each node in [start, start + count): those of node `start + i` are
@@ -37,6 +37,16 @@ export function indexTails(
   }
 }
 
+/** Wasm has no prefetch. Plain loads with nothing between them wait for the memory all at once. */
+function fetchTails(items: Ints, tails: Ints, start: i32, end: i32): i32 {
+  let junk = 0;
+  for (let i = start; i < end; i++) {
+    const tail = items.at(tails[i]);
+    junk ^= load<i32>(tail) ^ load<i32>(tail, 60);
+  }
+  return junk;
+}
+
 /**
  * Copies tails end to end into `out`, without their closing -1, and returns their total length. It moves 16
  * items at a time, since most tails are shorter and a loop's last turn is a mispredicted branch.
@@ -44,9 +54,8 @@ export function indexTails(
 export function joinTails(items: Ints, tails: Ints, count: i32, out: Ints): i32 {
   let length = 0;
   for (let i = 0; i < count; i++) {
-    // Wasm has no prefetch, so a later tail is loaded and stored where it is overwritten at once.
-    const ahead = tails[min(i + FETCH_AHEAD, count - 1)];
-    out[length] = items[ahead] ^ items[ahead + 15];
+    // The result lands where it is overwritten at once.
+    if (i % FETCHED === 0) out[length] = fetchTails(items, tails, i, min(i + FETCHED, count));
     let ends = 0;
     for (let from = items.at(tails[i]); ends === 0; from += 64) {
       const to = out.at(length);

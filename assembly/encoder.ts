@@ -65,7 +65,7 @@ class Encoder {
   codeLength: i32;
   missCount: i32;
   touchedCount: i32;
-  /** Takes the loads that only fill the cache. */
+  /** Takes what is computed only for its effect on the processor. */
   junk: i32;
   /** What the dearest miss costs. */
   dearest: i32;
@@ -112,7 +112,15 @@ class Encoder {
       const newState = (state | TOUCHED) + ((direction * POSITIVE) & ~negative);
       if (priced) saved += node.cost(sum, state, caps) - node.cost(newSum, newState, caps);
       touched[count] = edge >> 1;
-      count += i32((state & TOUCHED) === 0);
+      const untouched = i32((state & TOUCHED) === 0);
+      // A unit that is worth a try has its positive children on and its negative ones off. Guessing so lets the
+      // next store go ahead of this node's load. The store to `junk` keeps the correction a branch.
+      if (priced && untouched !== (edge & 1)) {
+        count += untouched;
+        this.junk = 0;
+      } else {
+        count += priced ? edge & 1 : untouched;
+      }
       node.sum = newSum;
       node.state = newState;
     }
@@ -208,8 +216,7 @@ function unpack(encoder: Encoder, weight: i32): void {
     const index = misses[i] >> 2;
     const node = Node.in(nodes, index);
     const state = node.state;
-    touched[count] = index;
-    count += i32((state & TOUCHED) === 0);
+    if ((state & TOUCHED) === 0) touched[count++] = index;
     node.state = (state | TOUCHED) ^ ON;
     const cost = node.cost(node.sum, state ^ ON, encoder.caps);
     slack += cost;
@@ -230,8 +237,7 @@ function listMisses(encoder: Encoder): void {
     const node = Node.in(nodes, index);
     const sum = node.sum;
     const state = node.state;
-    misses[count] = (index << 2) | Node.classOf(sum, state);
-    count += (state & ON) ^ i32(sum > 0);
+    if ((state & ON) !== i32(sum > 0)) misses[count++] = (index << 2) | Node.classOf(sum, state);
   }
   let slack: i64 = 0;
   let dearest = 0;

@@ -195,8 +195,7 @@ export class Column {
     for (let i = indptr[unit], end = indptr[unit + 1]; i < end; i++) {
       const sample = indices[i];
       const cell = cells[sample];
-      touched[count] = sample;
-      count += (~cell & TOUCHED) >> 1;
+      if (cell === 0) touched[count++] = sample;
       cells[sample] = (cell | TOUCHED) + step;
     }
     this.#touchedCount = count;

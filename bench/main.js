@@ -59,6 +59,6 @@ for (const name of names) {
     join(options.out, `${name}.json`),
     `${JSON.stringify({ machine, options, ...figures }, null, 2)}\n`,
   );
-  await writeFile(join(options.out, `${name}.svg`), await toSvg(chart));
+  await writeFile(join(options.out, `${name}.svg`), await toSvg(chart, chart.title.text ?? chart.title));
 }
 console.log(`\nThe figures and charts are in ${options.out}.`);

@@ -33,13 +33,17 @@ export function scaling(options) {
       ? ""
       : `Time grows as non-zeros^${slope.toFixed(2)} from ${span[0]} to ${span.at(-1)} units`;
   console.log(subtitle);
+  return { figures: { results, exponent: slope }, chart: chartOf(results, subtitle) };
+}
+
+function chartOf(results, subtitle) {
   const values = results.map(({ shape, nonZeros, seconds }) => ({
     nonZeros,
     seconds,
     label: `${shape.widths[0].toLocaleString("en")} units`,
   }));
-  const chart = {
-    title: { text: `Learning a net on ${threads} threads`, subtitle },
+  return {
+    title: { text: `Learning a net on ${results[0]?.threads} threads`, subtitle },
     width: 480,
     height: 260,
     data: { values },
@@ -49,8 +53,7 @@ export function scaling(options) {
     },
     layer: [
       { mark: { type: "line", point: true } },
-      { mark: { type: "text", align: "right", dx: -6, dy: -9 }, encoding: { text: { field: "label" } } },
+      { mark: { type: "text", align: "left", dx: 7, dy: 8 }, encoding: { text: { field: "label" } } },
     ],
   };
-  return { figures: { results, exponent: slope }, chart };
 }

@@ -55,9 +55,7 @@ export class Ballot {
       const sample = sampleOf(misses[m]);
       for (let i = indptr[sample], end = indptr[sample + 1]; i < end; i++) {
         const edge = edgeTo(indices[i], negative);
-        voted[count] = edge;
-        // Adds 1 for an edge's first vote, without a branch.
-        count += (votes[edge]++ - 1) >>> 31;
+        if (votes[edge]++ === 0) voted[count++] = edge;
       }
     }
     return count;

@@ -10,7 +10,7 @@ import {
   missAt,
   nodeOf,
 } from "../../net/encode/cells.js";
-import type { View } from "./description.js";
+import { cellsIn, missesIn, type View } from "./description.js";
 
 /*
  * A cell is one integer:  | sum: 16 bits | positive parents on: 14 bits | touched | on |
@@ -79,7 +79,7 @@ export class Column {
 
   /** Rebuilds a node's bits from its edges and its misses. */
   load(node: number): void {
-    const { parents, missed, samples } = this.view;
+    const { parents, missed } = this.view;
     const { tally } = this;
     const cells = this.#cells;
     const touched = this.#touched;
@@ -101,12 +101,12 @@ export class Column {
       cells[sample] |= TOUCHED | ON;
     }
     this.#touchedCount = count;
-    tally.fill(0);
-    tally[0] = samples - count;
-    for (let i = 0; i < count; i++) {
-      const cell = cells[touched[i]];
-      cells[touched[i]] = cell ^ isDriven(cell);
-      tally[outcomeOf(cell ^ isDriven(cell))]++;
+    for (let i = 0; i < count; i++) cells[touched[i]] ^= isDriven(cells[touched[i]]);
+    for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
+      const misses = missesIn(this.view, node, cellClass);
+      const expected = 2 * cellClass + Number(cellClass === DRIVEN);
+      tally[expected] = cellsIn(this.view, node, cellClass) - misses;
+      tally[expected ^ 1] = misses;
     }
   }
 

@@ -55,6 +55,8 @@ export class Description {
   readonly rewired: Uint8Array;
   /** Whether the last tidying found nothing to do, and no code or edge has changed since. */
   tidy = false;
+  /** Whether the last tidying had no suspects, and no unit or positive edge has come or gone since. */
+  clear = false;
   /** Per entry of `parents`, in pieces, once the edges have real weights. No step but the summary may follow. */
   weights: readonly Float32Array[] = [];
 
@@ -108,6 +110,7 @@ export class Description {
   /** Adds units that no sample uses yet. */
   async addUnits(children: Lists): Promise<void> {
     this.edges.tail.append(children);
+    this.clear = false;
     for (const edge of children.indices) this.rewired[endOf(edge)] = 1;
     await this.edges.index("rows", 2 * this.nodes);
   }

@@ -1,7 +1,7 @@
 /* Step 3: with the codes fixed, give each node its cheapest set of parents. */
 
 import { type Context, defineTask, type Range } from "../../engine/task.js";
-import { countItems, type Lists, ListsBuilder, rowOf } from "../../matrix/lists.js";
+import { countItems, type Lists, ListsBuilder, rowLength, rowOf } from "../../matrix/lists.js";
 import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, MISS_ROWS, missAt } from "../../net/encode/cells.js";
 import { type Prices, pricesOf } from "./cost.js";
 import { type Degrees, degreesOf } from "./degrees.js";
@@ -74,6 +74,12 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
   return { parents: parents.finish(), missed: missed.finish() };
 });
 
+function countPositiveEdges({ parents, nodes }: View): number {
+  let count = 0;
+  for (let node = 0; node < nodes; node++) count += rowLength(parents, edgeTo(node, false));
+  return count;
+}
+
 /** Refits the stale nodes. */
 export async function refit(
   description: Description,
@@ -88,6 +94,7 @@ export async function refit(
   if (view.units === 0 || !stale.includes(1)) return;
   const shared = { key: job.key(), view, prices: pricesOf(view), allowed, degrees, stale, thin, rewired };
   const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map((range) => ({ ...shared, ...range }));
+  const positiveEdges = countPositiveEdges(view);
   const parents = description.edges.draft("columns");
   const missed = description.misses.draft("columns");
   for await (const part of job.stream(refitTask, inputs, "refit")) {
@@ -98,6 +105,7 @@ export async function refit(
   if (rewired.includes(1)) description.tidy = false;
   await description.edges.commit("columns", view.units);
   await description.misses.commit("columns", view.samples);
+  if (countPositiveEdges(description.view) !== positiveEdges) description.clear = false;
 }
 
 /** Marks as stale the nodes that have misses or thin edges, which new samples or new units could change. */

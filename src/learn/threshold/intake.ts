@@ -11,13 +11,14 @@ import type { Description, View } from "./description.js";
 import { codeModel, type Encoded, flushTallies } from "./encode.js";
 import { hintsAtRealWeights } from "./weigh.js";
 
-/** Discovery starts with this many ones per node: about 30 samples for each of a node's parents. */
-const FIRST_ONES_PER_NODE = 500;
+/** Discovery starts with this many ones per node: about 20 samples for each of a node's parents. */
+const FIRST_ONES_PER_NODE = 330;
 /** Fewer samples than this save no time worth having. */
-const FIRST_SAMPLES = 10_000;
+const FIRST_SAMPLES = 5000;
 /** Batches that are read to estimate the ones in a sample. */
 const PROBE_BATCHES = 4;
-const STAGE_GROWTH = 4;
+/** Every stage refits most nodes, so few large stages cost less than many small ones. */
+const STAGE_GROWTH = 7;
 /** Past this many entries, or a quarter of the first stage's ones, exact samples are no longer kept. */
 const KEEP_ALL_ENTRIES = 2 ** 21;
 /** Past this many entries, or the first stage's ones, the working set is full. */
@@ -78,7 +79,7 @@ export const intakeTask = defineTask(
 );
 
 /**
- * Reads each batch once, in a seeded order, since rows are often sorted. A stage brings four times the samples
+ * Reads each batch once, in a seeded order, since rows are often sorted. A stage brings seven times the samples
  * of the one before. Once the working set is large, only samples that the net gets wrong join it: the others
  * have nothing to teach.
  */

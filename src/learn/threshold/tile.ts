@@ -1,6 +1,6 @@
 import type { Context } from "../../engine/task.js";
 import { countBits } from "../../matrix/bits.js";
-import { rowLength } from "../../matrix/lists.js";
+import { evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
 import { edgeTo, IDLE, missAt } from "../../net/encode/cells.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 
@@ -48,7 +48,7 @@ export class Tile {
 
   /** The score that makes a node a partner. */
   readonly #bar: number;
-  readonly #samples = new Int32Array(MAX_SAMPLES);
+  #samples: Int32Array = new Int32Array(0);
   /** The samples' misses, end to end, and where each sample's end. */
   #misses: Int32Array = new Int32Array(0);
   readonly #ends: Int32Array;
@@ -164,16 +164,10 @@ export class Tile {
   /** Takes the anchor's samples at even steps, and returns how many misses they have. */
   #pickSamples(): number {
     const { missed, misses } = this.view;
-    const row = missAt(this.anchor, IDLE);
-    const available = rowLength(missed, row);
-    this.size = Math.min(available, MAX_SAMPLES);
+    this.#samples = evenPicks(rowOf(missed, missAt(this.anchor, IDLE)), MAX_SAMPLES);
+    this.size = this.#samples.length;
     this.ints = 2 * Math.ceil(this.size / 64);
-    let entries = 0;
-    for (let i = 0; i < this.size; i++) {
-      this.#samples[i] = missed.indices[missed.indptr[row] + Math.floor((i * available) / this.size)];
-      entries += rowLength(misses, this.#samples[i]);
-    }
-    return entries;
+    return this.#samples.reduce((entries, sample) => entries + rowLength(misses, sample), 0);
   }
 
   /** Copies the samples' misses to where kernels can reach them. */

@@ -60,11 +60,11 @@ export const weighTask = defineTask(
 );
 
 export function hintsAtRealWeights(view: View): boolean {
+  if (view.units === 0) return false;
   const { errorRates } = pricesOf(view);
   return (
-    view.units > 0 &&
-    layerTotals(view).misses[CANCELLED] > 0 &&
-    errorRates[CANCELLED] > HINT.overIdle * errorRates[IDLE] + HINT.atLeast
+    errorRates[CANCELLED] > HINT.overIdle * errorRates[IDLE] + HINT.atLeast &&
+    layerTotals(view).misses[CANCELLED] > 0
   );
 }
 

@@ -1,8 +1,14 @@
 import type { Lists } from "../matrix/lists.js";
 import type { NetReport } from "./report.js";
 
-/** How a node follows from the weighted sum of its parents: on if the sum is above 0, or the sum itself. */
-export type Activation = "threshold" | "linear";
+/**
+ * How a node follows from the weighted sum of its active parents.
+ *
+ * - `threshold`: it is on if the sum is above its threshold.
+ * - `logistic`: it is on with chance 1 / (1 + exp(threshold − sum)).
+ * - `linear`: it is the sum.
+ */
+export type Activation = "threshold" | "logistic" | "linear";
 
 /** The edges from a layer of units to the nodes below: CSR, a row per unit, with ascending `indices`. */
 export interface Layer extends Lists {
@@ -10,7 +16,9 @@ export interface Layer extends Lists {
   readonly units: number;
   readonly nodes: number;
   readonly weights: Float32Array;
-  /** Per unit, the share of samples in which it fires. Learned layers have it. */
+  /** Per node of a threshold or logistic layer. Absent when all are 0. */
+  readonly thresholds?: Float32Array;
+  /** Per unit, the share of samples in which it fires. Learned layers have it, and a logistic top layer must. */
   readonly rates?: Float32Array;
   /**
    * The noise seen while learning. A threshold layer has three numbers per node: its error rates when idle,

@@ -1,10 +1,11 @@
 import type { Job } from "../engine/job.js";
 import { ranges } from "../engine/task.js";
-import { CofireError } from "../errors.js";
+import { badInput, CofireError } from "../errors.js";
 import type { Samples } from "../matrix/samples.js";
 import { sharedArray, type TypedArray, toShared, typeOf } from "../matrix/typed.js";
 import { checkInteger } from "../options.js";
 import type { Layer, Net } from "./net.js";
+import { brokenRule } from "./rules.js";
 
 const ITEMS_PER_COPY = 2 ** 20;
 
@@ -20,6 +21,8 @@ export function checkNet(name: string, net: Net): void {
       `${name} must hold its edges in typed arrays; store a net with saveNet`,
     );
   }
+  const fault = brokenRule(net);
+  if (fault !== undefined) throw badInput(name, fault);
 }
 
 /** Every `layer` option: the index of one of the net's layers, the top one unless given. */
@@ -27,8 +30,8 @@ export function checkLayer(net: Net, layer: unknown = net.layers.length - 1): nu
   return checkInteger("layer", layer, 0, net.layers.length - 1);
 }
 
-/** The layer's edges in shared memory, so that tasks receive them without a copy. */
-export function shareLayer({ activation, units, nodes, indptr, indices, weights }: Layer): Layer {
+/** The layer's edges and thresholds in shared memory, so that tasks receive them without a copy. */
+export function shareLayer({ activation, units, nodes, indptr, indices, weights, thresholds }: Layer): Layer {
   return {
     activation,
     units,
@@ -36,16 +39,24 @@ export function shareLayer({ activation, units, nodes, indptr, indices, weights 
     indptr: toShared(indptr),
     indices: toShared(indices),
     weights: toShared(weights),
+    ...(thresholds && { thresholds: toShared(thresholds) }),
   };
 }
 
-/** The net with its edges in shared memory, copied a few milliseconds at a time. */
+/** The net with its edges and thresholds in shared memory, copied a few milliseconds at a time. */
 export async function shareNet(job: Job, net: Net): Promise<Net> {
   const layers: Layer[] = [];
   for (const layer of net.layers) {
     const indices = await shareGradually(job, layer.indices);
     const weights = await shareGradually(job, layer.weights);
-    layers.push({ ...layer, indptr: toShared(layer.indptr), indices, weights });
+    const thresholds = layer.thresholds && (await shareGradually(job, layer.thresholds));
+    layers.push({
+      ...layer,
+      indptr: toShared(layer.indptr),
+      indices,
+      weights,
+      ...(thresholds && { thresholds }),
+    });
   }
   return { ...net, layers };
 }

@@ -27,11 +27,13 @@ export interface Layer extends Lists {
   readonly noise?: Float32Array;
   /** Set on a threshold layer that was learned with `exact`. `encode` then takes no bit for noise. */
   readonly exact?: boolean;
+  /** Per unit, the name that a person gave it, or null. */
+  readonly names?: readonly (string | null)[];
 }
 
 /** A generative net. It is plain data, and no call changes it. */
 export interface Net {
-  /** From the bottom up: layer 0 feeds the observed nodes, and only it may be linear. */
+  /** From the bottom up: layer 0 feeds the observed nodes, and only it may be linear. All are logistic, or none. */
   readonly layers: readonly Layer[];
   /** How many top units fire in each sample, or null where that varies. */
   readonly topActive: number | null;

@@ -29,4 +29,12 @@ export interface NetReport {
   readonly layers: readonly LayerReport[];
   /** Findings in plain sentences, such as that no structure was found or that samples are too few. */
   readonly notes: readonly string[];
+  /** How well the net predicts rows that the learner held out. */
+  readonly heldOut?: {
+    readonly samples: number;
+    /** In mean nats a sample. */
+    readonly logLikelihood: number;
+    /** The same for independent columns. */
+    readonly independent: number;
+  };
 }

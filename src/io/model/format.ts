@@ -1,18 +1,27 @@
 import { badInput } from "../../errors.js";
 import type { Layer, Net } from "../../net/net.js";
+import { brokenRule, extensionOf } from "../../net/rules.js";
 import { checkColumns, firstNonFinite } from "../checks.js";
 import { isAscending } from "../sparse-rows.js";
 
-/** Goes up only for a change that an older reader would misread. */
-export const FORMAT = 1;
+/** The newest format. It goes up only for a change that an older reader would misread. */
+export const FORMAT = 2;
+
+/** The oldest format that holds the net, so that as many readers as can open it do. */
+export function formatOf({ layers }: Net): number {
+  return layers.some((layer) => extensionOf(layer) !== undefined) ? 2 : 1;
+}
 
 export function isModel(keys: readonly string[]): boolean {
   return keys.includes("meta") && keys.includes("layer0_shape");
 }
 
 /** Refuses a net that breaks a rule of the model file, so that what is saved can be loaded. */
-export function checkModel(name: string, { layers, topActive, labels }: Net): void {
+export function checkModel(name: string, net: Net): void {
+  const { layers, topActive, labels } = net;
   if (layers.length === 0) throw badInput(name, "has no layers");
+  const broken = brokenRule(net);
+  if (broken !== undefined) throw badInput(name, broken);
   for (const [i, layer] of layers.entries()) {
     checkColumns(`${name}: layer ${i}`, layer.nodes);
     const fault = faultOf(layer, layers[i - 1]);

@@ -2,6 +2,7 @@ import { Job, type RunOptions } from "../../engine/job.js";
 import { ranges } from "../../engine/task.js";
 import { badInput } from "../../errors.js";
 import type { Layer, Net } from "../../net/net.js";
+import { withoutZeroThresholds } from "../../net/rules.js";
 import { readOnce } from "../bytes.js";
 import type { Npz } from "../numpy/npz.js";
 import { readNumbers } from "../numpy/numbers.js";
@@ -38,7 +39,7 @@ export async function loadNet(source: Source, options: RunOptions = {}): Promise
   for (const [i, about] of meta.layers.entries()) layers.push(await readLayer(job, npz, `layer${i}_`, about));
   const net = { ...meta, layers };
   checkModel(name, net);
-  return net;
+  return { ...net, layers: layers.map(withoutZeroThresholds) };
 }
 
 async function readLayer(job: Job, npz: Npz, prefix: string, about: Meta["layers"][number]): Promise<Layer> {
@@ -46,6 +47,7 @@ async function readLayer(job: Job, npz: Npz, prefix: string, about: Meta["layers
   const floats = (key: string): Promise<Float32Array> => readVector(job, npz, prefix + key, Float32Array);
   const shape = await integers("shape");
   if (shape.length !== 2) throw badInput(npz.name, `${prefix}shape has ${shape.length} elements; expected 2`);
+  const thresholds = npz.keys.includes(`${prefix}thresholds`) ? await floats("thresholds") : undefined;
   return {
     ...about,
     units: shape[0],
@@ -53,6 +55,7 @@ async function readLayer(job: Job, npz: Npz, prefix: string, about: Meta["layers
     indptr: await integers("indptr"),
     indices: await integers("indices"),
     weights: await floats("weights"),
+    ...(thresholds && { thresholds }),
     ...(npz.keys.includes(`${prefix}rates`) && { rates: await floats("rates") }),
     ...(npz.keys.includes(`${prefix}noise`) && { noise: await floats("noise") }),
   };

@@ -5,7 +5,7 @@ import { FORMAT } from "./format.js";
 
 /** The JSON in a model file: a net without its arrays. */
 export interface Meta extends Omit<Net, "layers"> {
-  readonly layers: readonly Pick<Layer, "activation" | "exact">[];
+  readonly layers: readonly Pick<Layer, "activation" | "exact" | "names">[];
 }
 
 /** JSON writes NaN as null. */
@@ -33,14 +33,19 @@ const report = z.looseObject({
     }),
   ),
   notes: z.array(z.string()),
+  heldOut: z.looseObject({ samples: figure, logLikelihood: figure, independent: figure }).optional(),
 });
 
 const version = z.object({ format: z.int().min(1) });
 
+const layer = z.object({
+  activation: z.enum(["threshold", "logistic", "linear"]),
+  exact: z.boolean().optional(),
+  names: z.array(z.string().nullable()).optional(),
+});
+
 const meta = z.object({
-  layers: z
-    .array(z.object({ activation: z.enum(["threshold", "linear"]), exact: z.boolean().optional() }))
-    .min(1),
+  layers: z.array(layer).min(1),
   topActive: z.int().min(0).nullable().default(null),
   labels: z.array(z.string()).optional(),
   report: report.optional(),

@@ -1,8 +1,9 @@
 import { Job, type RunOptions } from "../../engine/job.js";
 import type { Net } from "../../net/net.js";
+import { withoutZeroThresholds } from "../../net/rules.js";
 import { badOption } from "../../options.js";
 import { writeAtomically } from "../atomic.js";
-import { checkModel, FORMAT } from "./format.js";
+import { checkModel, formatOf } from "./format.js";
 
 /**
  * Writes a model file, whole or not at all. Without a path, it gives the file's bytes. Equal nets give equal
@@ -23,13 +24,15 @@ export async function saveNet(
   if (!Array.isArray(net?.layers)) throw badOption("net", "a net", net);
   checkModel("net", net);
   const { npzChunks, vector } = await import("../numpy/write-npz.js");
+  const layers = net.layers.map(withoutZeroThresholds);
   const arrays = [
     vector("meta", "|u1", Buffer.from(metaOf(net))),
-    ...net.layers.flatMap(({ units, nodes, indptr, indices, weights, rates, noise }, i) => [
+    ...layers.flatMap(({ units, nodes, indptr, indices, weights, thresholds, rates, noise }, i) => [
       vector(`layer${i}_shape`, "<i4", Int32Array.of(units, nodes)),
       vector(`layer${i}_indptr`, "<i4", indptr),
       vector(`layer${i}_indices`, "<i4", indices),
       vector(`layer${i}_weights`, "<f4", weights),
+      ...(thresholds ? [vector(`layer${i}_thresholds`, "<f4", thresholds)] : []),
       ...(rates ? [vector(`layer${i}_rates`, "<f4", rates)] : []),
       ...(noise ? [vector(`layer${i}_noise`, "<f4", noise)] : []),
     ]),
@@ -41,10 +44,11 @@ export async function saveNet(
   return Buffer.concat(parts);
 }
 
-function metaOf({ layers, topActive, labels, report }: Net): string {
+function metaOf(net: Net): string {
+  const { layers, topActive, labels, report } = net;
   const meta = {
-    format: FORMAT,
-    layers: layers.map(({ activation, exact }) => ({ activation, exact })),
+    format: formatOf(net),
+    layers: layers.map(({ activation, exact, names }) => ({ activation, exact, names })),
     topActive,
     labels,
     report,

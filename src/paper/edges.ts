@@ -1,7 +1,9 @@
 import { badInput } from "../errors.js";
 import { countRows, type Lists, listsFrom, rowOf, transpose } from "../matrix/lists.js";
 import { checkSamples, type Samples } from "../matrix/samples.js";
-import type { Activation, Layer } from "../net/net.js";
+import { checkNet } from "../net/layers.js";
+import type { Activation, Layer, Net } from "../net/net.js";
+import { extensionOf } from "../net/rules.js";
 import { type Sorted, unite } from "./sets.js";
 
 /** Rows of weighted edges: a layer's by unit, or its transpose's by node. */
@@ -57,10 +59,27 @@ export function reach(lists: Lists, rows: Sorted): Int32Array {
   return unite(Array.from(rows, (row) => rowOf(lists, row)));
 }
 
-/** The guard at the public edge: one layer, and not a whole net. */
+/** The guard at the public edge: one layer of the paper's model, and not a whole net. */
 export function checkLayerGiven(layer: Layer): void {
-  if (ArrayBuffer.isView(layer?.indptr) && ArrayBuffer.isView(layer.weights)) return;
-  throw badInput("layer", "expected one of a net's layers, or the layer of a recovery");
+  if (!ArrayBuffer.isView(layer?.indptr) || !ArrayBuffer.isView(layer.weights)) {
+    throw badInput("layer", "expected one of a net's layers, or the layer of a recovery");
+  }
+  checkInModel("layer", "it", layer);
+}
+
+/** The same for a whole net. */
+export function checkNetGiven(net: Net): void {
+  checkNet("net", net);
+  for (const [i, layer] of net.layers.entries()) checkInModel("the net", `layer ${i}`, layer);
+}
+
+function checkInModel(source: string, subject: string, layer: Layer): void {
+  const extension = extensionOf(layer);
+  if (extension === undefined) return;
+  throw badInput(
+    source,
+    `${subject} ${extension}, but the paper covers only linear layers and thresholds of 0`,
+  );
 }
 
 export function checkWidth(samples: Samples, width: number, what: "nodes" | "units"): void {

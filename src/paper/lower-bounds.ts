@@ -3,10 +3,10 @@ import { Job, type RunOptions } from "../engine/job.js";
 import { defineTask } from "../engine/task.js";
 import { badInput } from "../errors.js";
 import { rowOf } from "../matrix/lists.js";
-import { checkNet, shareNet } from "../net/layers.js";
+import { shareNet } from "../net/layers.js";
 import type { Layer, Net } from "../net/net.js";
 import { badOption, checkInteger } from "../options.js";
-import { reverse, type WeightedLists } from "./edges.js";
+import { checkNetGiven, reverse, type WeightedLists } from "./edges.js";
 import { lowerBound } from "./sets.js";
 
 /** Past this the weights' difference, about 1/d³, drowns in the rounding of a float64 sum. */
@@ -50,7 +50,7 @@ export interface Gadget {
  * console.log(gadget?.node, gadget?.off, gadget?.on);
  */
 export async function findGadget(net: Net, options: RunOptions = {}): Promise<Gadget | null> {
-  checkNet("net", net);
+  checkNetGiven(net);
   if (net.layers.length !== 2 || net.layers[0].activation !== "threshold") {
     throw badInput("net", "a gadget needs exactly two layers, both with thresholds");
   }

@@ -3,14 +3,14 @@ import { type Context, defineTask } from "../../engine/task.js";
 import { badInput } from "../../errors.js";
 import type { WeightKind } from "../../fit/fitted.js";
 import type { Samples } from "../../matrix/samples.js";
-import { checkNet, shareNet } from "../../net/layers.js";
+import { shareNet } from "../../net/layers.js";
 import type { Layer, Net } from "../../net/net.js";
 import { simulate } from "../../net/simulate.js";
 import { checkSeed } from "../../options.js";
 import { Random } from "../../random.js";
 import { samplesToCorrelate } from "../correlations.js";
 import { samplesNeeded } from "../describe.js";
-import { positiveEdges } from "../edges.js";
+import { checkNetGiven, positiveEdges } from "../edges.js";
 import { readRows } from "../examples.js";
 import { type LayerPlan, planLayers, positiveDegree } from "../plan.js";
 import { type Condition, conditionsOf } from "./conditions.js";
@@ -55,7 +55,7 @@ const MAX_TRIAL_NON_ZEROS = 2 ** 26;
  * console.log(verdict.orders, verdict.text);
  */
 export async function checkConditions(net: Net, options: CheckOptions = {}): Promise<NetCheck> {
-  checkNet("net", net);
+  checkNetGiven(net);
   const seed = checkSeed(options.seed);
   const job = new Job(options);
   const plans = plansOf(net);

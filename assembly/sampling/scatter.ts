@@ -6,13 +6,16 @@ import { drainOnes } from "./bitmap";
 const NODES_PER_EDGE = 20;
 
 /**
- * Lists, per row, the nodes whose sum is above 0. `sums` (a float per node) and `marks` (a bit per node) have
- * room for whole groups of 128 nodes, and come and go zeroed.
+ * Lists, per row, the nodes whose sum is above their threshold. `sums` (a float per node) and `marks` (a bit per
+ * node) come and go zeroed. `restMarks` has the bits of the nodes whose threshold is negative, and both it and
+ * `thresholds` are null if all thresholds are 0. These four have room for whole groups of 128 nodes.
  */
 export function scatterRows(
   edgeStarts: Ints,
   children: Ints,
   weights: Floats,
+  thresholds: usize,
+  restMarks: usize,
   nodes: i32,
   codeStarts: Ints,
   codes: Ints,
@@ -36,7 +39,25 @@ export function scatterRows(
       visited += end - start;
     }
     if (visited > nodes / NODES_PER_EDGE) {
-      markAll(sums, nodes, marks);
+      if (thresholds) compareAll(sums, changetype<Floats>(thresholds), nodes, marks);
+      else markAll(sums, nodes, marks);
+    } else if (thresholds) {
+      memory.copy(marks.at(0), restMarks, (nodes + 7) >> 3);
+      for (let i = first; i < last; i++) {
+        compareChildren(
+          children,
+          edgeStarts[codes[i]],
+          edgeStarts[codes[i] + 1],
+          sums,
+          changetype<Floats>(thresholds),
+          marks,
+        );
+      }
+      // Only now, since a child of two units is compared twice.
+      for (let i = first; i < last; i++) {
+        for (let edge = edgeStarts[codes[i]], end = edgeStarts[codes[i] + 1]; edge < end; edge++)
+          sums[children[edge]] = 0;
+      }
     } else {
       for (let i = first; i < last; i++) {
         markChildren(children, edgeStarts[codes[i]], edgeStarts[codes[i] + 1], sums, marks);
@@ -93,5 +114,32 @@ function markAll(sums: Floats, nodes: i32, marks: Ints): void {
     v128.store(at, zero, 16);
     v128.store(at, zero, 32);
     v128.store(at, zero, 48);
+  }
+}
+
+/** Sets or clears the marks of one unit's children, by whether their sums are above their thresholds. */
+function compareChildren(
+  children: Ints,
+  start: i32,
+  end: i32,
+  sums: Floats,
+  thresholds: Floats,
+  marks: Ints,
+): void {
+  for (let edge = start; edge < end; edge++) {
+    const child = children[edge];
+    marks[child >> 5] = (marks[child >> 5] & ~(1 << child)) | (i32(sums[child] > thresholds[child]) << child);
+  }
+}
+
+/** The same for every node, 8 at a time. It also zeroes the sums. */
+function compareAll(sums: Floats, thresholds: Floats, nodes: i32, marks: Ints): void {
+  for (let node = 0; node < nodes; node += 8) {
+    const at = sums.at(node);
+    const low = f32x4.gt(v128.load(at), v128.load(thresholds.at(node)));
+    const high = f32x4.gt(v128.load(at, 16), v128.load(thresholds.at(node), 16));
+    store<u8>(marks.at(0) + <usize>(node >> 3), i16x8.bitmask(i16x8.narrow_i32x4_s(low, high)));
+    v128.store(at, i32x4.splat(0));
+    v128.store(at, i32x4.splat(0), 16);
   }
 }

@@ -1,9 +1,9 @@
 /*
  * A threshold layer of ±1 weights, 128 samples at a time: a vector holds one bit of a counter for each sample.
  *
- * A node's sum is above 0 when its votes (positive parents that are on, and negative ones that are off)
- * outnumber its negative parents. So its 8-bit counter starts at 255 less that number, and the node is on
- * where the counter overflows.
+ * A node's sum is above its threshold when its votes (positive parents that are on, and negative ones that are
+ * off) pass its bar: the number of its negative parents plus the threshold, rounded down. So its 8-bit counter
+ * starts at 255 less the bar, and the node is on where the counter overflows. At a bar of −1 it has already.
  *
  *   votes   | nobody | unit 0 on | unit 0 off | unit 1 on | unit 1 off | …      a vector each
  *   voters  per node, the indices of its votes, filled up to a multiple of 8 with nobody's
@@ -14,29 +14,33 @@ import { drainOnes } from "./bitmap";
 const COUNTER_MAX = 255;
 
 /**
- * Turns a layer's edges into each node's voters, and counts its negative parents. `voters` has room for the
- * edges and 7 more per node. False if a weight is not ±1, or a node has too many negative parents.
+ * Turns a layer's edges into each node's voters, and sets its bar. `thresholds` is null if all are 0. `voters`
+ * has room for the edges and 7 more per node. False if a weight is not ±1, or a bar is too high for a counter.
  */
 export function listVoters(
   edgeStarts: Ints,
   children: Ints,
   weights: Floats,
+  thresholds: usize,
   units: i32,
   nodes: i32,
-  negatives: Ints,
+  bars: Ints,
   voterStarts: Ints,
   voters: Ints,
 ): bool {
-  memory.fill(negatives.at(0), 0, nodes << 2);
+  memory.fill(bars.at(0), 0, nodes << 2);
   memory.fill(voterStarts.at(0), 0, (nodes + 1) << 2);
   for (let edge = 0, edges = edgeStarts[units]; edge < edges; edge++) {
     if (abs(weights[edge]) !== 1) return false;
     voterStarts[children[edge] + 1] += 1;
-    negatives[children[edge]] += i32(weights[edge] < 0);
+    bars[children[edge]] += i32(weights[edge] < 0);
   }
   // Each node's entry points past its filling, and reaches the node's end as its voters are written.
   for (let node = 0, start = 0; node < nodes; node++) {
-    if (negatives[node] > COUNTER_MAX) return false;
+    const threshold: f64 = thresholds ? floor(changetype<Floats>(thresholds)[node]) : 0;
+    const bar = max<f64>(-1, threshold + bars[node]);
+    if (bar > COUNTER_MAX) return false;
+    bars[node] = <i32>bar;
     const parents = voterStarts[node + 1];
     const filling = -parents & 7;
     for (let i = 0; i < filling; i++) voters[start + i] = 0;
@@ -58,7 +62,7 @@ export function listVoters(
  * space, and `bitmaps` is 128 zeroed rows of `stride` words, each with room for whole groups of 128 nodes.
  */
 export function slicedRows(
-  negatives: Ints,
+  bars: Ints,
   voterStarts: Ints,
   voters: Ints,
   units: i32,
@@ -78,7 +82,7 @@ export function slicedRows(
     for (let node = first; node < first + 16; node++) {
       tile[node - first] =
         node < nodes
-          ? tally(votes, voters, voterStarts[node], voterStarts[node + 1], COUNTER_MAX - negatives[node])
+          ? tally(votes, voters, voterStarts[node], voterStarts[node + 1], COUNTER_MAX - bars[node])
           : i32x4.splat(0);
     }
     spreadTile(tile, bitmaps.at(0) + <usize>(first >> 3), stride << 2);
@@ -110,7 +114,7 @@ function tally(votes: Vectors, voters: Ints, start: i32, end: i32, initial: i32)
   let bit5 = Bits.everywhere(initial, 5);
   let bit6 = Bits.everywhere(initial, 6);
   let bit7 = Bits.everywhere(initial, 7);
-  let overflow = i32x4.splat(0);
+  let overflow = Bits.everywhere(initial, 8);
   for (let i = start; i < end; i += 8) {
     const at = voters.at(i);
     let a = votes[load<i32>(at)];

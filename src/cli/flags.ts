@@ -50,8 +50,8 @@ export function withReadFlags(command: Command): Command {
 /** Adds the flags that corrupt drawn samples. They carry the names of `simulate`'s options. */
 export function withNoiseFlags(command: Command): Command {
   return command
-    .option("--drop <chance>", "threshold output: turn each 1 into 0 with this chance", parseNumber)
-    .option("--flip <chance>", "threshold output: then invert each bit with this chance", parseNumber)
+    .option("--drop <chance>", "0/1 output: turn each 1 into 0 with this chance", parseNumber)
+    .option("--flip <chance>", "0/1 output: then invert each bit with this chance", parseNumber)
     .option(
       "--noise <deviation>",
       "linear output: add Gaussian noise of this standard deviation",

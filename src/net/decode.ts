@@ -40,7 +40,8 @@ export function decodeLazily(net: Net, codes: Samples, layer?: number): Samples 
 }
 
 /**
- * Runs codes down through a net, and gives the samples that they stand for, without noise.
+ * Runs codes down through a net, and gives the samples that they stand for, without noise. A logistic
+ * layer takes its likeliest state, given the layer above.
  *
  * @example
  * const clean = await decode(net, await encode(net, noisy));

@@ -17,8 +17,9 @@ const SLICED_COST = { edge: 0.25, node: 8 };
 const CELLS_PER_SORTED_EDGE = 64;
 
 /**
- * Runs one layer on this thread until the task ends. A threshold layer gives sparse batches. It allocates from
- * the arena when it is made and leaves nothing there per batch, so batches may be decoded inside `scoped`.
+ * Runs one layer on this thread until the task ends. A threshold layer gives sparse batches, and so does a
+ * logistic one, in its likeliest state. It allocates from the arena when it is made and leaves nothing there
+ * per batch, so batches may be decoded inside `scoped`.
  */
 export function layerDecoder(context: Context, layer: Layer): Decoder {
   const { arena } = context;
@@ -38,7 +39,7 @@ export function layerDecoder(context: Context, layer: Layer): Decoder {
       });
   }
 
-  const scatter = scatterKernel(context, nodes);
+  const scatter = scatterKernel(context, layer);
   const sliced = resident && slicedKernel(context, layer, resident);
   const slicedCost = SLICED_COST.edge * indices.length + SLICED_COST.node * nodes;
   return (codes) =>

@@ -6,6 +6,7 @@ import { sharedArray } from "../matrix/typed.js";
 import { badOption, checkChoice, checkInteger, checkNumber, checkSeed } from "../options.js";
 import { Random } from "../random.js";
 import type { Activation, Layer, Net } from "./net.js";
+import { withoutZeroThresholds } from "./rules.js";
 
 export interface GenerateOptions extends RunOptions {
   /** Nodes per layer, from the top down to the observed layer. */
@@ -19,7 +20,11 @@ export interface GenerateOptions extends RunOptions {
   /** `random` (each edge independently, the default) or `regular` (`degree` children, half of each sign). */
   wiring?: "random" | "regular";
   /** The observed layer: `threshold` (the default) or `linear`. */
-  observed?: Activation;
+  observed?: "threshold" | "linear";
+  /** Each node of each threshold layer draws its threshold from this list. By default, all are 0. */
+  thresholds?: readonly number[];
+  /** `exact` (the default): `active` top units fire. `independent`: each fires on its own, `active` on average. */
+  top?: "exact" | "independent";
   seed?: number;
 }
 
@@ -30,6 +35,8 @@ interface LayerPlan extends Required<Pick<GenerateOptions, "weights" | "wiring" 
   readonly units: number;
   readonly nodes: number;
   readonly degree: number;
+  /** What the nodes draw from. Empty if all have 0. */
+  readonly thresholds: readonly number[];
 }
 
 type Block = Lists & { readonly weights: Float32Array };
@@ -41,6 +48,8 @@ const MAX_EDGES = 2 ** 30;
 const EDGES_PER_BLOCK = 2 ** 16;
 /** An index and a weight, held twice while the blocks are joined. */
 const BYTES_PER_EDGE = 16;
+/** Thresholds drawn between two pauses. */
+const NODES_PER_STEP = 2 ** 16;
 
 /**
  * Draws a random net. The time and the memory grow with its edges.
@@ -49,17 +58,23 @@ const BYTES_PER_EDGE = 16;
  * const net = await generate({ widths: [1024, 1024], degree: 32, active: 4, seed: 1 });
  */
 export async function generate(options: GenerateOptions): Promise<Net> {
-  const { plans, topActive } = planNet(options);
+  const { plans, active, top } = planNet(options);
   const size = plans.reduce((sum, { units, degree }) => sum + units * (degree + 1), 0);
   const job = new Job(options, size);
-  job.requireMemory(size * BYTES_PER_EDGE, "this net");
+  const floats = plans.reduce((sum, { nodes, thresholds }) => sum + (thresholds.length > 0 ? nodes : 0), 0);
+  job.requireMemory(size * BYTES_PER_EDGE + floats * Float32Array.BYTES_PER_ELEMENT, "this net");
   const layers: Layer[] = [];
   for (const plan of plans) layers.unshift(await drawLayer(job, plan));
-  return { layers, topActive };
+  if (top === "exact") return { layers, topActive: active };
+  const { units } = plans[0];
+  const rates = new Float32Array(units).fill(active / units);
+  return { layers: layers.with(-1, { ...layers[layers.length - 1], rates }), topActive: null };
 }
 
 /** Checks the options of `generate`, and gives a plan per layer from the top down. It draws nothing. */
-export function planNet(options: GenerateOptions): { plans: LayerPlan[]; topActive: number } {
+export function planNet(
+  options: GenerateOptions,
+): { plans: LayerPlan[] } & Required<Pick<GenerateOptions, "active" | "top">> {
   const { widths, degree, active } = options ?? {};
   if (!Array.isArray(widths) || widths.length < 2) {
     throw badOption("widths", "two or more numbers, from the top layer down", widths);
@@ -73,6 +88,11 @@ export function planNet(options: GenerateOptions): { plans: LayerPlan[]; topActi
   const weights = checkChoice("weights", options.weights ?? "signs", ["signs", "real", "ones"]);
   const wiring = checkChoice("wiring", options.wiring ?? "random", ["random", "regular"]);
   const observed = checkChoice("observed", options.observed ?? "threshold", ["threshold", "linear"]);
+  const top = checkChoice("top", options.top ?? "exact", ["exact", "independent"]);
+  const choices = checkThresholds(options.thresholds);
+  if (depth === 1 && observed === "linear" && choices.length > 0) {
+    throw badOption("thresholds", "left out for a net whose only layer is linear", options.thresholds);
+  }
   const seed = checkSeed(options.seed);
   const checkDegree = wiring === "regular" ? checkInteger : checkNumber;
   const plans = Array.from({ length: depth }, (_, fromTop): LayerPlan => {
@@ -86,9 +106,19 @@ export function planNet(options: GenerateOptions): { plans: LayerPlan[]; topActi
     }
     const index = depth - 1 - fromTop;
     const activation = index === 0 ? observed : "threshold";
-    return { index, activation, units, nodes, degree, weights, wiring, seed };
+    const thresholds = activation === "threshold" ? choices : [];
+    return { index, activation, units, nodes, degree, thresholds, weights, wiring, seed };
   });
-  return { plans, topActive: checkInteger("active", active, 1, widths[0]) };
+  return { plans, active: checkInteger("active", active, 1, widths[0]), top };
+}
+
+function checkThresholds(list: unknown): readonly number[] {
+  if (list === undefined) return [];
+  const fits = (value: unknown): boolean => typeof value === "number" && Number.isFinite(Math.fround(value));
+  if (!Array.isArray(list) || list.length === 0 || ![...list].every(fits)) {
+    throw badOption("thresholds", "a list of one or more numbers that a 32-bit float can hold", list);
+  }
+  return list.some((threshold) => threshold !== 0) ? list : [];
 }
 
 async function drawLayer(job: Job, plan: LayerPlan): Promise<Layer> {
@@ -107,7 +137,23 @@ async function drawLayer(job: Job, plan: LayerPlan): Promise<Layer> {
     weights.set(block.weights, base);
     await job.pause();
   }
-  return { activation, units, nodes, indptr, indices, weights };
+  const layer = { activation, units, nodes, indptr, indices, weights };
+  if (plan.thresholds.length === 0) return layer;
+  return withoutZeroThresholds({ ...layer, thresholds: await drawThresholds(job, plan) });
+}
+
+/** They have a random stream of their own, so a seed gives the same edges with them and without. */
+async function drawThresholds(
+  job: Job,
+  { seed, index, nodes, thresholds }: LayerPlan,
+): Promise<Float32Array> {
+  const random = new Random(seed, "thresholds", index);
+  const drawn = sharedArray(Float32Array, nodes);
+  for (const { start, end } of ranges(nodes, NODES_PER_STEP)) {
+    for (let node = start; node < end; node++) drawn[node] = thresholds[random.below(thresholds.length)];
+    await job.pause();
+  }
+  return drawn;
 }
 
 export const drawUnits = defineTask(

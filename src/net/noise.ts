@@ -12,9 +12,9 @@ import type { Random } from "../random.js";
 import type { Activation } from "./net.js";
 
 export interface NoiseOptions {
-  /** Threshold output: the chance that a 1 becomes a 0. */
+  /** 0/1 output: the chance that a 1 becomes a 0. */
   drop?: number;
-  /** Threshold output: the chance that a bit is inverted, after the drops. */
+  /** 0/1 output: the chance that a bit is inverted, after the drops. */
   flip?: number;
   /** Linear output: the standard deviation of the Gaussian noise added to each value. */
   noise?: number;

@@ -1,7 +1,8 @@
 import { badInput } from "../errors.js";
-import { type Lists, ListsBuilder } from "../matrix/lists.js";
+import type { Lists } from "../matrix/lists.js";
 import { sharedArray } from "../matrix/typed.js";
 import type { Random } from "../random.js";
+import { drawEach, sumHazards } from "./hazards.js";
 import type { Net } from "./net.js";
 
 /** How the top units fire: a fixed number of them, or each on its own. */
@@ -13,8 +14,6 @@ export type Prior =
       readonly hazards: Float64Array;
     };
 
-/** Stands in for the infinite hazard of a unit that always fires. No draw of 53 bits gets past it. */
-const CERTAIN = 40;
 /** Sorting costs about as much per unit as scanning this many words of a bitmap. */
 const WORDS_PER_SORTED_UNIT = 16;
 
@@ -24,12 +23,10 @@ export function priorOf({ layers, topActive }: Net): Prior {
   if (rates === undefined) {
     throw badInput("the net", "it records neither how many top units fire nor how often each one does");
   }
-  const hazards = sharedArray(Float64Array, units);
-  for (let unit = 0, sum = 0; unit < units; unit++) {
-    sum += Math.min(-Math.log1p(-rates[unit]), CERTAIN);
-    hazards[unit] = sum;
-  }
-  return { units, hazards };
+  return {
+    units,
+    hazards: sumHazards(sharedArray(Float64Array, units), (unit) => -Math.log1p(-rates[unit])),
+  };
 }
 
 /** The active top units of `rows` samples. The cost follows the units that fire. */
@@ -65,27 +62,4 @@ function listBits(words: Int32Array, list: Int32Array, start: number): void {
     for (let bits = words[word]; bits !== 0; bits &= bits - 1)
       list[i++] = 32 * word + 31 - Math.clz32(bits & -bits);
   }
-}
-
-function drawEach(hazards: Float64Array, rows: number, random: Random): Lists {
-  const codes = new ListsBuilder();
-  for (let row = 0; row < rows; row++) {
-    let unit = nextToFire(hazards, 0, random);
-    for (; unit < hazards.length; unit = nextToFire(hazards, unit + 1, random)) codes.push(unit);
-    codes.endRow();
-  }
-  return codes.finish();
-}
-
-/** The first unit from `first` on that fires: the one at which the hazards pass an exponential draw. */
-function nextToFire(hazards: Float64Array, first: number, random: Random): number {
-  const target = (first === 0 ? 0 : hazards[first - 1]) - Math.log(1 - random.uniform());
-  let low = first;
-  let high = hazards.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (hazards[middle] > target) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }

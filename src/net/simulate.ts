@@ -1,11 +1,13 @@
 import type { RunOptions } from "../engine/job.js";
 import type { Context } from "../engine/task.js";
-import { binaryBatch } from "../matrix/batch.js";
+import { type Batch, binaryBatch } from "../matrix/batch.js";
+import type { Lists } from "../matrix/lists.js";
 import { originOf, type ReadBatch, type Reader, rowsInBatch, type Samples } from "../matrix/samples.js";
 import { checkInteger, checkSeed } from "../options.js";
 import { Random } from "../random.js";
 import { stackDecoder } from "./decoder.js";
 import { checkLayer, checkNet, describeOutput, shareLayer } from "./layers.js";
+import { logisticSampler } from "./logistic.js";
 import { materialize } from "./materialize.js";
 import type { Layer, Net } from "./net.js";
 import { checkNoise, corrupt, type Noise, type NoiseOptions } from "./noise.js";
@@ -30,13 +32,33 @@ interface Simulation {
 /** A pass over the samples lists its tasks, and their number has to stay small enough for that. */
 const MAX_COUNT = 2 ** 32;
 
+/** From one batch's top codes to the rows at the bottom of `layers`. */
+function descent(
+  context: Context,
+  { prior, layers, seed }: Simulation,
+): (top: Lists, batch: number) => Batch {
+  if (layers.length === 0) return (top) => binaryBatch(top, prior.units);
+  if (layers[0].activation !== "logistic") return stackDecoder(context, layers);
+  // Each layer's stream goes by its place from the top, so a run that stops early draws the same codes.
+  const samplers = layers.toReversed().map(logisticSampler);
+  return (top, batch) =>
+    binaryBatch(
+      samplers.reduce(
+        (codes, draw, fromTop) => draw(codes, new Random(seed, "logistic", fromTop, batch)),
+        top,
+      ),
+      layers[0].nodes,
+    );
+}
+
 export const simulationReader: Reader<Simulation, Context> = {
   name: "simulation",
-  open({ prior, layers, noise, seed }, samples, context): ReadBatch {
-    const decode = layers.length > 0 ? stackDecoder(context, layers) : undefined;
+  open(simulation, samples, context): ReadBatch {
+    const { prior, noise, seed } = simulation;
+    const descend = descent(context, simulation);
     return (index) => {
       const top = drawTop(prior, rowsInBatch(samples, index), new Random(seed, "top", index));
-      const clean = decode?.(top) ?? binaryBatch(top, prior.units);
+      const clean = descend(top, index);
       return noise ? corrupt(clean, noise, new Random(seed, "noise", index)) : clean;
     };
   },

@@ -26,7 +26,7 @@ describe.each([1, 15, 16, 17, 63, 64, 65, 127, 128, 129, 700])("%i nodes", (node
     "scatter-add with %s weights equals the definition",
     async (weights) => {
       const layer = await randomLayer(40, nodes, 7, weights);
-      const scatter = scatterKernel(context, nodes);
+      const scatter = scatterKernel(context, layer);
       for (const density of [0.9, 0, 0.03, 0.3]) {
         const rows = coinFlips(20, 40, density);
         const codes = onesOf(rows);

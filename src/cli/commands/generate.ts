@@ -19,6 +19,17 @@ export const generateCommand: Command = new Command("generate")
   )
   .addOption(choice("--wiring <kind>", "how children are drawn (default: random)", ["random", "regular"]))
   .addOption(choice("--observed <kind>", "the observed layer (default: threshold)", ["threshold", "linear"]))
+  .option(
+    "--thresholds <list>",
+    "each threshold node draws one of these, such as 0,1,2 (default: 0)",
+    parseNumbers,
+  )
+  .addOption(
+    choice("--top <kind>", "--active top units fire exactly, or on average (default: exact)", [
+      "exact",
+      "independent",
+    ]),
+  )
   .addOption(outputFlag("the model file to write (.npz)"))
   .addOption(seedFlag())
   .action(action(plant));

@@ -11,11 +11,16 @@ export interface SamplingKernels {
     sums: Float32Array,
   ): void;
 
-  /** Lists, per row, the nodes whose sum is above 0. `sums` and `marks` come and go zeroed. */
+  /**
+   * Lists, per row, the nodes whose sum is above their threshold. `sums` and `marks` come and go zeroed.
+   * `restMarks` has a bit for each negative threshold. Both it and `thresholds` are 0 if all thresholds are.
+   */
   scatterRows(
     edgeStarts: Int32Array,
     children: Int32Array,
     weights: Float32Array,
+    thresholds: Float32Array | 0,
+    restMarks: Int32Array | 0,
     nodes: number,
     codeStarts: Int32Array,
     codes: Int32Array,
@@ -31,16 +36,17 @@ export interface SamplingKernels {
     edgeStarts: Int32Array,
     children: Int32Array,
     weights: Float32Array,
+    thresholds: Float32Array | 0,
     units: number,
     nodes: number,
-    negatives: Int32Array,
+    bars: Int32Array,
     voterStarts: Int32Array,
     voters: Int32Array,
   ): number;
 
   /** The result of `scatterRows` for ±1 weights and up to 128 rows, in a time that the density does not affect. */
   slicedRows(
-    negatives: Int32Array,
+    bars: Int32Array,
     voterStarts: Int32Array,
     voters: Int32Array,
     units: number,

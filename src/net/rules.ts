@@ -1,5 +1,6 @@
 /* What each activation allows and needs. Model files and the library's edge hold a net to the same rules. */
 
+import { counted } from "../format.js";
 import type { Layer, Net } from "./net.js";
 
 /** Whether some node's threshold is not 0. */
@@ -49,7 +50,7 @@ function thresholdsFault({ activation, nodes, thresholds }: Layer): string | und
 function namesFault({ units, names }: Layer): string | undefined {
   if (names === undefined) return undefined;
   if (!Array.isArray(names)) return "must hold its names in an array";
-  if (names.length !== units) return `has ${names.length} names for ${units} units`;
+  if (names.length !== units) return `has ${names.length} names for ${counted(units, "unit")}`;
   const unit = names.findIndex((name) => name !== null && typeof name !== "string");
   return unit < 0 ? undefined : `has a name that is neither a string nor null, at unit ${unit}`;
 }
@@ -62,7 +63,8 @@ function logisticFault(
   if (noise !== undefined) return "is logistic, and so can't have noise";
   if (exact) return "is logistic, and so can't be exact";
   if (!isTop || units === 0) return undefined;
-  if (rates?.length !== units) return `is a logistic top layer, and so needs rates for its ${units} units`;
+  if (rates?.length !== units)
+    return `is a logistic top layer, and so needs rates for its ${counted(units, "unit")}`;
   const unit = rates.findIndex((rate) => !(rate > 0 && rate < 1));
   if (unit < 0) return undefined;
   return `has the rate ${rates[unit]} at unit ${unit}, but a logistic top layer's must be above 0 and below 1`;

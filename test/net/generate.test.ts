@@ -77,3 +77,34 @@ test.each([
 ])("%j is refused", async (change, message) => {
   await expect(generate({ ...base, ...change })).rejects.toThrow(message);
 });
+
+test("thresholds are drawn evenly, for threshold layers alone, and change no edge", async () => {
+  const options = { widths: [20, 3000, 50], degree: 8, active: 2, observed: "linear", seed: 5 };
+  const plain = await generate(options);
+  const net = await generate({ ...options, thresholds: [-1, 0.5, 2] });
+  const { thresholds, ...edges } = net.layers[1];
+  expect([net.layers[0], edges]).toEqual(plain.layers);
+  for (const value of [-1, 0.5, 2])
+    expect(thresholds.filter((t) => t === value).length / 3000).toBeCloseTo(1 / 3, 1);
+  expect(await generate({ ...options, thresholds: [0] })).toEqual(plain);
+});
+
+test("an independent top has rates instead of a count", async () => {
+  const options = { widths: [16, 30], degree: 8, active: 2 };
+  const [layer] = (await generate(options)).layers;
+  expect(await generate({ ...options, top: "independent" })).toEqual({
+    layers: [{ ...layer, rates: new Float32Array(16).fill(1 / 8) }],
+    topActive: null,
+  });
+});
+
+test.each([
+  [{ thresholds: [] }, /thresholds must be a list/],
+  [{ thresholds: 1 }, /thresholds must be a list/],
+  [{ thresholds: [0, 1e39] }, /32-bit float/],
+  [{ thresholds: [1], observed: "linear" }, /only layer is linear/],
+  [{ observed: "logistic" }, /observed must be/],
+  [{ top: "any" }, /top must be one of exact, independent/],
+])("refuses %j", async (options, cause) => {
+  await expect(generate({ widths: [4, 8], degree: 2, active: 1, ...options })).rejects.toThrow(cause);
+});

@@ -16,16 +16,31 @@ const naive = (layer, rows) => onesOf(rows.map((row) => step(layer, row)));
 const sliced = (layer, rows) =>
   slicedKernel(context, layer, copyEdges(arena, layer))(arena.copyLists(onesOf(rows)));
 
-async function randomLayer(units, nodes, degree, weights, observed) {
-  const options = { widths: [units, nodes], degree: Math.min(degree, nodes), active: 1, weights, observed };
+async function randomLayer(units, nodes, degree, weights, observed, thresholds) {
+  const options = {
+    widths: [units, nodes],
+    degree: Math.min(degree, nodes),
+    active: 1,
+    weights,
+    observed,
+    thresholds,
+  };
   return (await generate(options)).layers[0];
 }
 
-describe.each([1, 15, 16, 17, 63, 64, 65, 127, 128, 129, 700])("%i nodes", (nodes) => {
+const sizes = [1, 7, 8, 9, 15, 16, 17, 63, 64, 65, 127, 128, 129, 700];
+const mixed = [-1e30, -2, -1, -0.25, 0, 0.5, 1, 2, 20];
+
+describe.each(
+  sizes.flatMap((nodes) => [
+    [nodes, undefined],
+    [nodes, mixed],
+  ]),
+)("%i nodes, thresholds %j", (nodes, thresholds) => {
   test.each(["signs", "real", "ones"])(
     "scatter-add with %s weights equals the definition",
     async (weights) => {
-      const layer = await randomLayer(40, nodes, 7, weights);
+      const layer = await randomLayer(40, nodes, 7, weights, "threshold", thresholds);
       const scatter = scatterKernel(context, layer);
       for (const density of [0.9, 0, 0.03, 0.3]) {
         const rows = coinFlips(20, 40, density);
@@ -39,7 +54,7 @@ describe.each([1, 15, 16, 17, 63, 64, 65, 127, 128, 129, 700])("%i nodes", (node
   );
 
   test.each([1, 31, 33, 127, 128])("bit-sliced counters on %i rows equal the definition", async (count) => {
-    const layer = await randomLayer(90, nodes, 12, "signs");
+    const layer = await randomLayer(90, nodes, 12, "signs", "threshold", thresholds);
     const rows = coinFlips(count, 90, 0.4);
     expect(sliced(layer, rows)).toEqual(naive(layer, rows));
   });
@@ -61,8 +76,10 @@ test.each([
 test.each([
   ["a real weight", [[1], [-0.5], [-1]]],
   ["256 negative parents", [...new Array(256).fill([1]), ...new Array(256).fill([-1])]],
-])("a layer with %s is left to scatter-add", (_, weights) => {
-  const layer = layerOf(weights);
+  ["a threshold past the counter", new Array(600).fill([1]), Float32Array.of(300)],
+  ["a threshold past any integer", [[1]], Float32Array.of(1e30)],
+])("a layer with %s is left to scatter-add", (_, weights, thresholds) => {
+  const layer = { ...layerOf(weights), thresholds };
   const rows = coinFlips(128, layer.units, 0.5);
   expect(sliced(layer, rows)).toBeUndefined();
   expect(layerDecoder(context, layer)(onesOf(rows))).toMatchObject(naive(layer, rows));

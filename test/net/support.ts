@@ -7,7 +7,9 @@ export function step(layer, code) {
       sums[layer.indices[edge]] += layer.weights[edge];
     }
   });
-  return Array.from(sums, (sum) => (layer.activation === "linear" ? sum : +(sum > 0)));
+  return Array.from(sums, (sum, node) =>
+    layer.activation === "linear" ? sum : +(sum > (layer.thresholds?.[node] ?? 0)),
+  );
 }
 
 /** A layer from a row of weights per unit, with 0 for no edge. */
@@ -38,3 +40,12 @@ export function weightsOf(layer) {
 
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 export const mean = (values) => sum(values) / values.length;
+
+/** A logistic layer from a row of weights per unit. */
+export function logisticOf(rows, thresholds, rates) {
+  return {
+    ...layerOf(rows, thresholds.length, "logistic"),
+    thresholds: Float32Array.from(thresholds),
+    ...(rates && { rates: Float32Array.from(rates) }),
+  };
+}

@@ -1,6 +1,6 @@
 export interface ThresholdKernels {
   /** Shortens the description of the sample in an `Encoder` record. See `ThresholdEncoder`. */
-  repairCode(encoder: Int32Array, tally: number): void;
+  repairCode(encoder: Int32Array, tally: number, patience: number): void;
 
   /** The nodes that are unexplained in these misses more often than their rates allow, each with its count. */
   listPartners(

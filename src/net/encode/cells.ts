@@ -5,9 +5,9 @@
 
 /** No positive parent is on. A 1 here is unexplained. */
 export const IDLE = 0;
-/** A positive parent is on, but the sum is not above 0. */
+/** A positive parent is on, or the threshold is negative, but the sum is not above the threshold. */
 export const CANCELLED = 1;
-/** The sum is above 0, so the node should be on. */
+/** The sum is above the threshold, so the node should be on. */
 export const DRIVEN = 2;
 export const CLASSES = 3;
 

@@ -5,14 +5,18 @@
  * A *plain* unit has only edges of weight 1, so it is safe in any sample that holds all its children. The
  * ordinary encoder proposes a code from the units up to the last that is not plain, and plain units cover what
  * that leaves. A plain unit added at the end thus never spoils a sample that was reproduced.
+ *
+ * Under thresholds a plain unit may be on while some of its children are off, so every unit makes proposals.
+ * A node with a negative threshold stays on unless a proposed unit turns it off.
  */
 
 import { toSparse } from "../../matrix/batch.js";
 import { type Lists, ListsBuilder, listsFrom, rowLength, rowOf, transpose } from "../../matrix/lists.js";
 import type { Layer } from "../net.js";
+import { withoutZeroThresholds } from "../rules.js";
 import type { Encoder } from "./layer.js";
 
-/** A sum of real weights this close to 0 could round either way in the decoder's 32-bit floats. */
+/** A sum of real weights this close to its threshold could round either way in the decoder's 32-bit floats. */
 const DOUBT = 1e-5;
 
 export function isPlain({ indptr, weights }: Layer, unit: number): boolean {
@@ -23,7 +27,7 @@ export function isPlain({ indptr, weights }: Layer, unit: number): boolean {
 /** The units that make proposals. Rates and noise are left out, since they are measured from the final codes. */
 function proposers(layer: Layer): Layer {
   let units = layer.units;
-  while (units > 0 && isPlain(layer, units - 1)) units--;
+  while (!layer.thresholds && units > 0 && isPlain(layer, units - 1)) units--;
   const edges = layer.indptr[units];
   return {
     activation: "threshold",
@@ -32,6 +36,7 @@ function proposers(layer: Layer): Layer {
     indptr: layer.indptr.subarray(0, units + 1),
     indices: layer.indices.subarray(0, edges),
     weights: layer.weights.subarray(0, edges),
+    thresholds: layer.thresholds,
   };
 }
 
@@ -64,7 +69,9 @@ class Completer {
   complete(ones: Int32Array, proposal: Iterable<number>): Int32Array {
     for (const node of ones) this.#on[node] = 1;
     const kept = this.#withoutHarm([...proposal]);
-    const code = Int32Array.from(kept.concat(this.#withoutSpares(this.#contained(ones)))).sort();
+    const contained = this.#contained(ones);
+    const others = this.layer.thresholds ? contained.filter((unit) => !kept.includes(unit)) : contained;
+    const code = Int32Array.from(kept.concat(this.#withoutSpares(others))).sort();
     for (const unit of proposal) for (const node of rowOf(this.layer, unit)) this.#sums[node] = 0;
     for (const node of ones) this.#on[node] = this.#covers[node] = 0;
     return code;
@@ -86,14 +93,19 @@ class Completer {
     for (let i = indptr[unit]; i < indptr[unit + 1]; i++) this.#sums[indices[i]] += sign * weights[i];
   }
 
+  /** How far the node's sum is above its threshold. */
+  #excess(node: number): number {
+    return this.#sums[node] - (this.layer.thresholds?.[node] ?? 0);
+  }
+
   /** The zeros that a unit helps to turn on, and the ones that it helps to push out of a plain unit's reach. */
   #harm(unit: number): number {
     const { indptr, indices, weights } = this.layer;
     let harm = 0;
     for (let i = indptr[unit]; i < indptr[unit + 1]; i++) {
-      const sum = this.#sums[indices[i]];
-      if (this.#on[indices[i]]) harm += Number(weights[i] < 0 && sum + 1 < DOUBT);
-      else harm += Number(weights[i] > 0 && sum !== 0 && sum > -DOUBT);
+      const excess = this.#excess(indices[i]);
+      if (this.#on[indices[i]]) harm += Number(weights[i] < 0 && excess + 1 < DOUBT);
+      else harm += Number(weights[i] > 0 && excess !== 0 && excess > -DOUBT);
     }
     return harm;
   }
@@ -120,9 +132,11 @@ class Completer {
     const covers = this.#covers;
     for (const unit of units) for (const node of rowOf(layer, unit)) covers[node]++;
     units.sort((a, b) => rowLength(layer, a) - rowLength(layer, b) || b - a);
+    const hangsOnOne = (node: number): boolean =>
+      this.#excess(node) + covers[node] > 0 && this.#excess(node) + (covers[node] - 1) < DOUBT;
     return units.filter((unit) => {
       const children = rowOf(layer, unit);
-      if (children.some((node) => covers[node] === 1 && this.#sums[node] < DOUBT)) return true;
+      if (children.some(hangsOnOne)) return true;
       for (const node of children) covers[node]--;
       return false;
     });
@@ -130,7 +144,8 @@ class Completer {
 }
 
 /** @param ordinary makes the encoder of a threshold layer that is not exact */
-export function exactEncoder(layer: Layer, ordinary: (layer: Layer) => Encoder): Encoder {
+export function exactEncoder(given: Layer, ordinary: (layer: Layer) => Encoder): Encoder {
+  const layer = withoutZeroThresholds(given);
   const first = proposers(layer);
   const propose = first.units > 0 ? ordinary(first) : undefined;
   const completer = new Completer(layer);

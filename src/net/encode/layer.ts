@@ -4,6 +4,7 @@ import { type Lists, ListsBuilder, transpose } from "../../matrix/lists.js";
 import type { Layer } from "../net.js";
 import { CLASSES, classOf, DRIVEN, edgeTo } from "./cells.js";
 import { exactEncoder } from "./exact.js";
+import { fixedPoint } from "./fixed-point.js";
 import { linearEncoder } from "./linear.js";
 import { type CodeModel, ThresholdEncoder } from "./threshold.js";
 
@@ -12,30 +13,11 @@ export type Encoder = (batch: Batch) => Lists;
 
 /** For a layer that records no noise: the error rates per class, and how often a unit fires. */
 const ASSUMED = { noise: [1e-3, 1e-3, 1e-3], rate: 0.02 };
-/** A node's largest weight as a whole number. It leaves room for 512 such parents in a 32-bit sum. */
-const LARGEST_WEIGHT = 2 ** 22;
 const NO_FLOOR = [0, 0, 0];
+/** A second repair starts from a code that was searched for already. */
+const NO_SEARCH = 0;
 /** Noisier than this, a sample says nothing about its code. */
 const MAX_FLOOR = 0.4;
-
-/** Real weights as whole numbers, scaled per node, which changes no output. Nothing when all are ±1. */
-function fixedPoint({
-  nodes,
-  indices,
-  weights,
-}: Pick<Layer, "nodes" | "indices" | "weights">): Int32Array | undefined {
-  if (weights.every((weight) => Math.abs(weight) === 1)) return undefined;
-  const largest = new Float32Array(nodes);
-  for (let i = 0; i < indices.length; i++) {
-    largest[indices[i]] = Math.max(largest[indices[i]], Math.abs(weights[i]));
-  }
-  const whole = new Int32Array(indices.length);
-  for (let i = 0; i < indices.length; i++) {
-    const size = Math.round((LARGEST_WEIGHT * Math.abs(weights[i])) / largest[indices[i]]);
-    whole[i] = Math.sign(weights[i]) * Math.max(1, size);
-  }
-  return whole;
-}
 
 function modelOf(layer: Layer): CodeModel {
   const { units, nodes, indptr, indices, weights } = layer;
@@ -44,7 +26,7 @@ function modelOf(layer: Layer): CodeModel {
     nodes,
     children,
     parents: transpose(children, 2 * nodes),
-    weights: fixedPoint(layer),
+    ...fixedPoint(layer),
     rates: layer.rates ?? new Float32Array(units).fill(ASSUMED.rate),
     noise: layer.noise ?? new Float32Array(CLASSES * nodes).map((_, i) => ASSUMED.noise[i % CLASSES]),
   };
@@ -71,7 +53,7 @@ function thresholdEncoder(context: Context, layer: Layer): Encoder {
       if (encoder.missCount > 0) {
         // The sample may be noisier than those that the layer was learned from.
         encoder.setNoiseFloor(ownNoise(encoder, ones.indptr[row + 1] - ones.indptr[row], layer.nodes));
-        encoder.repair();
+        encoder.repair("all", NO_SEARCH);
         encoder.setNoiseFloor(NO_FLOOR);
       }
       codes.addRow(encoder.code.subarray(0, encoder.codeLength).sort());

@@ -11,6 +11,8 @@ export interface CodeModel {
   readonly parents: Lists;
   /** Per edge, a whole number. Absent when every weight is ±1. */
   readonly weights?: Int32Array;
+  /** Per node, a whole number on the scale of its weights, within ±2³⁰. Absent when all are 0. */
+  readonly thresholds?: Int32Array;
   /** Per unit, how often it fires. A unit with rate 0 is never used. */
   readonly rates: Float32Array;
   /** Per node and class, the error rate. */
@@ -27,8 +29,16 @@ const QUORUM_SHARE = 0.4;
 /** A unit this small can hide behind others but for one child, so one vote is its quorum. */
 const SMALL_UNIT = 5;
 
-/* The layout of `Node` and `Encoder` in assembly/encoder.ts. */
+/**
+ * Where single switches leave misses in a layer with thresholds, a search goes on until this many sweeps in a
+ * row find nothing cheaper. A noisy sample always has misses, and pays for all of them.
+ */
+const PATIENCE = 100;
+
+/* The layout of `Node` and `Encoder` in assembly/encoder/state.ts. */
 const NODE_INTS = 8;
+/** The flag of a node that is on, with one positive parent. */
+const DRIVEN_STATE = 5;
 const FIRST_COST_SHORT = 4;
 const FIRST_TALLY_INT = 5;
 const CODE_LENGTH = 2;
@@ -56,6 +66,9 @@ export class ThresholdEncoder {
   readonly #caps: Int32Array;
   readonly #prices: Int32Array;
   readonly #record: Int32Array;
+  readonly #patience: number;
+  /** The nodes that are on under the empty code, ascending. */
+  readonly #resting: number[] = [];
 
   constructor({ arena, kernels }: Context, model: CodeModel) {
     const units = countRows(model.children);
@@ -70,6 +83,7 @@ export class ThresholdEncoder {
     this.#prices = arena.uninitialized(Int32Array, units);
     this.code = arena.uninitialized(Int32Array, units);
     this.misses = arena.uninitialized(Int32Array, model.nodes + 1);
+    this.#patience = model.thresholds ? PATIENCE : 0;
     this.#priceCells(model.noise);
     for (let unit = 0; unit < units; unit++) {
       let size = 0;
@@ -100,6 +114,9 @@ export class ThresholdEncoder {
       this.code,
       this.misses,
       arena.uninitialized(Int32Array, model.nodes + 1),
+      model.thresholds ? arena.copy(this.#setAtRest(model.thresholds)) : 0,
+      (model.thresholds && model.weights?.reduce((most, weight) => Math.max(most, Math.abs(weight)), 1)) ?? 1,
+      arena.uninitialized(Int32Array, model.thresholds ? units : 0),
     );
   }
 
@@ -111,12 +128,19 @@ export class ThresholdEncoder {
     return this.#record[MISS_COUNT];
   }
 
-  /** Takes a new sample: an empty code, under which each of its ones is a miss. */
+  /** Takes a new sample, whose ones are ascending, with an empty code. */
   loadOnes({ indptr, indices }: Lists, row: number): void {
     const { misses } = this;
-    const start = indptr[row];
-    const count = indptr[row + 1] - start;
-    for (let i = 0; i < count; i++) misses[i] = missAt(indices[start + i], IDLE);
+    const resting = this.#resting;
+    const end = indptr[row + 1];
+    let i = indptr[row];
+    let count = 0;
+    for (let r = 0; r < resting.length; r++) {
+      while (i < end && indices[i] < resting[r]) misses[count++] = missAt(indices[i++], IDLE);
+      if (i < end && indices[i] === resting[r]) i++;
+      else misses[count++] = missAt(resting[r], DRIVEN);
+    }
+    while (i < end) misses[count++] = missAt(indices[i++], IDLE);
     this.#record[CODE_LENGTH] = 0;
     this.#record[MISS_COUNT] = count;
   }
@@ -127,9 +151,13 @@ export class ThresholdEncoder {
     this.#record[MISS_COUNT] = copyRow(misses, row, this.misses);
   }
 
-  /** Switches units on and off until no switch lowers the sample's cost. */
-  repair(tally: keyof typeof TALLY = "all"): void {
-    this.#kernels.repairCode(this.#record, TALLY[tally]);
+  /**
+   * Switches units on and off until no switch lowers the sample's cost.
+   *
+   * @param patience the sweeps in vain after which a search beyond single switches ends; 0 for no search
+   */
+  repair(tally: keyof typeof TALLY = "all", patience: number = this.#patience): void {
+    this.#kernels.repairCode(this.#record, TALLY[tally], patience);
   }
 
   setRate(unit: number, rate: number): void {
@@ -144,12 +172,27 @@ export class ThresholdEncoder {
     }
   }
 
-  /** How many cancelled or driven cells of `node` the repairs have added since this was last asked. */
+  /**
+   * How many cancelled or driven cells of `node` the repairs have added since this was last asked. Under a
+   * negative threshold every cell is driven to begin with, and the tally is the change from that.
+   */
   takeTally(node: number, cellClass: number): number {
     const at = NODE_INTS * node + FIRST_TALLY_INT + cellClass;
     const change = this.#nodes[at];
     this.#nodes[at] = 0;
     return change;
+  }
+
+  /** Gives each node its sum and its state under the empty code, and returns those pairs. */
+  #setAtRest(thresholds: Int32Array): Int32Array {
+    const rest = new Int32Array(2 * thresholds.length);
+    for (let node = 0; node < thresholds.length; node++) {
+      const on = thresholds[node] < 0;
+      if (on) this.#resting.push(node);
+      this.#nodes[NODE_INTS * node] = rest[2 * node] = -thresholds[node];
+      this.#nodes[NODE_INTS * node + 1] = rest[2 * node + 1] = on ? DRIVEN_STATE : 0;
+    }
+    return rest;
   }
 
   #priceCells(noise: Float32Array): void {

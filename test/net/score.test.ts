@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { generate, score } from "../../src/net/index.js";
 import { Random } from "../../src/random.js";
-import { layerOf, weightsOf } from "./support.js";
+import { layerOf, logisticOf, weightsOf } from "./support.js";
 
 const netOf = (...layers) => ({ layers, topActive: 1 });
 
@@ -10,12 +10,16 @@ function shuffled(net) {
   let below = Array.from({ length: net.layers[0].nodes }, (_, node) => node);
   const layers = net.layers.map((layer, height) => {
     const rows = weightsOf(layer).map((row) => below.map((node) => row[node]));
+    const thresholds = layer.thresholds && Float32Array.from(below, (node) => layer.thresholds[node]);
     below = [...new Random(height).permutation(layer.units)];
-    return layerOf(
-      below.map((unit) => rows[unit]),
-      layer.nodes,
-      layer.activation,
-    );
+    return {
+      ...layerOf(
+        below.map((unit) => rows[unit]),
+        layer.nodes,
+        layer.activation,
+      ),
+      thresholds,
+    };
   });
   return { ...net, layers };
 }
@@ -68,6 +72,7 @@ test("a worked example with each kind of mistake", async () => {
       exactPositive: 2 / 5,
       missingEdges: 6,
       falseEdges: 5,
+      wrongThresholds: 0,
     },
   ]);
   // On its own, each of units 0 and 1 gives the right output.
@@ -167,4 +172,59 @@ test("nets over different nodes are refused", async () => {
   await expect(score({ ...net, labels: ["a", "b"] }, { ...net, labels: ["b", "a"] })).rejects.toThrow(
     /names/,
   );
+});
+
+test("thresholds are compared between matched nodes, and count in the agreement", async () => {
+  const truth = await generate({ widths: [50, 120, 300], degree: 16, active: 6, thresholds: [0, 1] });
+  const right = { exact: 1, wrongThresholds: 0 };
+  expect(await score(truth, shuffled(truth))).toMatchObject({ agreement: 1, layers: [right, right] });
+  const bare = await score(truth, {
+    ...truth,
+    layers: truth.layers.map(({ thresholds, ...edges }) => edges),
+  });
+  expect(bare.agreement).toBe(0);
+  expect(bare.layers[0].wrongThresholds).toBeGreaterThan(100);
+});
+
+test.each([
+  ["between the same whole numbers", [1, 1, 1], 1, [1, 1, 1], 1.5, 0],
+  ["a step apart", [1, 1, 1], 1, [1, 1, 1], 0.9, 1],
+  ["scaled with the weights", [1, 1, -1], 1, [3, 3, -3], 4, 0],
+  ["both out of reach", [1, 1, -1], 2, [1, 1, -1], 7, 0],
+  ["close, among real weights", [1, 0.4, 0.3], 0.5, [2, 0.8, 0.6], 1.1, 0],
+  ["far, among real weights", [1, 0.4, 0.3], 0.5, [1, 0.4, 0.3], 0.8, 1],
+])("thresholds that are %s", async (_, trueWeights, trueThreshold, weights, threshold, wrong) => {
+  const node = (parents, value) =>
+    netOf({ ...layerOf(parents.map((weight) => [weight])), thresholds: Float32Array.of(value) });
+  const { layers } = await score(node(trueWeights, trueThreshold), node(weights, threshold));
+  expect(layers[0].wrongThresholds).toBe(wrong);
+});
+
+test("logistic units are matched by their weights, and agree by the likeliest state", async () => {
+  const net = (rows, thresholds) => ({ layers: [logisticOf(rows, thresholds, [0.5, 0.5])], topActive: null });
+  const truth = net(
+    [
+      [6, 5, 0, 0, 0, 0],
+      [0, 0, 0, 0, 5, 6],
+    ],
+    [3, 3, 3, 3, 3, 3],
+  );
+  const learned = net(
+    [
+      [0.1, 0.1, 0.1, 0.1, 5, 6],
+      [6, 5.5, 0.1, 0.1, 0.1, 0.1],
+    ],
+    [3.2, 3, 3, 3, 5.5, 3],
+  );
+  const { agreement, layers } = await score(truth, learned);
+  expect(layers[0]).toMatchObject({ matchedUnits: 2, missingEdges: 0, falseEdges: 8, wrongThresholds: 1 });
+  // Node 4 now stays off, which shows whenever its parent is on.
+  expect(agreement).toBeCloseTo(0.5, 1);
+  const hard = netOf(
+    layerOf([
+      [1, 1, 0, 0, 0, 0],
+      [0, 0, 0, 0, 1, 1],
+    ]),
+  );
+  expect((await score(hard, learned)).layers[0].matchedUnits).toBe(2);
 });

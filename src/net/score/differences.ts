@@ -19,7 +19,7 @@ export interface Differences {
 /** How far a linear layer's learned weight may be from the true one: a twentieth of the largest drawn. */
 export const WEIGHT_TOLERANCE = 0.05;
 
-/** Compares units' edges: by sign in a threshold layer, whose weights have no scale, and else by value. */
+/** Compares units' edges: by value in a linear layer, and else by sign. */
 export function edgeComparer({
   truth,
   learned,

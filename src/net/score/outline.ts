@@ -1,17 +1,19 @@
 import { sharedArray } from "../../matrix/typed.js";
 import type { Edges } from "../edges.js";
-import type { Activation } from "../net.js";
+import type { Activation, Layer } from "../net.js";
 import type { LayerPair } from "./differences.js";
 
 /**
- * Visits a unit's outline, the vector of length 1 by which it is recognised. In a linear layer that is its
- * weights. In a threshold layer it is its positive children, since samples seldom show all the negative ones;
- * only a unit without any is known by those.
+ * Visits a unit's outline, the vector of length 1 by which it is recognised. In a linear or a logistic layer
+ * that is its weights. In a threshold layer it is its positive children, since samples seldom show all the
+ * negative ones; only a unit without any is known by those. A logistic unit that is held against a threshold
+ * one counts those children by their weights, since it may have many slight ones.
  *
+ * @param activation that of the true layer
  * @param rename gives each node its number in the outline, or -1 to leave it out
  */
 export function visitOutline(
-  { indptr, indices, weights }: Edges,
+  { indptr, indices, weights, activation: own }: Layer,
   unit: number,
   activation: Activation,
   rename: Int32Array | undefined,
@@ -23,8 +25,9 @@ export function visitOutline(
   for (let edge = start; edge < end && sign < 0; edge++) if (weights[edge] > 0) sign = 1;
   const valueAt = (edge: number): number => {
     if (rename !== undefined && rename[indices[edge]] < 0) return 0;
-    if (activation === "linear") return weights[edge];
-    return weights[edge] * sign > 0 ? sign : 0;
+    if (activation !== "threshold") return weights[edge];
+    if (weights[edge] * sign <= 0) return 0;
+    return own === "logistic" ? weights[edge] : sign;
   };
   let squares = 0;
   for (let edge = start; edge < end; edge++) squares += valueAt(edge) ** 2;

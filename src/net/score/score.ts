@@ -8,6 +8,7 @@ import type { Layer, Net } from "../net.js";
 import { measureAgreement } from "./agreement.js";
 import { edgeComparer } from "./differences.js";
 import { type Matching, matchLayers } from "./match.js";
+import { countWrongThresholds } from "./thresholds.js";
 
 export interface ScoreOptions extends RunOptions {
   /** Seeds the fresh inputs of `agreement`. */
@@ -30,12 +31,17 @@ export interface LayerScore {
   readonly missingEdges: number;
   /** Learned edges that are not true, those of spurious units included. */
   readonly falseEdges: number;
+  /** The nodes below, observed or matched, whose threshold does not act as the true one does. */
+  readonly wrongThresholds: number;
 }
 
 export interface Score {
   readonly trueDepth: number;
   readonly learnedDepth: number;
-  /** The share of fresh top inputs on which both nets give the same whole output. 0 if the depths differ. */
+  /**
+   * The share of fresh top inputs on which both nets give the same whole output, which for a logistic net is
+   * its likeliest one. 0 if the depths differ.
+   */
   readonly agreement: number;
   /** From the bottom up, as many as the deeper net has. */
   readonly layers: readonly LayerScore[];
@@ -87,7 +93,7 @@ function checkComparable(truth: Net, learned: Net): void {
 export const scoreLayer = defineTask("scoreLayer", (matching: Matching): LayerScore => {
   const { truth, learned, learnedUnits } = matching;
   const compare = edgeComparer(matching);
-  const tally = { ...scoreLoneLayer(truth, learned) };
+  const tally = { ...scoreLoneLayer(truth, learned), wrongThresholds: countWrongThresholds(matching) };
   let exact = 0;
   let exactPositive = 0;
   for (const [unit, partner] of learnedUnits.entries()) {
@@ -121,5 +127,6 @@ function scoreLoneLayer(truth: Layer | undefined, learned: Layer | undefined): L
     exactPositive: share,
     missingEdges: truth?.indices.length ?? 0,
     falseEdges: learned?.indices.length ?? 0,
+    wrongThresholds: 0,
   };
 }

@@ -2,6 +2,7 @@ import type { Samples } from "../matrix/samples.js";
 import type { Net } from "../net/net.js";
 import type { LayerReport, NetReport } from "../net/report.js";
 import type { Score } from "../net/score/score.js";
+import { heldOutSentence } from "../report/sentences.js";
 import { counted, percent, rough, table, whole } from "./format.js";
 import type { Result } from "./session.js";
 
@@ -41,7 +42,11 @@ export function shapeLines(net: Net): string[] {
   return [...layerTable(["units", "nodes below", "edges", "activation"], rows), ...firing];
 }
 
-export function reportLines({ layers, notes }: NetReport): string[] {
+export function reportLines({ layers, notes, heldOut }: NetReport): string[] {
+  const headings = ["units", "edges", "mean on", "exact rows", "explained", "noise", "more samples"];
+  // A net that is judged by its likelihood is not meant to reproduce its samples.
+  const applies = (_: string, column: number): boolean =>
+    !heldOut || !["exact rows", "noise"].includes(headings[column]);
   const rows = layers.map((layer) => [
     whole(layer.units),
     whole(layer.edges),
@@ -52,7 +57,11 @@ export function reportLines({ layers, notes }: NetReport): string[] {
     layer.needsMoreSamples ? "would help" : "not needed",
   ]);
   return [
-    ...layerTable(["units", "edges", "mean on", "exact rows", "explained", "noise", "more samples"], rows),
+    ...layerTable(
+      headings.filter(applies),
+      rows.map((row) => row.filter(applies)),
+    ),
+    ...(heldOut ? [heldOutSentence(heldOut)] : []),
     ...notes,
   ];
 }
@@ -77,6 +86,11 @@ export function scoreLines({ layers, agreement, trueDepth, learnedDepth }: Score
       ["true units", "missing", "spurious", "exact", "exact positive", "missing edges", "false edges"],
       rows,
     ),
+    ...layers
+      .flatMap(({ wrongThresholds: wrong }, i) =>
+        wrong > 0 ? [`Layer ${i} has the wrong threshold at ${counted(wrong, "node")}.`] : [],
+      )
+      .reverse(),
     trueDepth === learnedDepth
       ? `Both nets give the same output on ${percent(agreement)} of fresh inputs.`
       : `The true net has ${counted(trueDepth, "layer")}, and the learned one ${learnedDepth}.`,

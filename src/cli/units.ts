@@ -1,7 +1,9 @@
 import { type CsvRow, shortFloat, toCsv } from "../io/csv.js";
+import { rowLength } from "../matrix/lists.js";
 import type { Layer, Net } from "../net/net.js";
-import { byImportance } from "../report/importance.js";
-import { counted, percent, rough } from "./format.js";
+import { byImportance, edgesInOrder, leadingEdges } from "../report/importance.js";
+import { thresholdMark, thresholdsSentence } from "../report/sentences.js";
+import { counted, percent, rough, whole } from "./format.js";
 
 /** A unit as `show` presents it. Children go by name where they have one. */
 interface Unit {
@@ -18,14 +20,16 @@ export function* unitsOf(net: Net, index: number): Generator<Unit> {
   for (let unit = 0; unit < net.layers[index].units; unit++) yield describe(net, index, unit);
 }
 
-/** Each layer's `limit` most important units as text, from the top layer down. */
+/** Each layer's `limit` most important units as text, from the top layer down. With no limit, no child is left out either. */
 export function* unitLines(net: Net, limit: number): Generator<string> {
   for (const [index, layer] of [...net.layers.entries()].reverse()) {
     if (layer.units === 0) continue;
     yield "";
     yield `Layer ${index}:`;
+    const thresholds = thresholdsSentence(layer);
+    if (thresholds) yield `  ${thresholds}`;
     for (const unit of byImportance(layer).subarray(0, limit))
-      yield* linesOf(describe(net, index, unit), layer);
+      yield* linesOf(net, index, unit, limit === Number.POSITIVE_INFINITY);
     if (layer.units > limit) yield `  and ${counted(layer.units - limit, "more unit")}, which --all lists`;
   }
 }
@@ -41,24 +45,47 @@ export async function* edgesCsv(net: Net): AsyncGenerator<string> {
   yield await toCsv(rows);
 }
 
-function describe({ layers, labels }: Net, index: number, unit: number): Unit {
-  const { indptr, indices, weights, rates } = layers[index];
-  const names = index === 0 ? labels : undefined;
-  const edges = [indptr[unit], indptr[unit + 1]] as const;
+/** A threshold or logistic layer's thresholds, if any is not 0. */
+export function thresholdsOf({ thresholds }: Layer): Iterable<number> | undefined {
+  return thresholds && Array.from(thresholds, shortFloat).values();
+}
+
+function childAt({ layers, labels }: Net, index: number, edge: number): string | number {
+  const node = layers[index].indices[edge];
+  return (index === 0 ? labels?.[node] : undefined) ?? node;
+}
+
+/** A logistic unit's edges go by weight, and any other's by node. */
+function edgesOf(layer: Layer, unit: number): number[] {
+  if (layer.activation === "logistic") return edgesInOrder(layer, unit);
+  return Array.from({ length: rowLength(layer, unit) }, (_, i) => layer.indptr[unit] + i);
+}
+
+function describe(net: Net, index: number, unit: number): Unit {
+  const layer = net.layers[index];
+  const edges = edgesOf(layer, unit);
   return {
     unit,
-    rate: rates && shortFloat(rates[unit]),
-    children: Array.from(indices.subarray(...edges), (node) => names?.[node] ?? node),
-    weights: Array.from(weights.subarray(...edges), shortFloat),
+    rate: layer.rates && shortFloat(layer.rates[unit]),
+    children: edges.map((edge) => childAt(net, index, edge)),
+    weights: edges.map((edge) => shortFloat(layer.weights[edge])),
   };
 }
 
-function* linesOf({ unit, rate, children, weights }: Unit, { activation }: Layer): Generator<string> {
-  yield rate === undefined ? `  unit ${unit}` : `  unit ${unit}, on in ${percent(rate)} of samples`;
-  const plain = activation === "threshold" && weights.every((weight) => Math.abs(weight) === 1);
-  const entries = children.map((child, i) => (plain ? child : `${child} (${rough(weights[i])})`));
-  const positive = entries.filter((_, i) => weights[i] > 0);
-  const negative = entries.filter((_, i) => weights[i] < 0);
-  if (positive.length > 0) yield `    + ${positive.join(", ")}`;
-  if (negative.length > 0) yield `    - ${negative.join(", ")}`;
+function* linesOf(net: Net, index: number, unit: number, all: boolean): Generator<string> {
+  const layer = net.layers[index];
+  const { activation, indices, weights, rates } = layer;
+  yield rates ? `  unit ${unit}, on in ${percent(shortFloat(rates[unit]))} of samples` : `  unit ${unit}`;
+  const edges = edgesOf(layer, unit);
+  const shown = all || activation !== "logistic" ? edges : leadingEdges(layer, unit);
+  const plain = activation === "threshold" && edges.every((edge) => Math.abs(weights[edge]) === 1);
+  const entry = (edge: number): string =>
+    `${childAt(net, index, edge)}${plain ? "" : ` (${rough(shortFloat(weights[edge]))})`}${thresholdMark(layer, indices[edge])}`;
+  for (const [symbol, sign] of Object.entries({ "+": 1, "-": -1 })) {
+    const hasSign = (edge: number): boolean => Math.sign(weights[edge]) === sign;
+    const entries = shown.filter(hasSign).map(entry);
+    const more = edges.filter(hasSign).length - entries.length;
+    if (entries.length > 0)
+      yield `    ${symbol} ${entries.join(", ")}${more > 0 ? ` and ${whole(more)} more` : ""}`;
+  }
 }

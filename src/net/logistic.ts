@@ -5,6 +5,11 @@ import type { Random } from "../random.js";
 import { drawEach, sumHazards } from "./hazards.js";
 import type { Layer } from "./net.js";
 
+/** The chance that a node is on, given the sum of its active parents' weights. */
+export function chanceOn({ thresholds }: Layer, node: number, sum: number): number {
+  return 1 / (1 + Math.exp((thresholds?.[node] ?? 0) - sum));
+}
+
 /**
  * From codes to the nodes that are on below them. A node that an active unit reaches gets a coin of its own.
  * The others rest at a chance that never changes, and are skipped from one that fires to the next.
@@ -44,7 +49,7 @@ export function logisticSampler(layer: Layer): (codes: Lists, random: Random) =>
       }
       for (let i = 0; i < count; i++) {
         const node = reached[i];
-        if (random.uniform() < 1 / (1 + Math.exp(thresholds[node] - sums[node]))) on[length++] = node;
+        if (random.uniform() < chanceOn(layer, node, sums[node])) on[length++] = node;
         sums[node] = isReached[node] = 0;
       }
       ones.addRow(on.subarray(0, length).sort());

@@ -39,6 +39,8 @@ input { padding: 5px 10px; border: 1px solid var(--rule); border-radius: 6px; fo
 summary { padding: 6px 0; font-size: 13px; cursor: pointer; }
 article { display: grid; grid-template-columns: 200px 1fr; gap: 4px 20px; padding: 8px 0;
   border-top: 1px solid var(--rule); content-visibility: auto; contain-intrinsic-size: auto 48px; }
+article details { grid-column: -2; }
+article summary { padding: 0 0 4px; }
 article:target { background: var(--tint); }
 article header { display: flex; flex-wrap: wrap; justify-content: space-between; align-content: start; }
 meter { width: 100%; height: 4px; margin-top: 2px; appearance: none; background: var(--tint); }
@@ -59,10 +61,16 @@ meter::-moz-meter-bar { background: var(--plus); }
 export const SCRIPT = `
 for (const input of document.querySelectorAll("input")) {
   const section = input.closest("section");
-  const groups = [...section.querySelectorAll("details")];
+  const groups = [...section.querySelectorAll(":scope > details")];
   const names = new Map();
-  const namesIn = (unit) =>
-    Array.from(unit.querySelectorAll("li"), (child) => child.firstChild?.textContent).join("\\n").toLowerCase();
+  const nameOf = (child) => (child.firstChild?.textContent ?? "").toLowerCase();
+  const namesIn = (unit) => Array.from(unit.querySelectorAll("li"), nameOf).join("\\n");
+  const unfold = (rest, wanted) => {
+    const children = [...rest.querySelectorAll("li")];
+    const matches = new Set(children.filter((child) => wanted && nameOf(child).includes(wanted)));
+    rest.open = matches.size > 0;
+    for (const child of children) child.hidden = rest.open && !matches.has(child);
+  };
   input.addEventListener("input", () => {
     const wanted = input.value.trim().toLowerCase();
     let found = 0;
@@ -71,7 +79,10 @@ for (const input of document.querySelectorAll("input")) {
       for (const unit of group.querySelectorAll("article")) {
         if (!names.has(unit)) names.set(unit, namesIn(unit));
         unit.hidden = !names.get(unit).includes(wanted);
-        if (!unit.hidden) found++;
+        if (unit.hidden) continue;
+        found++;
+        const rest = unit.querySelector("details");
+        if (rest) unfold(rest, wanted);
       }
       group.hidden = found === before;
       group.open = before < groups[0].childElementCount - 1;

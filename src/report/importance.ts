@@ -1,9 +1,24 @@
 import { rowLength } from "../matrix/lists.js";
+import { chanceOn } from "../net/logistic.js";
 import type { Layer } from "../net/net.js";
+
+/** A logistic unit's children of each sign that are shown at first: about two lines of names, and one. */
+const STRONGEST = { positive: 12, negative: 4 };
 
 /** The cells that a unit acts on in a sample: how often it fires, times its children. */
 export function importanceOf(layer: Layer, unit: number): number {
-  return rowLength(layer, unit) * (layer.rates?.[unit] ?? 1);
+  const children = layer.activation === "logistic" ? childrenMoved(layer, unit) : rowLength(layer, unit);
+  return children * (layer.rates?.[unit] ?? 1);
+}
+
+/** Each child counts by how far the unit alone moves its chance, so hundreds of slight weights add little. */
+function childrenMoved(layer: Layer, unit: number): number {
+  const { indptr, indices, weights } = layer;
+  let moved = 0;
+  for (let edge = indptr[unit]; edge < indptr[unit + 1]; edge++) {
+    moved += Math.abs(chanceOn(layer, indices[edge], weights[edge]) - chanceOn(layer, indices[edge], 0));
+  }
+  return moved;
 }
 
 /** A layer's units, the most important first. */
@@ -17,4 +32,14 @@ export function edgesInOrder({ indptr, weights }: Layer, unit: number): number[]
   return Array.from({ length: indptr[unit + 1] - indptr[unit] }, (_, i) => indptr[unit] + i).sort(
     (a, b) => Math.sign(weights[b]) - Math.sign(weights[a]) || Math.abs(weights[b]) - Math.abs(weights[a]),
   );
+}
+
+/** Those of `edgesInOrder` that a unit is known by: all, or in a logistic layer the heaviest of each sign. */
+export function leadingEdges(layer: Layer, unit: number): number[] {
+  const edges = edgesInOrder(layer, unit);
+  if (layer.activation !== "logistic") return edges;
+  return [
+    ...edges.filter((edge) => layer.weights[edge] > 0).slice(0, STRONGEST.positive),
+    ...edges.filter((edge) => layer.weights[edge] < 0).slice(0, STRONGEST.negative),
+  ];
 }

@@ -3,9 +3,11 @@
 import { counted, percent, rough, whole } from "../format.js";
 import { rowLength } from "../matrix/lists.js";
 import { CLASSES, IDLE } from "../net/encode/cells.js";
+import { chanceOn } from "../net/logistic.js";
 import type { Layer, Net } from "../net/net.js";
-import { byImportance, edgesInOrder, importanceOf } from "./importance.js";
+import { byImportance, edgesInOrder, importanceOf, leadingEdges } from "./importance.js";
 import { childName, html, type Markup } from "./markup.js";
+import { thresholdMark, thresholdsSentence } from "./sentences.js";
 
 /** A browser slows down past about this much. */
 const MAX_LISTED = { units: 20_000, edges: 1_000_000 };
@@ -24,7 +26,7 @@ function figures({ layers, report }: Net, index: number): Markup {
     ...(learned
       ? [
           ["units on per sample", rough(learned.meanActive)],
-          ["samples reproduced", percent(learned.exactShare)],
+          ...(activation === "logistic" ? [] : [["samples reproduced", percent(learned.exactShare)]]),
           [
             activation === "linear" ? "variance explained" : "ones explained",
             percent(learned.explainedShare),
@@ -37,10 +39,12 @@ function figures({ layers, report }: Net, index: number): Markup {
 
 /** The nodes that the layer explains worst, with their figures. */
 function worstNodes(net: Net, index: number): Markup | false {
-  const { nodes, noise, activation } = net.layers[index];
-  if (noise === undefined) return false;
+  const layer = net.layers[index];
+  const { nodes, noise, activation } = layer;
+  if (noise === undefined && activation !== "logistic") return false;
   const linear = activation === "linear";
-  const error = (node: number): number => noise[linear ? node : CLASSES * node + IDLE];
+  const error = (node: number): number =>
+    noise?.[linear ? node : CLASSES * node + IDLE] ?? chanceOn(layer, node, 0);
   // The rates are smoothed, so a node that never erred still has a fraction of an error.
   const floor = linear ? 0 : 1 / (net.report?.samples ?? Number.POSITIVE_INFINITY);
   const worst = Array.from({ length: nodes }, (_, node) => node)
@@ -63,15 +67,18 @@ function unexplained(net: Net, index: number): Markup {
   for (const node of indices) reached[node] = 1;
   const orphans = nodes - reached.reduce((sum, bit) => sum + bit, 0);
   const measure = activation === "linear" ? "variance" : "ones";
-  const summary =
-    learned === undefined
-      ? "The model has no report on how well it fits."
-      : learned.exactShare === 1
-        ? "Nothing: every sample is reproduced."
-        : `${percent(1 - learned.explainedShare)} of the ${measure}. ${percent(1 - learned.exactShare)} of the samples differ from what their codes give.`;
+  const logistic = activation === "logistic";
+  const perfect = !logistic && learned?.exactShare === 1;
+  const share = learned && `${percent(1 - learned.explainedShare)} of the ${measure}.`;
+  const samples = logistic
+    ? "A logistic layer gives each node a chance of being on, and is not meant to reproduce samples exactly."
+    : learned && `${percent(1 - learned.exactShare)} of the samples differ from what their codes give.`;
+  const summary = perfect
+    ? "Nothing: every sample is reproduced."
+    : [share ?? "The model has no report on how well it fits.", samples].filter(Boolean).join(" ");
   return html`<div><h3>Left unexplained</h3>
     <p>${summary} ${orphans > 0 && `Without any parent: ${counted(orphans, "node")}.`}</p>
-    ${learned?.exactShare !== 1 && worstNodes(net, index)}</div>`;
+    ${!perfect && worstNodes(net, index)}</div>`;
 }
 
 /** The importance of all the units, in at most `BARS` bars. */
@@ -85,27 +92,41 @@ function profile(layer: Layer, order: Int32Array): Markup {
     const height = (mean / (means[0] || 1)).toFixed(3);
     return html`<rect x="${bar + 0.1}" y="-${height}" width="0.8" height="${height}"/>`;
   });
+  const children =
+    layer.activation === "logistic"
+      ? "how far it moves its children's chances in all"
+      : "its number of children";
   return html`<div><h3>Importance, over all ${counted(layer.units, "unit")}</h3>
     <svg class="profile" viewBox="0 -1 ${count} 1" preserveAspectRatio="none" aria-hidden="true">${bars}</svg>
-    <p class="quiet">A unit's importance is its number of children${layer.rates && ", times how often it fires"}.</p></div>`;
+    <p class="quiet">A unit's importance is ${children}${layer.rates && ", times how often it fires"}.</p></div>`;
 }
 
 function unitRow(net: Net, index: number, unit: number, topRate: number): Markup {
   const layer = net.layers[index];
   const rate = layer.rates?.[unit];
-  const children = edgesInOrder(layer, unit).map((edge) => {
+  const chip = (edge: number): Markup => {
     const weight = layer.weights[edge];
     const node = layer.indices[edge];
     const name = childName(net, index, node);
     const label = index > 0 ? html`<a href="#unit-${index - 1}-${node}">${name}</a>` : name;
-    const size = Math.abs(weight) !== 1 && html` <small>${rough(Math.abs(weight))}</small>`;
-    return weight < 0 ? html`<li class="minus">${label}${size}` : html`<li>${label}${size}`;
-  });
+    const weighed = layer.activation === "logistic" || Math.abs(weight) !== 1;
+    const figures = `${weighed ? rough(Math.abs(weight)) : ""}${thresholdMark(layer, node)}`.trim();
+    const small = figures !== "" && html` <small>${figures}</small>`;
+    return weight < 0 ? html`<li class="minus">${label}${small}` : html`<li>${label}${small}`;
+  };
+  const leading = leadingEdges(layer, unit);
+  const rest =
+    leading.length < rowLength(layer, unit)
+      ? edgesInOrder(layer, unit).filter((edge) => !leading.includes(edge))
+      : [];
+  const folded =
+    rest.length > 0 &&
+    html`<details><summary>and ${whole(rest.length)} more</summary><ul class="chips signed">${rest.map(chip)}</ul></details>`;
   const firing =
     rate !== undefined &&
     html`<span>on in ${percent(rate)}</span><meter max="${rough(topRate)}" value="${rough(rate)}"></meter>`;
   return html`<article id="unit-${index}-${unit}"><header><b>unit ${unit}</b>${firing}</header>
-    <ul class="chips signed">${children}</ul></article>`;
+    <ul class="chips signed">${leading.map(chip)}</ul>${folded}</article>`;
 }
 
 function* unitList(net: Net, index: number, order: Int32Array): Generator<Markup> {
@@ -135,9 +156,10 @@ export function* layerSection(net: Net, index: number): Generator<Markup> {
   const layer = net.layers[index];
   const order = byImportance(layer);
   const below = index > 0 ? `the units of layer ${index - 1}` : counted(layer.nodes, "observed node");
+  const thresholds = thresholdsSentence(layer);
   yield html`<section id="layer-${index}">
     <h2>Layer ${index} <span class="quiet">${layer.activation}${layer.exact && ", exact"}, over ${below}</span></h2>
-    ${figures(net, index)}
+    ${figures(net, index)}${thresholds && html`<p class="quiet">${thresholds}</p>`}
     <div class="pair">${unexplained(net, index)}${layer.units > 0 && profile(layer, order)}</div>`;
   if (layer.units > 0) {
     yield html`<div class="find"><h3>Units and their children</h3><output></output>

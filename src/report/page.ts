@@ -5,6 +5,7 @@ import { SCRIPT, STYLE } from "./assets.js";
 import { layerSection } from "./layer.js";
 import { html, Markup } from "./markup.js";
 import { pictureOf } from "./picture.js";
+import { heldOutSentence } from "./sentences.js";
 
 function hashOf(source: string): string {
   return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
@@ -29,7 +30,8 @@ export function* pageOf(net: Net, title: string): Generator<string> {
     <p class="quiet">${counted(units, "hidden unit")} in ${counted(layers.length, "layer")}, over
       ${counted(layers[0].nodes, "observed node")}${report && `, learned from ${counted(report.samples, "sample")}`}.
       ${topActive !== null && `Each sample has ${counted(topActive, "top unit")} on.`}</p>
-    ${report?.notes.map((note) => html`<p class="note">${note}</p>`)}${picture}`.text;
+    ${report?.heldOut && html`<p>${heldOutSentence(report.heldOut)}</p>`}${report?.notes.map((note) => html`<p class="note">${note}</p>`)}${picture}`
+    .text;
   for (let index = layers.length - 1; index >= 0; index--) {
     for (const piece of layerSection(net, index)) yield piece.text;
   }

@@ -2,7 +2,7 @@
 
 import { counted, whole } from "../format.js";
 import type { Layer, Net } from "../net/net.js";
-import { byImportance, edgesInOrder } from "./importance.js";
+import { byImportance, leadingEdges } from "./importance.js";
 import { childName, html, type Markup } from "./markup.js";
 
 /** More lines than these give cannot be followed by eye. */
@@ -17,7 +17,7 @@ function childrenToDraw(layer: Layer, units: readonly number[], limit: number): 
   const heaviestFirst = (a: number, b: number): number =>
     Math.abs(layer.weights[b]) - Math.abs(layer.weights[a]) || a - b;
   const lists = units.map((unit) =>
-    edgesInOrder(layer, unit)
+    leadingEdges(layer, unit)
       .sort(heaviestFirst)
       .map((edge) => layer.indices[edge]),
   );
@@ -52,7 +52,7 @@ export function pictureOf(net: Net): Markup {
   const unitAt = (column: number, unit: number, place: number): Markup => {
     const layer = layers[column];
     const [x1, y1, x2] = [x(column), y(column, place), x(column + 1)];
-    const lines = edgesInOrder(layer, unit).map((edge) => {
+    const lines = leadingEdges(layer, unit).map((edge) => {
       const target = columns[column + 1].indexOf(layer.indices[edge]);
       if (target < 0) return false;
       const [middle, y2] = [(x1 + x2) / 2, y(column + 1, target)];

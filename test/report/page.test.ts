@@ -3,6 +3,7 @@ import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { generate, learn, saveNet } from "../../src/index.js";
 import { workspace } from "../cli/support.js";
+import { logisticOf } from "../net/support.js";
 import { launchBrowser, noBrowser } from "../support/browser.js";
 import { coinFlips, samplesOf } from "../support/matrices.js";
 
@@ -79,6 +80,55 @@ describe.skipIf(noBrowser)("the page, in a browser", () => {
 
     await page.evaluate(() => document.querySelector("#layer-1 article a").click());
     await page.waitForFunction(() => document.querySelector("#layer-0 details[open] :target") !== null);
+  });
+
+  test("folds a logistic unit's slight children away, and finds them", async () => {
+    const weights = Array.from({ length: 40 }, (_, node) => (node + 1) / 8);
+    const layer = logisticOf([weights], new Array(40).fill(3), [0.1]);
+    const report = {
+      samples: 900,
+      layers: [
+        {
+          units: 1,
+          edges: 40,
+          negativeEdges: 0,
+          meanActive: 0.1,
+          exactShare: 0,
+          explainedShare: 0.6,
+          noise: {},
+          needsMoreSamples: false,
+        },
+      ],
+      notes: [],
+      heldOut: { samples: 100, logLikelihood: -9.5, independent: -12 },
+    };
+    const page = await open({
+      layers: [layer],
+      topActive: null,
+      report,
+      labels: weights.map((_, i) => `<i>${i}.`),
+    });
+    const shown = () => texts(page, "article li:visible");
+    expect((await shown()).slice(0, 2)).toEqual(["<i>39. 5", "<i>38. 4.88"]);
+    expect(await texts(page, "article summary")).toEqual(["and 28 more"]);
+    const text = await page.locator("body").innerText();
+    expect(text).toMatch(/100 held-out samples.*-9\.50.*-12\.00/);
+    expect(text).toContain("40% of the ones. A logistic layer");
+    expect(text).not.toContain("samples reproduced");
+
+    await page.getByRole("searchbox").fill("<i>3.");
+    expect((await shown()).slice(12)).toEqual(["<i>3. 0.5"]);
+    await page.getByRole("searchbox").fill("");
+    expect(await shown()).toHaveLength(12);
+  });
+
+  test("marks the children that have thresholds", async () => {
+    const page = await open({
+      ...named,
+      layers: [{ ...named.layers[0], thresholds: Float32Array.of(0, 0, 0, 0, 1) }],
+    });
+    expect(await texts(page, "article li")).toContain("tea [>1]");
+    expect(await page.locator("body").innerText()).toContain("Thresholds: 0 at 4 nodes, 1 at 1 node.");
   });
 
   test("says what is unexplained when there are no units", async () => {

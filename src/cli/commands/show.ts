@@ -11,7 +11,7 @@ const UNITS_SHOWN = 20;
 export const showCommand: Command = new Command("show")
   .description("print a net's layers, its report and its most important units")
   .argument("<net>", "a model file")
-  .option("--all", `list every unit, and not just ${UNITS_SHOWN} per layer`)
+  .option("--all", `list every unit and child, and not just ${UNITS_SHOWN} units per layer`)
   .option("--html <file>", "also write a self-contained page to this file")
   .option("--edges <file>", "also write every edge to this CSV file")
   .action(action(show));
@@ -25,7 +25,7 @@ async function show(
   if (html !== undefined) checkOutput(html, path, edges);
   const { loadNet } = await import("../../io/index.js");
   const { writeAtomically } = await import("../../io/atomic.js");
-  const { edgesCsv, unitLines, unitsOf } = await import("../units.js");
+  const { edgesCsv, thresholdsOf, unitLines, unitsOf } = await import("../units.js");
   const net = await loadNet(path, run);
   if (edges !== undefined) await writing(writeAtomically(edges, edgesCsv(net), run.signal));
   if (html !== undefined) {
@@ -35,7 +35,11 @@ async function show(
 
   const { report, labels } = net;
   const shape = shapeOf(net);
-  const layers = shape.layers.map((layer, index) => ({ ...layer, unitList: unitsOf(net, index) }));
+  const layers = shape.layers.map((layer, index) => ({
+    ...layer,
+    thresholds: thresholdsOf(net.layers[index]),
+    unitList: unitsOf(net, index),
+  }));
   function* lines(): Generator<string> {
     yield* shapeLines(net);
     if (report) yield* ["", `Learned from ${counted(report.samples, "sample")}:`, ...reportLines(report)];

@@ -2,5 +2,6 @@ export * from "./counts";
 export * from "./discovery";
 export * from "./encoder";
 export * from "./linear";
+export * from "./logistic";
 export * from "./moments";
 export * from "./sampling";

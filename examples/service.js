@@ -1,23 +1,14 @@
 /*
  * An HTTP service on the loopback interface: node examples/service.js net.npz [port]
  *
- *   POST /encode   a JSON list of the names that are on  →  { "units": […], "warnings": […] }
- *   POST /learn    baskets, one sample a line             →  a model file
+ *   POST /suggest  a JSON list of the names that are on  →  { "cells": […], "unknown": […] }
+ *   POST /encode   the same                              →  { "units": […], "warnings": […] }
+ *   POST /learn    baskets, one sample a line            →  a model file
  */
 
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import {
-  batches,
-  CofireError,
-  createEngine,
-  encode,
-  learn,
-  loadNet,
-  readSamples,
-  saveNet,
-  toSamples,
-} from "cofire";
+import { CofireError, createEngine, explain, learn, loadNet, readSamples, saveNet, suggest } from "cofire";
 
 const MAX_BODY_BYTES = 2 ** 26;
 const STATUS = { BAD_INPUT: 400, BAD_OPTION: 400, TOO_LARGE: 413, WORKER_FAILED: 500, ENGINE_CLOSED: 503 };
@@ -26,21 +17,20 @@ const [modelPath, port = "8080"] = process.argv.slice(2);
 const engine = createEngine({ maxMemory: 2 ** 30 });
 const net = await loadNet(modelPath);
 
-/** One sample, with a column for each name. */
-function sampleOf(body) {
-  const labels = JSON.parse(body);
-  if (!Array.isArray(labels)) throw new CofireError("BAD_INPUT", "expected a JSON list of names");
-  return toSamples([labels.map(() => 1)], { labels });
+function basketOf(body) {
+  const names = JSON.parse(body);
+  if (Array.isArray(names) && names.every((name) => typeof name === "string")) return names;
+  throw new CofireError("BAD_INPUT", "expected a JSON list of names");
 }
 
 const routes = {
+  "POST /suggest": (body, run) => suggest(net, basketOf(body), run),
+
   async "POST /encode"(body, run) {
     const warnings = [];
     const onWarning = (message) => warnings.push(message);
-    const codes = await encode(net, await sampleOf(body), { ...run, onWarning });
-    const units = [];
-    for await (const { indices } of batches(codes, run)) units.push(...indices);
-    return { units, warnings };
+    const { units } = await explain(net, basketOf(body), { ...run, onWarning, layer: net.layers.length - 1 });
+    return { units: units.map(({ unit }) => unit), warnings };
   },
 
   async "POST /learn"(body, run) {
@@ -57,7 +47,7 @@ function send(response, status, value) {
 
 const server = createServer(async (request, response) => {
   const route = routes[`${request.method} ${request.url}`];
-  if (route === undefined) return send(response, 404, { error: "use POST /encode or POST /learn" });
+  if (route === undefined) return send(response, 404, { error: `use ${Object.keys(routes).join(" or ")}` });
   if (!(Number(request.headers["content-length"]) <= MAX_BODY_BYTES)) {
     return send(response, 413, { error: `the body needs a Content-Length of at most ${MAX_BODY_BYTES}` });
   }

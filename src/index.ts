@@ -1,3 +1,4 @@
+export * from "./ask/index.js";
 export { batches } from "./engine/batches.js";
 export { createEngine, type Engine, type EngineOptions } from "./engine/engine.js";
 export type { Progress, RunOptions } from "./engine/job.js";

@@ -34,6 +34,12 @@ export function checkChoice<Choice extends string | number>(
   throw badOption(name, `one of ${choices.join(", ")}`, value);
 }
 
+/** An option that is off unless given. */
+export function checkFlag(name: string, value: unknown = false): boolean {
+  if (typeof value === "boolean") return value;
+  throw badOption(name, "true or false", value);
+}
+
 /** Every `seed` option: a whole number, 1 unless given. */
 export function checkSeed(seed: unknown = 1): number {
   return checkInteger("seed", seed, 0);

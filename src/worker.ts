@@ -1,3 +1,4 @@
+import { askTasks } from "./ask/tasks.js";
 import { readBatches } from "./engine/batches.js";
 import { type Handler, serve } from "./engine/serve.js";
 import { transposeTasks } from "./engine/transpose.js";
@@ -5,6 +6,7 @@ import { fitReaders, fitTasks } from "./fit/tasks.js";
 import { ioReaders, ioTasks } from "./io/tasks.js";
 import { exactTasks } from "./learn/exact/tasks.js";
 import { linearTasks } from "./learn/linear/tasks.js";
+import { softTasks } from "./learn/soft/tasks.js";
 import { thresholdTasks } from "./learn/threshold/tasks.js";
 import { memoryReader } from "./matrix/memory.js";
 import { netReaders, netTasks } from "./net/tasks.js";
@@ -19,9 +21,11 @@ const handler: Handler = serve(
     ...countTasks,
     ...momentTasks,
     ...netTasks,
+    ...askTasks,
     ...fitTasks,
     ...thresholdTasks,
     ...linearTasks,
+    ...softTasks,
     ...exactTasks,
     ...paperTasks,
     ...ioTasks,

@@ -7,10 +7,12 @@ import { countCommand } from "./commands/count.js";
 import { decodeCommand } from "./commands/decode.js";
 import { demoCommand } from "./commands/demo.js";
 import { encodeCommand } from "./commands/encode.js";
+import { evaluateCommand } from "./commands/evaluate.js";
 import { generateCommand } from "./commands/generate.js";
 import { infoCommand } from "./commands/info.js";
 import { learnCommand } from "./commands/learn.js";
 import { profileCommand } from "./commands/profile.js";
+import { auditCommand, suggestCommand } from "./commands/rank.js";
 import { sampleCommand } from "./commands/sample.js";
 import { scoreCommand } from "./commands/score.js";
 import { showCommand } from "./commands/show.js";
@@ -27,6 +29,9 @@ const COMMANDS = [
   scoreCommand,
   encodeCommand,
   decodeCommand,
+  evaluateCommand,
+  suggestCommand,
+  auditCommand,
   countCommand,
   infoCommand,
   showCommand,

@@ -1,7 +1,8 @@
 import { type CsvRow, shortFloat, toCsv } from "../io/csv.js";
 import { rowLength } from "../matrix/lists.js";
+import { edgesInOrder } from "../net/edges.js";
 import type { Layer, Net } from "../net/net.js";
-import { byImportance, edgesInOrder, leadingEdges } from "../report/importance.js";
+import { byImportance, leadingEdges } from "../report/importance.js";
 import { thresholdMark, thresholdsSentence } from "../report/sentences.js";
 import { counted, percent, rough, whole } from "./format.js";
 

@@ -12,10 +12,14 @@ export function jobOver(samples: Pick<Samples, "rows" | "columns">, options: Run
   return new Job(options, samples.rows * samples.columns);
 }
 
-/** Ranges of batches that cover `samples`, a task's worth each. */
-export function splitBatches(job: Job, samples: Pick<Samples, "rows" | "columns" | "kind">): Range[] {
+/** Ranges of batches that cover `samples`, a task's worth each, and `most` batches at the most. */
+export function splitBatches(
+  job: Job,
+  samples: Pick<Samples, "rows" | "columns" | "kind">,
+  most: number = Number.POSITIVE_INFINITY,
+): Range[] {
   const max = Math.ceil(CELLS_PER_TASK[samples.kind] / (BATCH_ROWS * Math.max(1, samples.columns)));
-  return job.split(countBatches(samples), { max });
+  return job.split(countBatches(samples), { max: Math.min(max, most) });
 }
 
 export const readBatches = defineTask(

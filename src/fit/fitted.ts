@@ -1,7 +1,7 @@
 import type { Job } from "../engine/job.js";
 import type { Samples } from "../matrix/samples.js";
 import type { Layer } from "../net/net.js";
-import type { LayerReport } from "../net/report.js";
+import type { LayerReport, NetReport } from "../net/report.js";
 import type { Stopwatch } from "./stopwatch.js";
 
 /** The edges that a learner may use: ±1, any real number, or +1 alone. */
@@ -27,6 +27,9 @@ export interface FittedLayer {
   readonly saving: number;
   /** The codes of all the samples or of a fair part, in any order, where the learner has them at hand. */
   readonly codes?: Samples;
+  /** The layers that were fitted along with this one. A learner that gives them has settled the depth itself. */
+  readonly above?: readonly FittedLayer[];
+  readonly heldOut?: NetReport["heldOut"];
 }
 
 export type FitLayer = (samples: Samples, settings: FitSettings) => Promise<FittedLayer>;

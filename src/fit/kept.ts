@@ -1,14 +1,12 @@
 import { BATCH_ROWS, binaryBatch } from "../matrix/batch.js";
-import type { Lists } from "../matrix/lists.js";
+import { type Lists, sliceLists } from "../matrix/lists.js";
 import { originOf, type Reader, rowsInBatch, type Samples } from "../matrix/samples.js";
 
 export const listsReader: Reader<Lists> = {
   name: "lists",
   open: (lists, samples) => (index) => {
     const first = index * BATCH_ROWS;
-    const starts = lists.indptr.subarray(first, first + rowsInBatch(samples, index) + 1);
-    const indices = lists.indices.subarray(starts[0], starts[starts.length - 1]);
-    return binaryBatch({ indptr: starts.map((start) => start - starts[0]), indices }, samples.columns);
+    return binaryBatch(sliceLists(lists, first, first + rowsInBatch(samples, index)), samples.columns);
   },
 };
 

@@ -5,7 +5,7 @@ import { encodeLazily } from "../net/encode/encode.js";
 import type { Net } from "../net/net.js";
 import type { NetReport } from "../net/report.js";
 import type { FitLayer, FitSettings, FittedLayer } from "./fitted.js";
-import { reportOn } from "./report.js";
+import { type Ending, reportOn } from "./report.js";
 import { tracesOf } from "./traces.js";
 
 /** A true layer saves most of its rows' cost. Small flaws in the layer below let a false one save a few percent. */
@@ -28,6 +28,17 @@ async function fitAbove(
   return { fitted: fitted.saving >= MIN_SAVING ? fitted : undefined, codes: retry ? all : codes };
 }
 
+function netOf(
+  samples: Samples,
+  stack: readonly FittedLayer[],
+  topActive: number | null,
+  ending: Ending,
+): Net & { report: NetReport } {
+  const { labels } = samples;
+  const layers = stack.map(({ layer }) => layer);
+  return { layers, topActive, ...(labels && { labels }), report: reportOn(samples, stack, ending) };
+}
+
 /** Learns up to `depth` layers from the bottom up, and stops early where no structure is left. */
 export async function learnLayers(
   samples: Samples,
@@ -36,10 +47,11 @@ export async function learnLayers(
   settings: FitSettings,
 ): Promise<Net & { report: NetReport }> {
   const { job, stopwatch } = settings;
-  const { labels, ...unlabelled } = samples;
+  const { labels: _, ...unlabelled } = samples;
   let rows: Samples = unlabelled;
   // Tasks copy the names. That is dear beside sparse rows, and only a linear layer's own notes use them.
   let top = await fitLayer(samples.kind === "real" ? samples : rows, settings);
+  if (top.above !== undefined) return netOf(samples, [top, ...top.above], null, { stoppedEarly: false });
   const stack = [top];
   while (top.layer.units > 0 && stack.length < depth) {
     const { fitted, codes } = await fitAbove(top, rows, fitLayer, { ...settings, hidden: true });
@@ -52,10 +64,9 @@ export async function learnLayers(
   const above = found > 0 ? (top.codes ?? (await encodeLazily(job, top.layer, rows))) : rows;
   const traces =
     above.kind === "binary" ? await stopwatch.time("report", () => tracesOf(job, above)) : undefined;
-  return {
-    layers: stack.map(({ layer }) => layer),
-    topActive: found > 0 ? (traces?.fixedCount ?? null) : null,
-    ...(labels && { labels }),
-    report: reportOn(samples, stack, { stoppedEarly: found < depth, samplesNeeded: traces?.samplesNeeded }),
-  };
+  const topActive = found > 0 ? (traces?.fixedCount ?? null) : null;
+  return netOf(samples, stack, topActive, {
+    stoppedEarly: found < depth,
+    samplesNeeded: traces?.samplesNeeded,
+  });
 }

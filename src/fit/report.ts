@@ -14,11 +14,11 @@ const MOSTLY_ON = 0.75;
 /** A threshold layer's `noise` has this many rates per node, of which the first is the idle one. */
 const RATES_PER_NODE = 3;
 
-interface Ending {
+export interface Ending {
   /** Whether another layer was allowed, and none was found. */
   readonly stoppedEarly: boolean;
   /** What it would take to learn that layer, if the rows show traces of one. */
-  readonly samplesNeeded: number | undefined;
+  readonly samplesNeeded?: number;
 }
 
 export function reportOn(samples: Samples, stack: readonly FittedLayer[], ending: Ending): NetReport {
@@ -44,7 +44,13 @@ export function reportOn(samples: Samples, stack: readonly FittedLayer[], ending
   } else {
     notes.push("No structure was found: no hidden unit would shorten the samples' description.");
   }
-  return { samples: rows, layers, notes };
+  if (bottom.layer.activation === "threshold" && bottom.report.explainedShare < 0.5) {
+    notes.push(
+      "The net explains under half of the ones. For a noisy table, try --soft, which fits logistic layers.",
+    );
+  }
+  const { heldOut } = bottom;
+  return { samples: rows, layers, notes, ...(heldOut && { heldOut }) };
 }
 
 /** One constant column leaves no sample exact, which is puzzling until the column is named. */

@@ -1,15 +1,16 @@
 import { jobOver } from "../engine/batches.js";
 import { Job, type RunOptions } from "../engine/job.js";
-import { badInput } from "../errors.js";
+import { badInput, CofireError } from "../errors.js";
 import type { FitLayer, WeightKind } from "../fit/fitted.js";
 import { learnLayers } from "../fit/layerwise.js";
 import { Stopwatch } from "../fit/stopwatch.js";
 import { checkSamples, type Samples } from "../matrix/samples.js";
 import type { Net } from "../net/net.js";
 import type { NetReport } from "../net/report.js";
-import { badOption, checkChoice, checkInteger, checkSeed } from "../options.js";
+import { checkChoice, checkFlag, checkInteger, checkSeed } from "../options.js";
 import { exactly } from "./exact/fit.js";
 import { fitLinearLayer } from "./linear/fit.js";
+import { softly } from "./soft/fit.js";
 import { fitThresholdLayer } from "./threshold/fit.js";
 
 export interface LearnOptions extends RunOptions {
@@ -22,6 +23,10 @@ export interface LearnOptions extends RunOptions {
    * look for the fewest units that do so.
    */
   exact?: boolean;
+  /** Fit logistic layers, in which every node is noisy, as it is in real tables. The samples must be 0/1. */
+  soft?: boolean;
+  /** With `soft`, the most units in layer 0. By default, as many as held-out samples support. */
+  units?: number;
   seed?: number;
 }
 
@@ -41,11 +46,34 @@ export interface Learned {
 const WEIGHT_KINDS: readonly WeightKind[] = ["signs", "real", "ones"];
 /** Each layer must save a tenth of the cost of the one below, so no real data comes near this. */
 const MAX_DEPTH = 64;
+/** Every sample offers each unit a switch in every pass. */
+const MAX_SOFT_UNITS = 2 ** 13;
 /** Learning makes many passes, so a far smaller table than for one pass is worth a worker. */
 const PASSES = 64;
 
 const fitLayer: FitLayer = (samples, settings) =>
   (samples.kind === "binary" ? fitThresholdLayer : fitLinearLayer)(samples, settings);
+
+function learnerFor(samples: Samples, options: LearnOptions, depth: number): FitLayer {
+  const { exact, units } = options;
+  const soft = checkFlag("soft", options.soft);
+  if ((exact || soft) && samples.kind !== "binary") {
+    const needs = soft
+      ? "logistic layers are for 0/1 data; --binarize turns them into those"
+      : "only 0/1 data has an exact cover";
+    throw badInput(samples.name, `has values other than 0 and 1, and ${needs}`);
+  }
+  if (!soft) {
+    if (units !== undefined) throw new CofireError("BAD_OPTION", "units needs --soft");
+    return exact ? exactly(fitLayer) : fitLayer;
+  }
+  const clash = (["exact", "weights"] as const).find((name) => options[name]);
+  if (clash !== undefined) throw new CofireError("BAD_OPTION", `${clash} does not go with --soft`);
+  return softly({
+    depth,
+    units: Math.min(MAX_SOFT_UNITS, checkInteger("units", units ?? MAX_SOFT_UNITS, 1)),
+  });
+}
 
 /**
  * Learns a net from its outputs alone: how many layers and units it has, and every edge with its sign. Samples
@@ -58,19 +86,16 @@ const fitLayer: FitLayer = (samples, settings) =>
 export async function learn(samples: Samples, options: LearnOptions = {}): Promise<Learned> {
   checkSamples(samples);
   if (samples.rows === 0 || samples.columns === 0) throw badInput(samples.name, "has no rows or no columns");
-  const { exact = false } = options;
-  if (typeof exact !== "boolean") throw badOption("exact", "true or false", exact);
-  if (exact && samples.kind !== "binary") {
-    throw badInput(samples.name, "has values other than 0 and 1, and only 0/1 data has an exact cover");
-  }
+  const exact = checkFlag("exact", options.exact);
   // The units that mend a layer fire together, and layer upon layer would describe only that.
   const depth = Math.min(MAX_DEPTH, checkInteger("depth", options.depth ?? (exact ? 1 : MAX_DEPTH), 1));
   const stopwatch = new Stopwatch();
-  const net = await learnLayers(samples, depth, exact ? exactly(fitLayer) : fitLayer, {
-    // The search for a cover is worth a worker however small the table.
-    job: exact
-      ? new Job(options)
-      : jobOver({ rows: PASSES * samples.rows, columns: samples.columns }, options),
+  const net = await learnLayers(samples, depth, learnerFor(samples, options, depth), {
+    // The search for a cover is worth a worker however small the table, and so are hundreds of passes.
+    job:
+      exact || options.soft
+        ? new Job(options)
+        : jobOver({ rows: PASSES * samples.rows, columns: samples.columns }, options),
     seed: checkSeed(options.seed),
     weights:
       options.weights === undefined ? undefined : checkChoice("weights", options.weights, WEIGHT_KINDS),

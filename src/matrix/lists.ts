@@ -26,6 +26,15 @@ export function rowOf(lists: Lists, row: number): Int32Array {
   return lists.indices.subarray(lists.indptr[row], lists.indptr[row + 1]);
 }
 
+/** The rows from `start` up to `end`, with a view of their items. */
+export function sliceLists({ indptr, indices }: Lists, start: number, end: number): Lists {
+  const first = indptr[start];
+  return {
+    indptr: indptr.subarray(start, end + 1).map((offset) => offset - first),
+    indices: indices.subarray(first, indptr[end]),
+  };
+}
+
 /** At most `count` of the items, at even steps. */
 export function evenPicks(items: Int32Array, count: number): Int32Array {
   if (items.length <= count) return items;

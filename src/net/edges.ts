@@ -43,3 +43,10 @@ export function gatherEdges(arena: Arena, layer: Layer, codes: Lists, visits: nu
     codes: { indptr: arena.copy(codes.indptr), indices: active },
   };
 }
+
+/** A unit's edges: the positive ones first, and within a sign the heaviest first. */
+export function edgesInOrder({ indptr, weights }: Layer, unit: number): number[] {
+  return Array.from({ length: indptr[unit + 1] - indptr[unit] }, (_, i) => indptr[unit] + i).sort(
+    (a, b) => Math.sign(weights[b]) - Math.sign(weights[a]) || Math.abs(weights[b]) - Math.abs(weights[a]),
+  );
+}

@@ -7,7 +7,7 @@ import { checkInteger, checkSeed } from "../options.js";
 import { Random } from "../random.js";
 import { stackDecoder } from "./decoder.js";
 import { checkLayer, checkNet, describeOutput, shareLayer } from "./layers.js";
-import { logisticSampler } from "./logistic.js";
+import { logisticSampler } from "./logistic/sampler.js";
 import { materialize } from "./materialize.js";
 import type { Layer, Net } from "./net.js";
 import { checkNoise, corrupt, type Noise, type NoiseOptions } from "./noise.js";

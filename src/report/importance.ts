@@ -1,5 +1,6 @@
 import { rowLength } from "../matrix/lists.js";
-import { chanceOn } from "../net/logistic.js";
+import { edgesInOrder } from "../net/edges.js";
+import { chanceOn } from "../net/logistic/sampler.js";
 import type { Layer } from "../net/net.js";
 
 /** A logistic unit's children of each sign that are shown at first: about two lines of names, and one. */
@@ -25,13 +26,6 @@ function childrenMoved(layer: Layer, unit: number): number {
 export function byImportance(layer: Layer): Int32Array {
   const importance = Float64Array.from({ length: layer.units }, (_, unit) => importanceOf(layer, unit));
   return Int32Array.from(importance.keys()).sort((a, b) => importance[b] - importance[a] || a - b);
-}
-
-/** A unit's edges: the positive ones first, and within a sign the heaviest first. */
-export function edgesInOrder({ indptr, weights }: Layer, unit: number): number[] {
-  return Array.from({ length: indptr[unit + 1] - indptr[unit] }, (_, i) => indptr[unit] + i).sort(
-    (a, b) => Math.sign(weights[b]) - Math.sign(weights[a]) || Math.abs(weights[b]) - Math.abs(weights[a]),
-  );
 }
 
 /** Those of `edgesInOrder` that a unit is known by: all, or in a logistic layer the heaviest of each sign. */

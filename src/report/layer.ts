@@ -2,10 +2,11 @@
 
 import { counted, percent, rough, whole } from "../format.js";
 import { rowLength } from "../matrix/lists.js";
+import { edgesInOrder } from "../net/edges.js";
 import { CLASSES, IDLE } from "../net/encode/cells.js";
-import { chanceOn } from "../net/logistic.js";
+import { chanceOn } from "../net/logistic/sampler.js";
 import type { Layer, Net } from "../net/net.js";
-import { byImportance, edgesInOrder, importanceOf, leadingEdges } from "./importance.js";
+import { byImportance, importanceOf, leadingEdges } from "./importance.js";
 import { childName, html, type Markup } from "./markup.js";
 import { thresholdMark, thresholdsSentence } from "./sentences.js";
 

@@ -30,6 +30,13 @@ test("encodes a sample by name, and warns of a name that the model lacks", async
   expect(await response.json()).toEqual({ units: [1], warnings: [expect.stringContaining('"soap"')] });
 });
 
+test("suggests what a basket lacks, and reports a name that the model lacks", async () => {
+  const { cells, unknown } = await (
+    await post("/suggest", JSON.stringify([" tea ", "honey", "tea", "soap"]))
+  ).json();
+  expect([cells[0].node, unknown]).toEqual(["milk", ["soap"]]);
+});
+
 test("learns a model from baskets", async () => {
   const response = await post("/learn", "flour,eggs,sugar\ntea,milk,honey\njam,bread,butter\n".repeat(100));
   const net = await loadNet(new Uint8Array(await response.arrayBuffer()));

@@ -2,9 +2,9 @@ import { Command } from "commander";
 import { badInput } from "../../errors.js";
 import type { ReadOptions } from "../../io/index.js";
 import type { Cofiring, CofiringOptions } from "../../stats/cofiring.js";
+import { csvCells } from "../csv.js";
 import { parseNumber, SAMPLES_HELP, withReadFlags } from "../flags.js";
 import { action, type Result, type Session } from "../session.js";
-import { printable } from "../terminal.js";
 
 export const countCommand: Command = withReadFlags(new Command("count"))
   .description("list the pairs or triples of nodes that fire together, as CSV")
@@ -15,15 +15,13 @@ export const countCommand: Command = withReadFlags(new Command("count"))
 
 async function count({ run }: Session, flags: ReadOptions & CofiringOptions, path: string): Promise<Result> {
   const { readSamples } = await import("../../io/index.js");
-  const { toCsv } = await import("../../io/csv.js");
   const { countCofiring } = await import("../../stats/cofiring.js");
   const samples = await readSamples(path, { ...flags, ...run });
   if (samples.kind !== "binary")
     throw badInput(samples.name, "has values other than 0 and 1; --binarize turns them into those");
   const sets = await countCofiring(samples, { ...flags, ...run });
   const { labels } = samples;
-  // A printable name has no line break, so each line here is one name as a cell of CSV.
-  const cells = labels && (await toCsv(labels.map((label) => [printable(label)]))).split("\n");
+  const cells = labels && (await csvCells(labels));
   return { json: setsOf(sets, labels), lines: linesOf(sets, cells) };
 }
 

@@ -5,13 +5,14 @@ import { checkSamplesOutput } from "../outputs.js";
 import { writtenRows } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
-type Flags = ReadOptions & { output: string; layer?: number };
+type Flags = ReadOptions & { output: string; layer?: number; probabilities?: boolean };
 
 export const encodeCommand: Command = withReadFlags(new Command("encode"))
   .description("find the units that are on in each sample")
   .argument("<net>", "a model file")
   .argument("<samples>", SAMPLES_HELP)
   .addOption(layerFlag())
+  .option("--probabilities", "write each unit's chance of being on")
   .addOption(outputFlag("the codes to write (.npz, .npy or .csv)"))
   .action(action(encodeFile));
 
@@ -26,7 +27,7 @@ async function encodeFile(
   const { encode } = await import("../../net/encode/encode.js");
   const net = await loadNet(netPath, run);
   const samples = await readSamples(samplesPath, { ...flags, ...run });
-  const codes = await encode(net, samples, { layer: flags.layer, ...run });
+  const codes = await encode(net, samples, { ...flags, ...run });
   await writing(writeSamples(codes, flags.output, run));
   return writtenRows(codes, flags.output);
 }

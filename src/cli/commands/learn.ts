@@ -44,6 +44,8 @@ export const learnCommand: Command = withNoiseFlags(
       ]),
     )
     .option("--exact", "add units until every sample is reproduced")
+    .option("--soft", "fit logistic layers, which suit real tables of 0 and 1")
+    .option("--units <count>", "with --soft: at most this many units in layer 0", parseNumber)
     .addOption(outputFlag("the model file to write (.npz)"))
     .option("--simulate <net>", "draw the samples from this model as they are needed")
     .option("--count <number>", "how many samples to simulate", parseNumber),
@@ -81,7 +83,7 @@ async function chooseLearner(flags: Flags): Promise<(samples: Samples, options: 
     refuse(flags, ["widths", "degree", "active", "order"], "needs --method paper");
     return (await import("../../learn/learn.js")).learn;
   }
-  refuse(flags, ["depth", "exact"], "is not for --method paper");
+  refuse(flags, ["depth", "exact", "soft", "units"], "is not for --method paper");
   const missing = (["widths", "degree", "active"] as const).find((name) => flags[name] === undefined);
   if (missing !== undefined) throw new CofireError("BAD_OPTION", `--method paper needs --${missing}`);
   return (await import("../../paper/index.js")).learnLayerwise;

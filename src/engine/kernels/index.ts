@@ -1,5 +1,6 @@
 import type { CountKernels } from "./counts.js";
 import type { LinearKernels } from "./linear.js";
+import type { LogisticKernels } from "./logistic.js";
 import type { MomentKernels } from "./moments.js";
 import type { SamplingKernels } from "./sampling.js";
 import type { ThresholdKernels } from "./threshold.js";
@@ -11,6 +12,7 @@ import type { ThresholdKernels } from "./threshold.js";
 export interface Kernels
   extends CountKernels,
     LinearKernels,
+    LogisticKernels,
     MomentKernels,
     SamplingKernels,
     ThresholdKernels {}

@@ -7,6 +7,7 @@ import type { Job } from "../../engine/job.js";
 import { ranges } from "../../engine/task.js";
 import { countItems, rowLength } from "../../matrix/lists.js";
 import { CLASSES, DRIVEN } from "../../net/encode/cells.js";
+import { entropy } from "../../stats/entropy.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 
 /** Beta(½, β) over a node's error rate in one class, with the logarithm of its normalizer. */
@@ -60,12 +61,6 @@ export function pricesOf(view: View): Prices {
 /** Naming a child and its sign, for a unit with `degree` children. */
 export function edgeCost(nodes: number, degree: number): number {
   return Math.log((2 * nodes) / Math.min(nodes, degree)) + 1;
-}
-
-/** Saying which `count` of `total` cells are on: N·H(k/N). */
-export function entropy(count: number, total: number): number {
-  if (count <= 0 || count >= total) return 0;
-  return count * Math.log(total / count) - (total - count) * Math.log1p(-count / total);
 }
 
 /** Saying which samples use a unit, and how many do. */

@@ -1,7 +1,8 @@
 /* Turns a pattern in one anchor's tile into a unit, if that would lower the cost. */
 
 import { IDLE } from "../../net/encode/cells.js";
-import { edgeCost, entropy, unitCost } from "./cost.js";
+import { entropy } from "../../stats/entropy.js";
+import { edgeCost, unitCost } from "./cost.js";
 import { cellsIn, missesIn } from "./description.js";
 import { type Mask, sizeOf, type Tile } from "./tile.js";
 

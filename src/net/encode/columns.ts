@@ -6,6 +6,18 @@ import type { Net } from "../net.js";
 
 const nodesByLabel = new WeakMap<readonly string[], Map<string, number>>();
 
+function nodesOf(labels: readonly string[]): Map<string, number> {
+  const nodes = nodesByLabel.get(labels) ?? new Map(labels.map((label, node) => [label, node]));
+  nodesByLabel.set(labels, nodes);
+  return nodes;
+}
+
+/** The samples' names that the net has never seen, where both have names. */
+export function unknownColumns({ labels }: Net, samples: Samples): string[] {
+  const nodes = labels && nodesOf(labels);
+  return (nodes && samples.labels?.filter((label) => !nodes.has(label))) ?? [];
+}
+
 /**
  * Per column of the samples, the net's node, or −1 for a name that the net has never seen. Returns nothing when
  * the columns are the nodes already. Columns go by name where both sides have names, and otherwise by position.
@@ -22,10 +34,9 @@ export function matchColumns(
     throw badInput(samples.name, `has ${samples.columns} columns, but the model has ${nodes} observed nodes`);
   }
   if (samples.columns === nodes && samples.labels.every((label, i) => label === labels[i])) return undefined;
-  const byLabel = nodesByLabel.get(labels) ?? new Map(labels.map((label, node) => [label, node]));
-  nodesByLabel.set(labels, byLabel);
+  const byLabel = nodesOf(labels);
   const map = Int32Array.from(samples.labels, (label) => byLabel.get(label) ?? -1);
-  const unknown = samples.labels.filter((_, column) => map[column] < 0);
+  const unknown = unknownColumns(net, samples);
   if (unknown.length > 0 && unknown.length === samples.columns && samples.rows > 1) {
     throw badInput(
       samples.name,

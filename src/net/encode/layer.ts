@@ -19,16 +19,26 @@ const NO_SEARCH = 0;
 /** Noisier than this, a sample says nothing about its code. */
 const MAX_FLOOR = 0.4;
 
+/** Per unit of a threshold layer, how often it fires. */
+export function ratesOf({ rates, units }: Layer): Float32Array {
+  return rates ?? new Float32Array(units).fill(ASSUMED.rate);
+}
+
+/** Per node and class of a threshold layer, the error rate. */
+export function noiseOf({ noise, nodes }: Layer): Float32Array {
+  return noise ?? new Float32Array(CLASSES * nodes).map((_, i) => ASSUMED.noise[i % CLASSES]);
+}
+
 function modelOf(layer: Layer): CodeModel {
-  const { units, nodes, indptr, indices, weights } = layer;
+  const { nodes, indptr, indices, weights } = layer;
   const children = { indptr, indices: indices.map((node, i) => edgeTo(node, weights[i] <= 0)) };
   return {
     nodes,
     children,
     parents: transpose(children, 2 * nodes),
     ...fixedPoint(layer),
-    rates: layer.rates ?? new Float32Array(units).fill(ASSUMED.rate),
-    noise: layer.noise ?? new Float32Array(CLASSES * nodes).map((_, i) => ASSUMED.noise[i % CLASSES]),
+    rates: ratesOf(layer),
+    noise: noiseOf(layer),
   };
 }
 
@@ -62,12 +72,15 @@ function thresholdEncoder(context: Context, layer: Layer): Encoder {
   };
 }
 
-/** Encodes rows through `layers`, from the bottom up. Its tables live in the arena. */
+/** The encoder of a threshold or linear layer. Its tables live in the arena. */
+export function layerEncoder(context: Context, layer: Layer): Encoder {
+  if (layer.activation === "linear") return linearEncoder(context, layer);
+  if (layer.exact) return exactEncoder(layer, (part) => thresholdEncoder(context, part));
+  return thresholdEncoder(context, layer);
+}
+
+/** Encodes rows through such layers, from the bottom up. */
 export function stackEncoder(context: Context, layers: readonly Layer[]): (batch: Batch) => Batch {
-  const encoders = layers.map((layer) => {
-    if (layer.activation === "linear") return linearEncoder(context, layer);
-    if (layer.exact) return exactEncoder(layer, (part) => thresholdEncoder(context, part));
-    return thresholdEncoder(context, layer);
-  });
+  const encoders = layers.map((layer) => layerEncoder(context, layer));
   return (batch) => encoders.reduce((rows, encode, i) => binaryBatch(encode(rows), layers[i].units), batch);
 }

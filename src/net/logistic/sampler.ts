@@ -1,9 +1,9 @@
 /* Draws the nodes of logistic layers. Their likeliest state is a threshold layer's, which `layerDecoder` gives. */
 
-import { countRows, type Lists, ListsBuilder } from "../matrix/lists.js";
-import type { Random } from "../random.js";
-import { drawEach, sumHazards } from "./hazards.js";
-import type { Layer } from "./net.js";
+import { countRows, type Lists, ListsBuilder } from "../../matrix/lists.js";
+import type { Random } from "../../random.js";
+import { drawEach, sumHazards } from "../hazards.js";
+import type { Layer } from "../net.js";
 
 /** The chance that a node is on, given the sum of its active parents' weights. */
 export function chanceOn({ thresholds }: Layer, node: number, sum: number): number {

@@ -1,0 +1,64 @@
+import { type Context, defineTask } from "../engine/task.js";
+import { badInput } from "../errors.js";
+import { ListsBuilder } from "../matrix/lists.js";
+import type { Samples } from "../matrix/samples.js";
+import type { Net } from "../net/net.js";
+import type { ApplyOptions, Portion } from "../net/ready.js";
+import { entropy } from "../stats/entropy.js";
+import type { Basket } from "./basket.js";
+import { forEachSample, pose } from "./question.js";
+
+export interface Evaluation {
+  /** The mean over the samples, in nats. Higher is better. */
+  readonly logLikelihood: number;
+  /** The same for independent columns, each at the rate that it has in these very samples. */
+  readonly independent: number;
+  /** Whether `logLikelihood` is estimated from below. It is exact only for a net with no units. */
+  readonly bound: boolean;
+  /** Each sample's own log-likelihood. The lowest are the most unusual. */
+  readonly perSample: Float64Array;
+  /** The names that the net has never seen. They count toward nothing. */
+  readonly unknown: readonly string[];
+}
+
+export const evaluateTask = defineTask("ask.evaluate", (portion: Portion, context: Context) => {
+  const values: number[] = [];
+  const seen = new ListsBuilder();
+  forEachSample(context, portion, (oracle, ones) => {
+    values.push(oracle.logLikelihood(ones));
+    seen.addRow(ones);
+  });
+  return { values: Float64Array.from(values), ones: seen.finish().indices };
+});
+
+/**
+ * How likely samples, or one basket, are under a net of threshold or logistic layers. Of two nets, the one with
+ * the higher figure on samples that neither has seen is the better.
+ *
+ * @example
+ * const { logLikelihood, independent } = await evaluate(net, await readSamples("unseen.csv"));
+ */
+export async function evaluate(
+  net: Net,
+  input: Samples | Basket,
+  options: ApplyOptions = {},
+): Promise<Evaluation> {
+  const { job, portions, rows, unknown } = await pose(net, input, options);
+  if (rows === 0) throw badInput("samples", "has no rows");
+  job.requireMemory(Float64Array.BYTES_PER_ELEMENT * rows, `a figure for each of ${rows} samples`);
+  const perSample = new Float64Array(rows);
+  const counts = new Map<number, number>();
+  let done = 0;
+  for await (const { values, ones } of job.stream(evaluateTask, portions, "evaluate")) {
+    perSample.set(values, done);
+    done += values.length;
+    for (const node of ones) counts.set(node, (counts.get(node) ?? 0) + 1);
+  }
+  return {
+    logLikelihood: perSample.reduce((sum, value) => sum + value) / rows,
+    independent: [...counts.values()].reduce((sum, count) => sum - entropy(count, rows), 0) / rows,
+    bound: net.layers[0].units > 0,
+    perSample,
+    unknown,
+  };
+}

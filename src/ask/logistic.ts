@@ -1,0 +1,25 @@
+import type { Context } from "../engine/task.js";
+import { Chains, WARM_UP_STEPS } from "../net/logistic/chains.js";
+import { levelsOf, logistic } from "../net/logistic/levels.js";
+import type { Layer } from "../net/net.js";
+import { descending, type Oracle, type Prediction } from "./oracle.js";
+
+const LIKELIHOOD_STEPS = 64;
+const PREDICTION_SWEEPS = 64;
+
+export function logisticOracle(context: Context, layers: readonly Layer[]): Oracle {
+  const levels = levelsOf(layers);
+  const [{ nodes, thresholds }] = levels;
+  const chains = new Chains(context, levels);
+  const restingChance = (node: number): number => logistic(-thresholds[node]);
+  return {
+    byRest: descending(nodes, restingChance),
+    logLikelihood: (ones) => chains.anneal(ones, LIKELIHOOD_STEPS),
+    predict(ones): Prediction {
+      const moved = new Map<number, number>();
+      chains.anneal(ones, WARM_UP_STEPS);
+      chains.nodeChances(ones, PREDICTION_SWEEPS, (node, chance) => moved.set(node, chance));
+      return { moved, restingChance };
+    },
+  };
+}

@@ -1,0 +1,22 @@
+/** What a net says of one sample at a time. It lives on one thread, and takes the sample's ones in order. */
+export interface Oracle {
+  /** In nats. Where the net has units, it is on average a lower bound. */
+  logLikelihood(ones: Int32Array): number;
+  /** It holds until the next call. */
+  predict(ones: Int32Array): Prediction;
+  /** The nodes, by their chance when no unit moves them, the likeliest first. */
+  readonly byRest: Int32Array;
+}
+
+/** Each node's chance of being on, given the rest of one sample. */
+export interface Prediction {
+  /** The nodes that some unit may have moved from their rest. */
+  readonly moved: ReadonlyMap<number, number>;
+  restingChance(node: number): number;
+}
+
+/** The numbers below `count`, by falling `value`. */
+export function descending(count: number, value: (index: number) => number): Int32Array {
+  const values = Float64Array.from({ length: count }, (_, index) => value(index));
+  return Int32Array.from(values.keys()).sort((a, b) => values[b] - values[a] || a - b);
+}

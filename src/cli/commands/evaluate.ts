@@ -1,0 +1,49 @@
+import { Command } from "commander";
+import type { ReadOptions } from "../../io/index.js";
+import { SAMPLES_HELP, withReadFlags } from "../flags.js";
+import { counted } from "../format.js";
+import { checkOutput } from "../outputs.js";
+import { action, type Result, type Session } from "../session.js";
+
+export const evaluateCommand: Command = withReadFlags(new Command("evaluate"))
+  .description("say how likely samples are under a net")
+  .argument("<net>", "a model file")
+  .argument("<samples>", SAMPLES_HELP)
+  .option("-o, --output <file>", "also write each sample's log-likelihood to this CSV file")
+  .action(action(evaluateFile));
+
+const DECIMALS = 3;
+
+async function evaluateFile(
+  { run, writing }: Session,
+  flags: ReadOptions & { output?: string },
+  netPath: string,
+  samplesPath: string,
+): Promise<Result> {
+  const { output } = flags;
+  if (output !== undefined) checkOutput(output, netPath, samplesPath);
+  const { loadNet, readSamples } = await import("../../io/index.js");
+  const { writeAtomically } = await import("../../io/atomic.js");
+  const { evaluate } = await import("../../ask/evaluate.js");
+  const net = await loadNet(netPath, run);
+  const { perSample, ...result } = await evaluate(
+    net,
+    await readSamples(samplesPath, { ...flags, ...run }),
+    run,
+  );
+  const lines = [
+    `Mean log-likelihood of ${counted(perSample.length, "sample")}, in nats (higher is better):`,
+    `  this net             ${result.logLikelihood.toFixed(DECIMALS)}${result.bound ? ", a lower bound" : ""}`,
+    `  independent columns  ${result.independent.toFixed(DECIMALS)}, at the rates that they have in these samples`,
+  ];
+  if (output !== undefined) {
+    await writing(writeAtomically(output, csvOf(perSample), run.signal));
+    lines.push(`Wrote each sample's figure to ${output}.`);
+  }
+  return { json: { samples: perSample.length, ...result }, lines };
+}
+
+function* csvOf(values: Float64Array): Generator<string> {
+  yield "sample,logLikelihood\n";
+  for (const [sample, value] of values.entries()) yield `${sample},${value.toFixed(DECIMALS)}\n`;
+}

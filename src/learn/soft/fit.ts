@@ -1,0 +1,107 @@
+/* The learner of logistic layers. docs/logistic-layers.md describes the method. */
+
+import type { FitLayer, FitSettings } from "../../fit/fitted.js";
+import { countItems, countRows, type Lists, sliceLists } from "../../matrix/lists.js";
+import type { Level } from "../../net/logistic/levels.js";
+import { Random } from "../../random.js";
+import { Average } from "./average.js";
+import { replenish } from "./grow.js";
+import { Intake, type WINDOW } from "./intake.js";
+import { mean } from "./judge.js";
+import { Search } from "./search.js";
+import { noCodes, type State, shareLists } from "./state.js";
+import { type Findings, summarize } from "./summary.js";
+import { Trainer } from "./trainer.js";
+
+/** A tenth of the rows are held out, but a quarter up to this many, and never more ones than this. */
+const HELD_OUT = { share: 0.1, smallShare: 0.25, smallRows: 300, ones: 30_000 };
+/** Three units give eight lengths. More would only take slices of the columns, and look like topics. */
+const LENGTH_UNITS = 3;
+/** The net's shape is chosen on this much of the table at most, since each trial costs as many passes. */
+const SEARCHED = { rows: 2 ** 15, ones: 2 ** 20 };
+/** The passes whose mean is the result, and the fewest of them in each window. */
+const AVERAGED = { passes: 28, perWindow: 4 };
+
+export interface SoftLimits {
+  /** The most units in layer 0, and the most layers. */
+  readonly units: number;
+  readonly depth: number;
+  readonly window?: typeof WINDOW;
+}
+
+interface Choice {
+  readonly state: State;
+  /** The units that layer 0 may grow to. Rows that the search did not see may show rarer ones. */
+  readonly room: number;
+}
+
+function countHeldOut(rows: Lists): number {
+  const count = countRows(rows);
+  const wanted = Math.max(HELD_OUT.share * count, Math.min(HELD_OUT.smallShare * count, HELD_OUT.smallRows));
+  return Math.floor(
+    Math.min(wanted, Math.max(HELD_OUT.smallRows, (HELD_OUT.ones * count) / countItems(rows))),
+  );
+}
+
+/** Chooses the net's shape on all but the last of `rows`, which are held out. */
+async function choose(
+  settings: FitSettings,
+  intake: Intake,
+  rows: Lists,
+  limits: SoftLimits,
+): Promise<Findings & Choice> {
+  const samples = countHeldOut(rows);
+  const split = countRows(rows) - samples;
+  const searched = Math.min(
+    split,
+    SEARCHED.rows,
+    Math.ceil((SEARCHED.ones * countRows(rows)) / countItems(rows)),
+  );
+  const trainer = new Trainer(settings, await intake.table(sliceLists(rows, 0, searched)));
+  const unseen = shareLists(settings.job, "held out", sliceLists(rows, split, split + samples));
+  const search = await Search.start(settings, trainer, unseen, intake.nodeOf.length);
+  const { independent } = search;
+  let best = await search.widen(limits.units);
+  const onlyLength = best !== independent && (await search.carriesOnlyLength(best));
+  if (onlyLength) best = await search.widen(Math.min(LENGTH_UNITS, limits.units));
+  else if (best !== independent) {
+    best = await search.tunePenalty(await search.fold(best));
+    best = await search.deepen(best, limits.depth);
+  }
+  const heldOut = { samples, logLikelihood: mean(best.scores), independent: mean(independent.scores) };
+  const room = searched < split && best !== independent && !onlyLength ? limits.units : best.levels[0].units;
+  return { state: best.state, room, onlyLength, heldOut: samples > 0 ? heldOut : undefined };
+}
+
+/** Trains on every row of every window, and returns the mean of the last passes, with the last window's codes. */
+async function finish(
+  settings: FitSettings,
+  intake: Intake,
+  rows: Lists,
+  chosen: Choice,
+): Promise<{ levels: Level[]; rows: Lists; codes: readonly Lists[] }> {
+  const passes = Math.max(AVERAGED.perWindow, Math.ceil(AVERAGED.passes / intake.windows.length));
+  const average = new Average();
+  let trainer = new Trainer(settings, await intake.table(rows));
+  let state = await trainer.admit(chosen.state);
+  state = replenish(trainer.table, state, chosen.room, new Random(settings.seed, "finish"));
+  state = await trainer.train(await trainer.settle(state), passes, average);
+  for (let window = 1; window < intake.windows.length; window++) {
+    const next = await settings.stopwatch.time("read", () => intake.window(window));
+    trainer = new Trainer(settings, await intake.table(next));
+    state = await trainer.admit({ ...state, codes: state.codes.map(() => noCodes(0)) });
+    state = await trainer.train(state, passes, average);
+  }
+  return { levels: average.levels, rows: trainer.table.rows, codes: state.codes };
+}
+
+/** Fits a logistic layer together with those above it, which are its prior. */
+export function softly(limits: SoftLimits): FitLayer {
+  return async (samples, settings) => {
+    const { job, seed, stopwatch } = settings;
+    const [intake, rows] = await stopwatch.time("read", () => Intake.open(job, samples, seed, limits.window));
+    const chosen = await choose(settings, intake, rows, limits);
+    const fit = await finish(settings, intake, rows, chosen);
+    return stopwatch.time("report", () => summarize(job, samples, intake.nodeOf, fit, chosen));
+  };
+}

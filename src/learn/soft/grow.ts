@@ -1,0 +1,82 @@
+/* New units. Each starts as the ones of a random sample, and the passes that follow make something of it or not. */
+
+import { countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
+import { concatWeighted } from "../../matrix/weighted.js";
+import { independentLevel, type Level, logit } from "../../net/logistic/levels.js";
+import type { Random } from "../../random.js";
+import { noCodes, type State, type Table } from "./state.js";
+
+/** A new unit's weights, its most children, and how many of a batch of new units are on in a sample. */
+const SEED = { weight: 2.5, children: 30, active: 2 };
+const MAX_RATE = 0.1;
+/** Trying fewer units than this saves no time worth having. */
+export const FEW_UNITS = 128;
+
+/** A unit accounts for a child on which it has this weight. */
+const STRONG = 1;
+/** Samples to try for each new unit, since many leave under two ones. */
+const TRIES = 16;
+
+/**
+ * Part of a sample: either the ones that no unit of its code accounts for, which may be a missing unit, or those
+ * that one of them does, which may be half of a unit that should be two.
+ */
+function partOf(level: Level, ones: Int32Array, code: Int32Array, random: Random): Int32Array {
+  const splitting = code.length > 0 && random.below(2) === 0;
+  const accounted = new Set<number>();
+  for (const unit of splitting ? [code[random.below(code.length)]] : code) {
+    for (let edge = level.indptr[unit]; edge < level.indptr[unit + 1]; edge++) {
+      if (level.weights[edge] >= STRONG) accounted.add(level.indices[edge]);
+    }
+  }
+  return ones.filter((node) => accounted.has(node) === splitting);
+}
+
+function seedsFor(level: Level, rows: Lists, codes: Lists, count: number, random: Random): Int32Array[] {
+  const seeds: Int32Array[] = [];
+  for (const row of random.permutation(countRows(rows)).subarray(0, TRIES * count)) {
+    if (seeds.length === count) break;
+    const part = partOf(level, rowOf(rows, row), rowOf(codes, row), random);
+    if (part.length < 2) continue;
+    seeds.push(
+      random
+        .subset(Math.min(SEED.children, part.length), part.length)
+        .map((i) => part[i])
+        .sort(),
+    );
+  }
+  return seeds;
+}
+
+/** Adds up to `count` units to a level. Adding them to the last one, which has none, makes the net deeper. */
+export function grow(table: Table, state: State, index: number, count: number, random: Random): State {
+  const level = state.levels[index];
+  const codes = index < state.codes.length ? state.codes : [...state.codes, noCodes(countRows(table.rows))];
+  const seeds = listsFrom(seedsFor(level, codes[index - 1] ?? table.rows, codes[index], count, random));
+  const added = countRows(seeds);
+  if (added === 0) return state;
+  const above = state.levels[index + 1] ?? independentLevel([]);
+  const edges = concatWeighted([
+    level,
+    { ...seeds, weights: new Float32Array(seeds.indices.length).fill(SEED.weight) },
+  ]);
+  const units = level.units + added;
+  const thresholds = new Float32Array(units).fill(-logit(Math.min(MAX_RATE, SEED.active / added)));
+  thresholds.set(above.thresholds);
+  return {
+    ...state,
+    levels: state.levels.toSpliced(
+      index,
+      2,
+      { ...level, ...edges, units },
+      { ...above, nodes: units, thresholds },
+    ),
+    codes,
+  };
+}
+
+/** Adds as many units to layer 0 as it has, up to `most` in all. */
+export function replenish(table: Table, state: State, most: number, random: Random): State {
+  const [{ units }] = state.levels;
+  return grow(table, state, 0, Math.min(Math.max(FEW_UNITS, units), most - units), random);
+}

@@ -1,0 +1,161 @@
+/* Chooses the units, the penalty and the depth. Each change is trained briefly, and then held-out rows decide. */
+
+import type { FitSettings } from "../../fit/fitted.js";
+import { type Lists, rowLength } from "../../matrix/lists.js";
+import { independentLevel, type Level } from "../../net/logistic/levels.js";
+import { Random } from "../../random.js";
+import { Average } from "./average.js";
+import { FEW_UNITS, grow, replenish } from "./grow.js";
+import { beats, judge, mean } from "./judge.js";
+import { shuffleOnes } from "./shuffle.js";
+import { ratesIn, type State, shareLists } from "./state.js";
+import { tidy } from "./tidy.js";
+import type { Trainer } from "./trainer.js";
+
+/** The units of the first try, the factor from one try to the next, and the share that survives when they are too few. */
+const WIDTHS = { first: FEW_UNITS, factor: 4, crowded: 0.6 };
+/** A new layer starts with a unit for every four below, and is not tried with fewer than four. */
+const NARROWING = 4;
+/** Units with a higher cosine may be one unit twice. A unit has 0.71 with its union with another. */
+const ALIKE_COSINE = 0.75;
+/** The penalty starts here, and moves by this factor, this many times at most. */
+const PENALTIES = { first: 2.5, factor: 2, steps: 3 };
+/**
+ * Half the penalty gives about three times the edges, which are slower to use and to read. So it must add this share
+ * to the gain over independent columns, and is not tried once a pass visits this many edges of active units.
+ */
+const DENSER = { gain: 0.01, visits: 2 ** 24 };
+/** The passes of a trial that are averaged. */
+const AVERAGED = 6;
+/** A deep net needs more annealing steps before its likelihood shows, so depth is judged with more. */
+const STEPS = { flat: 12, deep: 48 };
+/** Units carry only the rows' length if shuffled rows keep this share of the gain over independent columns. */
+const LENGTH_SHARE = 0.9;
+
+export interface Trial {
+  readonly state: State;
+  /** The mean of its last passes, and under that the log-likelihood of each held-out row. */
+  readonly levels: readonly Level[];
+  readonly scores: Float64Array;
+}
+
+function countVisits({ levels: [level], codes: [codes] }: State): number {
+  return codes.indices.reduce((visits, unit) => visits + rowLength(level, unit), 0);
+}
+
+export class Search {
+  readonly #random: Random;
+
+  /**
+   * @param heldOut rows in shared memory that are not in the trainer's table
+   * @param independent the net with no units
+   */
+  private constructor(
+    private readonly settings: FitSettings,
+    private readonly trainer: Trainer,
+    private readonly heldOut: Lists,
+    readonly independent: Trial,
+  ) {
+    this.#random = new Random(settings.seed, "search");
+  }
+
+  static async start(
+    settings: FitSettings,
+    trainer: Trainer,
+    heldOut: Lists,
+    nodes: number,
+  ): Promise<Search> {
+    const levels = [independentLevel(ratesIn(trainer.table.rows, nodes))];
+    const state = { levels, codes: [], penalty: PENALTIES.first, passes: 0 };
+    const scores = await judge(settings, levels, heldOut, 0);
+    return new Search(settings, trainer, heldOut, { state, levels, scores });
+  }
+
+  /**
+   * Finds layer 0's units, up to `most`. A layer with too few fuses them, and does not come apart when more are
+   * added. So each try starts afresh with more, until many are left over. Then the few that are missing are added.
+   */
+  async widen(most: number): Promise<Trial> {
+    let best = this.independent;
+    for (let count = Math.min(WIDTHS.first, most); ; count = Math.min(WIDTHS.factor * count, most)) {
+      const trial = await this.#try(this.#grown(this.independent.state, 0, count));
+      if (!beats(trial.scores, best.scores)) break;
+      best = trial;
+      if (count === most || trial.levels[0].units < WIDTHS.crowded * count) break;
+    }
+    if (best.levels[0].units === 0) return this.independent;
+    const more = await this.#try(replenish(this.trainer.table, best.state, most, this.#random));
+    return beats(more.scores, best.scores) ? more : best;
+  }
+
+  /** Folds units that are much alike into one, unless that clearly does harm: two alike may stand for more and less. */
+  async fold(best: Trial): Promise<Trial> {
+    const folded = tidy(this.trainer.table, best.state, ALIKE_COSINE);
+    if (folded === best.state) return best;
+    const trial = await this.#try(folded);
+    return beats(best.scores, trial.scores, 2) ? best : trial;
+  }
+
+  /** Raises the penalty while that does no harm, or lowers it while that clearly helps. */
+  async tunePenalty(start: Trial): Promise<Trial> {
+    const margin = DENSER.gain * this.#gainOf(start.scores);
+    const step = async ({ state }: Trial, up: boolean): Promise<Trial | undefined> => {
+      if (!up && countVisits(state) > DENSER.visits) return undefined;
+      return this.#try({ ...state, penalty: state.penalty * PENALTIES.factor ** (up ? 1 : -1) });
+    };
+    // Either trial gains from its further passes, so the two are first set against each other.
+    const [higher, lower] = [await step(start, true), await step(start, false)];
+    const up = lower === undefined || (higher !== undefined && mean(higher.scores) >= mean(lower.scores));
+    let best = start;
+    let next = up ? higher : lower;
+    for (
+      let steps = 1;
+      next !== undefined && mean(next.scores) >= mean(best.scores) + (up ? 0 : margin);
+      steps++
+    ) {
+      best = next;
+      next = steps < PENALTIES.steps ? await step(best, up) : undefined;
+    }
+    return best;
+  }
+
+  /** Adds layers, up to `most` in all, while that helps. */
+  async deepen(start: Trial, most: number): Promise<Trial> {
+    let best = { ...start, scores: await judge(this.settings, start.levels, this.heldOut, STEPS.deep) };
+    for (let depth = 1; depth < most && best.state.codes.length === depth; depth++) {
+      const count = Math.floor(best.levels[depth].nodes / NARROWING);
+      if (count < NARROWING) break;
+      const trial = await this.#try(this.#grown(best.state, depth, count), STEPS.deep);
+      if (beats(trial.scores, best.scores)) best = trial;
+    }
+    return best;
+  }
+
+  /** Whether the net knows nothing of the rows but how many ones they have, so that it likes them as well shuffled. */
+  async carriesOnlyLength({ levels, scores }: Trial): Promise<boolean> {
+    const rows = shareLists(
+      this.settings.job,
+      "shuffled",
+      shuffleOnes(this.heldOut, levels[0].nodes, this.#random),
+    );
+    return (
+      this.#gainOf(await judge(this.settings, levels, rows, STEPS.flat)) > LENGTH_SHARE * this.#gainOf(scores)
+    );
+  }
+
+  #gainOf(scores: Float64Array): number {
+    return mean(scores) - mean(this.independent.scores);
+  }
+
+  #grown(state: State, level: number, count: number): State {
+    return grow(this.trainer.table, state, level, count, this.#random);
+  }
+
+  async #try(changed: State, steps: number = STEPS.flat): Promise<Trial> {
+    const average = new Average();
+    const state = await this.trainer.train(await this.trainer.settle(changed), AVERAGED, average);
+    const { levels } = average;
+    const scores = await judge(this.settings, levels, this.heldOut, steps);
+    return { state, levels, scores };
+  }
+}

@@ -1,0 +1,48 @@
+import type { FitSettings } from "../../fit/fitted.js";
+import { concatLists, countRows } from "../../matrix/lists.js";
+import type { Average } from "./average.js";
+import { draw } from "./draw.js";
+import { refit } from "./refit.js";
+import { noCodes, type State, type Table } from "./state.js";
+import { tidy } from "./tidy.js";
+
+/** The sweeps that bring a new sample's chain near enough to it. */
+const WARM_UP_SWEEPS = 6;
+/** New units all look alike at first, since each picks up the length of the rows. With fewer passes they are folded. */
+const SETTLING_PASSES = 12;
+
+/** Stochastic EM on one table: draw each sample's code, refit the edges to the codes, and again. */
+export class Trainer {
+  constructor(
+    private readonly settings: FitSettings,
+    readonly table: Table,
+  ) {}
+
+  /** Runs some passes, and adds each one's levels to `average`. */
+  async train(start: State, passes: number, average?: Average): Promise<State> {
+    const { job, seed, stopwatch } = this.settings;
+    let state = start;
+    for (let pass = 1; pass <= passes; pass++) {
+      state = await stopwatch.time("draw", () => draw(job, this.table, state, seed));
+      state = await stopwatch.time("refit", () => refit(job, this.table, state));
+      average?.add(state.levels);
+      job.report("train", pass, passes);
+    }
+    return state;
+  }
+
+  /** Gives a change time to find its place, and then drops the units that have found none. */
+  async settle(start: State): Promise<State> {
+    const state = await this.train(start, SETTLING_PASSES);
+    return this.settings.stopwatch.time("tidy", async () => tidy(this.table, state));
+  }
+
+  /** Starts chains for the table's last samples, which have no codes in `state`. */
+  admit(state: State): Promise<State> {
+    const { job, seed, stopwatch } = this.settings;
+    const codes = state.codes.map((own) =>
+      concatLists([own, noCodes(countRows(this.table.rows) - countRows(own))]),
+    );
+    return stopwatch.time("draw", () => draw(job, this.table, { ...state, codes }, seed, WARM_UP_SWEEPS));
+  }
+}

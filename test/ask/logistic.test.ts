@@ -1,0 +1,76 @@
+import { describe, expect, test } from "vitest";
+import { audit, createEngine, encode, evaluate, sample, suggest } from "../../src/index.js";
+import { exactChance, exactGivenRest, exactPosterior, layerOf, mean, randomNet } from "../soft/support.js";
+import { rowsOf, samplesOf } from "../support/matrices.js";
+
+describe.each([[[12, 5]], [[12, 4, 2]]])("a logistic net of widths %j", async (widths) => {
+  const net = randomNet(widths);
+  const samples = await sample(net, { count: 200 });
+  const rows = await rowsOf(samples);
+
+  test("has the likelihood that an exact sum gives", async () => {
+    const exact = rows.map((row) => Math.log(exactChance(net, row)));
+    const { logLikelihood, perSample, bound } = await evaluate(net, samples);
+    expect(bound).toBe(true);
+    expect(Math.abs(logLikelihood - mean(exact))).toBeLessThan(0.05);
+    expect(mean(exact.map((value, row) => Math.abs(value - perSample[row])))).toBeLessThan(0.25);
+  });
+
+  test("encodes to the exact posterior, or to the units that it favours", async () => {
+    const exact = rows.flatMap((row) => exactPosterior(net, row));
+    const chances = (await rowsOf(await encode(net, samples, { layer: 0, probabilities: true }))).flat();
+    expect(mean(exact.map((chance, i) => Math.abs(chance - chances[i])))).toBeLessThan(0.02);
+    expect((await rowsOf(await encode(net, samples, { layer: 0 }))).flat()).toEqual(
+      chances.map((chance) => +(chance > 0.5)),
+    );
+  });
+
+  test("suggests every node that is off, best first, with its exact chance", async () => {
+    const { cells } = await suggest(net, samples, { top: 100 });
+    expect(cells).toHaveLength(rows.flat().filter((bit) => bit === 0).length);
+    expect(cells).toEqual(cells.toSorted((a, b) => a.sample - b.sample || b.probability - a.probability));
+    const errors = cells.map(
+      ({ sample, node, probability }) => probability - exactGivenRest(net, rows[sample], node),
+    );
+    expect(mean(errors.map(Math.abs))).toBeLessThan(0.02);
+    const first = (await suggest(net, samples, { top: 1 })).cells;
+    expect(first).toEqual(cells.filter(({ sample }, i) => sample !== cells[i - 1]?.sample));
+  });
+
+  test("audits every node that is on, oddest first, with its exact chance", async () => {
+    const { cells } = await audit(net, samples, { top: 10_000 });
+    expect(cells).toHaveLength(rows.flat().filter((bit) => bit === 1).length);
+    expect(cells).toEqual(cells.toSorted((a, b) => a.probability - b.probability));
+    const errors = cells.map(
+      ({ sample, node, probability }) => probability - exactGivenRest(net, rows[sample], node),
+    );
+    expect(mean(errors.map(Math.abs))).toBeLessThan(0.03);
+    expect((await audit(net, samples, { top: 7 })).cells).toEqual(cells.slice(0, 7));
+  });
+});
+
+test("with no units the likelihood is exact, and the columns' own rates give the independent figure", async () => {
+  const net = { layers: [layerOf([], [0, Math.log(3)])], topActive: null };
+  const rows = [
+    [1, 1],
+    [1, 0],
+    [0, 0],
+    [0, 0],
+  ];
+  const { logLikelihood, independent, bound } = await evaluate(net, samplesOf(rows));
+  expect(bound).toBe(false);
+  expect(logLikelihood).toBeCloseTo(Math.log(0.5) + 0.25 * Math.log(0.25) + 0.75 * Math.log(0.75), 6);
+  expect(independent).toBeCloseTo(logLikelihood, 6);
+});
+
+test("answers do not depend on the threads", async () => {
+  const net = randomNet([40, 8, 2]);
+  const samples = await sample(net, { count: 1000 });
+  const answers = [];
+  for (const threads of [1, 3]) {
+    const engine = createEngine({ threads });
+    answers.push(await Promise.all([evaluate, suggest, audit].map((ask) => ask(net, samples, { engine }))));
+    await engine.close();
+  }
+  expect(answers[0]).toEqual(answers[1]);
+});

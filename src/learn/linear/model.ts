@@ -1,5 +1,5 @@
 import type { Job } from "../../engine/job.js";
-import { type Lists, listsFrom, rowOf, transpose } from "../../matrix/lists.js";
+import { type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import type { Layer } from "../../net/net.js";
 
 /**
@@ -64,19 +64,6 @@ export function layerOf(units: readonly Edges[], rates: ArrayLike<number>, nodes
     weights,
     rates: Float32Array.from(rates),
   };
-}
-
-/** Weighted lists turned over, from units' children to nodes' parents or back. */
-export function turnOver(
-  lists: Lists,
-  values: ArrayLike<number>,
-  columns: number,
-): Lists & { weights: Float32Array } {
-  const turned = transpose(lists, columns);
-  const next = turned.indptr.slice();
-  const weights = new Float32Array(turned.indices.length);
-  for (let i = 0; i < weights.length; i++) weights[next[lists.indices[i]]++] = values[i];
-  return { ...turned, weights };
 }
 
 export function emptyModel(nodes: number): Model {

@@ -1,7 +1,8 @@
 import { LANES } from "../../engine/kernels/linear.js";
 import type { Context } from "../../engine/task.js";
 import { type Lists, rowLength, transpose } from "../../matrix/lists.js";
-import { edgesOf, type Model, offsetsOf, ROUNDING_VARIANCE, type Rows, sum, turnOver } from "./model.js";
+import { transposeWeighted } from "../../matrix/weighted.js";
+import { edgesOf, type Model, offsetsOf, ROUNDING_VARIANCE, type Rows, sum } from "./model.js";
 import { squaredLength } from "./overlaps.js";
 import { type Parents, Regression } from "./regression.js";
 
@@ -58,7 +59,7 @@ export class NodeFitter {
     const { layer } = model;
     this.#uses = transpose(codes, layer.units, (length) => arena.zeros(Int32Array, length));
     this.rates = Float64Array.from(layer.rates, (_, unit) => rowLength(this.#uses, unit) / rows.count);
-    this.#parents = turnOver(layer, layer.weights, layer.nodes);
+    this.#parents = transposeWeighted(layer, layer.nodes);
     this.#offsets = arena.zeros(Float32Array, layer.nodes + LANES);
     this.#offsets.set(offsetsOf(model));
     this.#totals = arena.zeros(Float64Array, 2 * LANES);

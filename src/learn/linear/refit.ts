@@ -1,8 +1,9 @@
 import type { Job } from "../../engine/job.js";
 import { LANES } from "../../engine/kernels/linear.js";
 import { defineTask, type Range } from "../../engine/task.js";
-import { concatLists, type Lists, listsFrom } from "../../matrix/lists.js";
-import { type Fit, type Model, type Rows, shareModel, sum, turnOver } from "./model.js";
+import { type Lists, listsFrom } from "../../matrix/lists.js";
+import { concatWeighted, transposeWeighted } from "../../matrix/weighted.js";
+import { type Fit, type Model, type Rows, shareModel, sum } from "./model.js";
 import { type Bar, NodeFitter, type RefitInput } from "./node-fitter.js";
 
 /** Lets through a false edge in 16,000 tries, which the finish removes, and finds true ones early. */
@@ -26,7 +27,7 @@ export async function refit(job: Job, rows: Rows, model: Model, codes: Lists, ba
     .split(Math.ceil(nodes / LANES), { max: TILES_PER_TASK })
     .map((tiles) => ({ ...input, ...tiles }));
   const parts = await job.map(refitNodes, inputs, "refit");
-  const joined = (name: "weights" | "means" | "variances"): Float64Array => {
+  const joined = (name: "means" | "variances"): Float64Array => {
     const whole = new Float64Array(sum(parts.map((part) => part[name].length)));
     parts.reduce((start, part) => {
       whole.set(part[name], start);
@@ -34,7 +35,7 @@ export async function refit(job: Job, rows: Rows, model: Model, codes: Lists, ba
     }, 0);
     return whole;
   };
-  const edges = turnOver(concatLists(parts), joined("weights"), units);
+  const edges = transposeWeighted(concatWeighted(parts), units);
   const rates = parts[0].rates as Float32Array;
   return {
     layer: { ...model.layer, ...edges, rates },

@@ -1,5 +1,17 @@
+/**
+ * How far a net or a layer can be trusted, as told from the samples alone.
+ *
+ * - `recovered`: it accounts for the samples up to independent noise. Nearly every unit is a true one.
+ * - `partial`: most units are sound, and a note says what is left.
+ * - `rough`: it describes the samples, but its units should not be taken for their causes.
+ * - `none`: no structure was found.
+ */
+export type Verdict = "recovered" | "partial" | "rough" | "none";
+
 /** How well one learned layer explains the rows below it. */
 export interface LayerReport {
+  /** Absent from the paper's method, and from models that were saved before there were verdicts. */
+  readonly verdict?: Verdict;
   readonly units: number;
   readonly edges: number;
   readonly negativeEdges: number;

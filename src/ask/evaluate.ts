@@ -4,9 +4,15 @@ import { ListsBuilder } from "../matrix/lists.js";
 import type { Samples } from "../matrix/samples.js";
 import type { Net } from "../net/net.js";
 import type { ApplyOptions, Portion } from "../net/ready.js";
+import { checkInteger } from "../options.js";
 import { entropy } from "../stats/entropy.js";
 import type { Basket } from "./basket.js";
 import { forEachSample, pose } from "./question.js";
+
+export interface EvaluateOptions extends ApplyOptions {
+  /** The annealing steps for each sample of a logistic net, 32 by default. More take longer, and tighten the bound. */
+  steps?: number;
+}
 
 export interface Evaluation {
   /** The mean over the samples, in nats. Higher is better. */
@@ -21,15 +27,21 @@ export interface Evaluation {
   readonly unknown: readonly string[];
 }
 
-export const evaluateTask = defineTask("ask.evaluate", (portion: Portion, context: Context) => {
-  const values: number[] = [];
-  const seen = new ListsBuilder();
-  forEachSample(context, portion, (oracle, ones) => {
-    values.push(oracle.logLikelihood(ones));
-    seen.addRow(ones);
-  });
-  return { values: Float64Array.from(values), ones: seen.finish().indices };
-});
+/** Past the most, the rounding of the chains' floats would outweigh what more steps gain. */
+const STEPS = { usual: 32, most: 10_000 };
+
+export const evaluateTask = defineTask(
+  "ask.evaluate",
+  (portion: Portion & { steps: number }, context: Context) => {
+    const values: number[] = [];
+    const seen = new ListsBuilder();
+    forEachSample(context, portion, (oracle, ones) => {
+      values.push(oracle.logLikelihood(ones, portion.steps));
+      seen.addRow(ones);
+    });
+    return { values: Float64Array.from(values), ones: seen.finish().indices };
+  },
+);
 
 /**
  * How likely samples, or one basket, are under a net of threshold or logistic layers. Of two nets, the one with
@@ -41,15 +53,17 @@ export const evaluateTask = defineTask("ask.evaluate", (portion: Portion, contex
 export async function evaluate(
   net: Net,
   input: Samples | Basket,
-  options: ApplyOptions = {},
+  options: EvaluateOptions = {},
 ): Promise<Evaluation> {
+  const steps = checkInteger("steps", options.steps ?? STEPS.usual, 1, STEPS.most);
   const { job, portions, rows, unknown } = await pose(net, input, options);
   if (rows === 0) throw badInput("samples", "has no rows");
   job.requireMemory(Float64Array.BYTES_PER_ELEMENT * rows, `a figure for each of ${rows} samples`);
   const perSample = new Float64Array(rows);
   const counts = new Map<number, number>();
+  const inputs = portions.map((portion) => ({ ...portion, steps }));
   let done = 0;
-  for await (const { values, ones } of job.stream(evaluateTask, portions, "evaluate")) {
+  for await (const { values, ones } of job.stream(evaluateTask, inputs, "evaluate")) {
     perSample.set(values, done);
     done += values.length;
     for (const node of ones) counts.set(node, (counts.get(node) ?? 0) + 1);

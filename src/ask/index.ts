@@ -1,4 +1,4 @@
 export type { Basket } from "./basket.js";
-export { type Evaluation, evaluate } from "./evaluate.js";
+export { type EvaluateOptions, type Evaluation, evaluate } from "./evaluate.js";
 export { type Explanation, explain } from "./explain.js";
 export { audit, type Cell, type Ranking, type RankOptions, suggest } from "./rank.js";

@@ -4,7 +4,6 @@ import { levelsOf, logistic } from "../net/logistic/levels.js";
 import type { Layer } from "../net/net.js";
 import { descending, type Oracle, type Prediction } from "./oracle.js";
 
-const LIKELIHOOD_STEPS = 64;
 const PREDICTION_SWEEPS = 64;
 
 export function logisticOracle(context: Context, layers: readonly Layer[]): Oracle {
@@ -14,7 +13,7 @@ export function logisticOracle(context: Context, layers: readonly Layer[]): Orac
   const restingChance = (node: number): number => logistic(-thresholds[node]);
   return {
     byRest: descending(nodes, restingChance),
-    logLikelihood: (ones) => chains.anneal(ones, LIKELIHOOD_STEPS),
+    logLikelihood: (ones, steps) => chains.anneal(ones, steps),
     predict(ones): Prediction {
       const moved = new Map<number, number>();
       chains.anneal(ones, WARM_UP_STEPS);

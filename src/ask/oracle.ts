@@ -1,7 +1,7 @@
 /** What a net says of one sample at a time. It lives on one thread, and takes the sample's ones in order. */
 export interface Oracle {
-  /** In nats. Where the net has units, it is on average a lower bound. */
-  logLikelihood(ones: Int32Array): number;
+  /** In nats. Where the net has units, it is on average a lower bound, which more `steps` may tighten. */
+  logLikelihood(ones: Int32Array, steps: number): number;
   /** It holds until the next call. */
   predict(ones: Int32Array): Prediction;
   /** The nodes, by their chance when no unit moves them, the likeliest first. */

@@ -16,6 +16,13 @@ describe.each([[[12, 5]], [[12, 4, 2]]])("a logistic net of widths %j", async (w
     expect(mean(exact.map((value, row) => Math.abs(value - perSample[row])))).toBeLessThan(0.25);
   });
 
+  test("has a bound that more steps tighten", async () => {
+    const exact = mean(rows.map((row) => Math.log(exactChance(net, row))));
+    const gap = async (steps) => exact - (await evaluate(net, samples, { steps })).logLikelihood;
+    expect(await gap(1)).toBeGreaterThan(0.1);
+    expect(Math.abs(await gap(1000))).toBeLessThan(0.01);
+  });
+
   test("encodes to the exact posterior, or to the units that it favours", async () => {
     const exact = rows.flatMap((row) => exactPosterior(net, row));
     const chances = (await rowsOf(await encode(net, samples, { layer: 0, probabilities: true }))).flat();

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import type { ReadOptions } from "../../io/index.js";
-import { SAMPLES_HELP, withReadFlags } from "../flags.js";
+import { parseNumber, SAMPLES_HELP, withReadFlags } from "../flags.js";
 import { counted } from "../format.js";
 import { checkOutput } from "../outputs.js";
 import { action, type Result, type Session } from "../session.js";
@@ -10,13 +10,18 @@ export const evaluateCommand: Command = withReadFlags(new Command("evaluate"))
   .argument("<net>", "a model file")
   .argument("<samples>", SAMPLES_HELP)
   .option("-o, --output <file>", "also write each sample's log-likelihood to this CSV file")
+  .option(
+    "--steps <count>",
+    "logistic nets: more annealing steps give a tighter bound (default: 32)",
+    parseNumber,
+  )
   .action(action(evaluateFile));
 
 const DECIMALS = 3;
 
 async function evaluateFile(
   { run, writing }: Session,
-  flags: ReadOptions & { output?: string },
+  flags: ReadOptions & { output?: string; steps?: number },
   netPath: string,
   samplesPath: string,
 ): Promise<Result> {
@@ -26,11 +31,8 @@ async function evaluateFile(
   const { writeAtomically } = await import("../../io/atomic.js");
   const { evaluate } = await import("../../ask/evaluate.js");
   const net = await loadNet(netPath, run);
-  const { perSample, ...result } = await evaluate(
-    net,
-    await readSamples(samplesPath, { ...flags, ...run }),
-    run,
-  );
+  const options = { ...flags, ...run };
+  const { perSample, ...result } = await evaluate(net, await readSamples(samplesPath, options), options);
   const lines = [
     `Mean log-likelihood of ${counted(perSample.length, "sample")}, in nats (higher is better):`,
     `  this net             ${result.logLikelihood.toFixed(DECIMALS)}${result.bound ? ", a lower bound" : ""}`,

@@ -70,10 +70,9 @@ export class Chains {
     const [{ nodes, thresholds }] = levels;
     this.#context = context;
     this.#levels = levels;
-    this.#staged = levels.reduceRight<Staged[]>(
-      (above, level) => [stage(context, level, above[0]), ...above],
-      [],
-    );
+    const staged: Staged[] = [];
+    for (const level of levels.toReversed()) staged.unshift(stage(context, level, staged[0]));
+    this.#staged = staged;
     this.#record = arena.record(...new Array<number>(CHAINS_VECTOR_INTS).fill(0), this.#staged[0].record);
     this.#ones = arena.uninitialized(Int32Array, nodes);
     this.#weights = arena.zeros(Float32Array, LANES);

@@ -65,6 +65,10 @@ export class Column {
     return this.tally[1] + this.tally[3] + this.tally[DRIVEN_ZERO];
   }
 
+  cellsIn(cellClass: number): number {
+    return this.tally[2 * cellClass] + this.tally[2 * cellClass + 1];
+  }
+
   isOn(sample: number): boolean {
     return (this.#cells[sample] & ON) !== 0;
   }

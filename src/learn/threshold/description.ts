@@ -3,8 +3,9 @@ import { countRows, type Lists, rowLength } from "../../matrix/lists.js";
 import { sharedArray } from "../../matrix/typed.js";
 import { CANCELLED, CLASSES, DRIVEN, endOf, IDLE, MISS_ROWS, missAt } from "../../net/encode/cells.js";
 import { Relation } from "./relation.js";
+import { Revisions } from "./revisions.js";
 
-/** The description as a task reads it. Every array is shared, and all but `cells` are read-only. */
+/** The description as a task reads it. Every array is shared, and no task writes to one. */
 export interface View {
   readonly samples: number;
   readonly nodes: number;
@@ -23,6 +24,9 @@ export interface View {
   /** Per node and class, the cells in that class. Read it through `cellsIn`, which works out the idle ones. */
   readonly cells: Int32Array;
 }
+
+/** Changes to `View.cells`, in pairs: a place there, and what to add to it. */
+export type Tallies = Int32Array;
 
 export function cellsIn({ cells, samples }: View, node: number, cellClass: number): number {
   const at = CLASSES * node;
@@ -46,17 +50,9 @@ export class Description {
   readonly codes: Relation;
   readonly misses: Relation;
   readonly cells: Int32Array;
-  /** Per node, 1 if its parents' samples have changed since it was refitted. */
-  readonly stale: Uint8Array;
   /** Per node, how many of its edges rest on little evidence. */
   readonly thin: Int32Array;
-
-  /** Per node, 1 if its edges have changed since the samples were encoded. */
-  readonly rewired: Uint8Array;
-  /** Whether the last tidying found nothing to do, and no code or edge has changed since. */
-  tidy = false;
-  /** Whether the last tidying had no suspects, and no unit or positive edge has come or gone since. */
-  clear = false;
+  readonly revisions: Revisions;
   /** Per entry of `parents`, in pieces, once the edges have real weights. No step but the summary may follow. */
   weights: readonly Float32Array[] = [];
 
@@ -69,9 +65,8 @@ export class Description {
     this.codes = new Relation(job);
     this.misses = new Relation(job);
     this.cells = sharedArray(Int32Array, CLASSES * nodes);
-    this.stale = sharedArray(Uint8Array, nodes);
-    this.rewired = sharedArray(Uint8Array, nodes);
-    this.thin = sharedArray(Int32Array, nodes);
+    this.revisions = new Revisions(nodes);
+    this.thin = new Int32Array(nodes);
   }
 
   /** No units and no samples. */
@@ -110,9 +105,13 @@ export class Description {
   /** Adds units that no sample uses yet. */
   async addUnits(children: Lists): Promise<void> {
     this.edges.tail.append(children);
-    this.clear = false;
-    for (const edge of children.indices) this.rewired[endOf(edge)] = 1;
+    this.revisions.touch("edges", children.indices.map(endOf));
     await this.edges.index("rows", 2 * this.nodes);
+  }
+
+  /** Applies a task's changes to the counts of cells. */
+  addTallies(tallies: Tallies): void {
+    for (let i = 0; i < tallies.length; i += 2) this.cells[tallies[i]] += tallies[i + 1];
   }
 
   /** Forgets the units that have no edges or no uses, which changes no sample, and renumbers the rest. */

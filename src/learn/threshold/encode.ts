@@ -6,7 +6,7 @@ import { countItems, countRows, type Lists, ListsBuilder, rowLength } from "../.
 import { CANCELLED, CLASSES, DRIVEN, MISS_ROWS, nodeOf } from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import { nodeErrorRate, pricesOf } from "./cost.js";
-import { cellsIn, type Description, missesIn, type View } from "./description.js";
+import { cellsIn, type Description, missesIn, type Tallies, type View } from "./description.js";
 import { reopenNodes } from "./refit.js";
 
 /** Bounds the lists that one task returns. */
@@ -15,6 +15,7 @@ const MISSES_PER_TASK = 2 ** 21;
 export interface Encoded {
   readonly codes: Lists;
   readonly misses: Lists;
+  readonly tallies: Tallies;
 }
 
 interface EncodeInput extends Range {
@@ -56,14 +57,18 @@ export function codeModel(job: Job, view: View, { newUses = [], retired = [] }: 
   return { nodes, children, parents, rates, noise };
 }
 
-/** Adds the encoder's tallies to the shared ones. */
-export function flushTallies(encoder: ThresholdEncoder, view: View): void {
-  for (let node = 0; node < view.nodes; node++) {
+/** What the encoder's repairs have changed since this was last asked. */
+export function takeTallies(encoder: ThresholdEncoder, { nodes }: View): Tallies {
+  const tallies = new ListsBuilder();
+  for (let node = 0; node < nodes; node++) {
     for (let cellClass = CANCELLED; cellClass <= DRIVEN; cellClass++) {
       const change = encoder.takeTally(node, cellClass);
-      if (change !== 0) Atomics.add(view.cells, CLASSES * node + cellClass, change);
+      if (change === 0) continue;
+      tallies.push(CLASSES * node + cellClass);
+      tallies.push(change);
     }
   }
+  return tallies.finish().indices;
 }
 
 /** A sample's code can improve only if it has a miss at an `open` node. It must change if it uses a retired unit. */
@@ -94,17 +99,18 @@ export const encodeTask = defineTask("threshold.encode", (input: EncodeInput, co
       misses.copyRow(view.misses, sample);
     }
   }
-  flushTallies(encoder, view);
-  return { codes: codes.finish(), misses: misses.finish() };
+  return { codes: codes.finish(), misses: misses.finish(), tallies: takeTallies(encoder, view) };
 });
 
+/** Repairs the samples that have a miss at a node whose edges have changed. */
 export async function encode(description: Description, changes: UnitChanges = {}): Promise<void> {
-  const { job, view } = description;
+  const { job, view, revisions } = description;
   const missCount = countItems(view.misses);
-  const open = description.rewired;
+  const open = job.shared("open", Uint8Array, view.nodes);
+  const anyOpen = missCount > 0 && revisions.markChanged("edges", "encode", open);
   const anyRetired = (changes.retired?.length ?? 0) > 0;
-  if (missCount === 0) open.fill(0);
-  if (!anyRetired && !changes.newUses?.length && !open.includes(1)) return;
+  revisions.markDone("encode");
+  if (!anyRetired && !changes.newUses?.length && !anyOpen) return;
   const shared = { key: job.key(), view, model: codeModel(job, view, changes), open, anyRetired };
   const max = Math.ceil((view.samples * MISSES_PER_TASK) / (missCount + 1));
   const inputs = job.split(view.samples, { max }).map((range) => ({ ...shared, ...range }));
@@ -114,14 +120,13 @@ export async function encode(description: Description, changes: UnitChanges = {}
   for await (const part of job.stream(encodeTask, inputs, "encode")) {
     codes.append(part.codes);
     misses.append(part.misses);
+    description.addTallies(part.tallies);
   }
-  open.fill(0);
-  description.tidy = false;
-  for (let i = 0; i < before.length; i++) {
-    if (view.cells[i] !== before[i]) description.stale[Math.floor(i / CLASSES)] = 1;
-  }
+  const moved: number[] = [];
+  for (let i = 0; i < before.length; i++)
+    if (view.cells[i] !== before[i]) moved.push(Math.floor(i / CLASSES));
+  revisions.touch("cells", moved);
   await description.codes.commit("rows", view.units);
-
   await description.misses.commit("rows", MISS_ROWS * view.nodes);
   if (changes.newUses?.length) reopenNodes(description);
 }

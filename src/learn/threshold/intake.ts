@@ -8,7 +8,7 @@ import { MISS_ROWS } from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import { Random } from "../../random.js";
 import type { Description, View } from "./description.js";
-import { codeModel, type Encoded, flushTallies } from "./encode.js";
+import { codeModel, type Encoded, takeTallies } from "./encode.js";
 import { hintsAtRealWeights } from "./weigh.js";
 
 /** Discovery starts with this many ones per node: about 20 samples for each of a node's parents. */
@@ -73,8 +73,7 @@ export const intakeTask = defineTask(
       }
       read += batch.rows;
     }
-    flushTallies(encoder, view);
-    return { codes: codes.finish(), misses: misses.finish(), read };
+    return { codes: codes.finish(), misses: misses.finish(), tallies: takeTallies(encoder, view), read };
   },
 );
 
@@ -142,6 +141,7 @@ export class Intake {
       for await (const part of job.stream(intakeTask, inputs, "read")) {
         description.codes.tail.append(part.codes);
         description.misses.tail.append(part.misses);
+        description.addTallies(part.tallies);
         this.read += part.read;
         missed ||= countItems(part.misses) > 0;
       }
@@ -149,7 +149,7 @@ export class Intake {
       this.#next += batches.length;
       if (this.read === description.samples) this.fair = this.read;
     }
-    description.tidy = false;
+    description.revisions.touch("cells");
     await description.codes.index("rows", view.units);
     await description.misses.index("rows", MISS_ROWS * view.nodes);
   }

@@ -1,11 +1,11 @@
 /* Step 3: with the codes fixed, give each node its cheapest set of parents. */
 
 import { type Context, defineTask, type Range } from "../../engine/task.js";
-import { countItems, type Lists, ListsBuilder, rowLength, rowOf } from "../../matrix/lists.js";
+import { countItems, type Lists, ListsBuilder, rowOf } from "../../matrix/lists.js";
 import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, MISS_ROWS, missAt } from "../../net/encode/cells.js";
 import { type Prices, pricesOf } from "./cost.js";
 import { type Degrees, degreesOf } from "./degrees.js";
-import type { Description, View } from "./description.js";
+import type { Description, Tallies, View } from "./description.js";
 import { type Allowed, NodeFit } from "./node.js";
 
 /** A node with this many misses, plus that many times the mean, may have stand-ins for its true parents. */
@@ -27,16 +27,19 @@ interface RefitInput extends Range {
   readonly allowed: Allowed;
   readonly degrees: Degrees | undefined;
   readonly stale: Uint8Array;
-  readonly thin: Int32Array;
-  readonly rewired: Uint8Array;
 }
 
 interface Refitted {
   readonly parents: Lists;
   readonly missed: Lists;
+  readonly tallies: Tallies;
+  /** In pairs, each refitted node and its thin edges. */
+  readonly thin: number[];
+  /** The nodes whose edges changed. */
+  readonly rewired: number[];
 }
 
-function refitNode(fit: NodeFit, node: number, { view, allowed, degrees, thin, rewired }: RefitInput): void {
+function refitNode(fit: NodeFit, node: number, { view, allowed, degrees }: RefitInput): void {
   const { column } = fit;
   fit.load(node);
   fit.improve(allowed);
@@ -50,11 +53,6 @@ function refitNode(fit: NodeFit, node: number, { view, allowed, degrees, thin, r
       allowed,
     );
   }
-  thin[node] = fit.thin.length;
-  for (const cellClass of [CANCELLED, DRIVEN]) {
-    view.cells[CLASSES * node + cellClass] = column.tally[2 * cellClass] + column.tally[2 * cellClass + 1];
-  }
-  if (fit.changed) rewired[node] = 1;
 }
 
 export const refitTask = defineTask("threshold.refit", (input: RefitInput, context: Context): Refitted => {
@@ -62,64 +60,83 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
   const fit = context.keep(key, () => new NodeFit(view, prices, degrees));
   const parents = new ListsBuilder();
   const missed = new ListsBuilder();
+  const tallies: number[] = [];
+  const thin: number[] = [];
+  const rewired: number[] = [];
   for (let node = start; node < end; node++) {
     if (stale[node]) {
       refitNode(fit, node, input);
       fit.column.write(parents, missed);
+      thin.push(node, fit.thin.length);
+      if (fit.changed) rewired.push(node);
+      for (const cellClass of [CANCELLED, DRIVEN]) {
+        const place = CLASSES * node + cellClass;
+        tallies.push(place, fit.column.cellsIn(cellClass) - view.cells[place]);
+      }
     } else {
       for (const negative of [false, true]) parents.copyRow(view.parents, edgeTo(node, negative));
       for (let row = 0; row < MISS_ROWS; row++) missed.copyRow(view.missed, missAt(node, row));
     }
   }
-  return { parents: parents.finish(), missed: missed.finish() };
+  return {
+    parents: parents.finish(),
+    missed: missed.finish(),
+    tallies: Int32Array.from(tallies),
+    thin,
+    rewired,
+  };
 });
 
-function countPositiveEdges({ parents, nodes }: View): number {
-  let count = 0;
-  for (let node = 0; node < nodes; node++) count += rowLength(parents, edgeTo(node, false));
-  return count;
-}
-
-/** Refits the stale nodes. */
+/** Refits the nodes whose cells have changed. */
 export async function refit(
   description: Description,
   { retired = [], degrees }: RefitOptions = {},
 ): Promise<void> {
-  const { job, view, stale, thin, rewired } = description;
+  const { job, view, thin, revisions } = description;
   const allowed = { negative: view.negative, retired: job.shared("retired", Uint8Array, view.units) };
   for (const unit of retired) {
     allowed.retired[unit] = 1;
-    for (const edge of rowOf(view.children, unit)) stale[endOf(edge)] = 1;
+    revisions.touch("cells", rowOf(view.children, unit).map(endOf));
   }
-  if (view.units === 0 || !stale.includes(1)) return;
-  const shared = { key: job.key(), view, prices: pricesOf(view), allowed, degrees, stale, thin, rewired };
+  const stale = job.shared("stale", Uint8Array, view.nodes);
+  if (view.units === 0 || !revisions.markChanged("cells", "refit", stale)) return;
+  const shared = { key: job.key(), view, prices: pricesOf(view), allowed, degrees, stale };
   const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map((range) => ({ ...shared, ...range }));
-  const positiveEdges = countPositiveEdges(view);
   const parents = description.edges.draft("columns");
   const missed = description.misses.draft("columns");
   for await (const part of job.stream(refitTask, inputs, "refit")) {
     parents.append(part.parents);
     missed.append(part.missed);
+    description.addTallies(part.tallies);
+    for (let i = 0; i < part.thin.length; i += 2) thin[part.thin[i]] = part.thin[i + 1];
+    if (part.rewired.length > 0) revisions.touch("edges", part.rewired);
   }
-  stale.fill(0);
-  if (rewired.includes(1)) description.tidy = false;
+  revisions.markDone("refit");
   await description.edges.commit("columns", view.units);
   await description.misses.commit("columns", view.samples);
-  if (countPositiveEdges(description.view) !== positiveEdges) description.clear = false;
 }
 
-/** Marks as stale the nodes that have misses or thin edges, which new samples or new units could change. */
-export function reopenNodes({ view, stale, thin }: Description): void {
+function nodesWhere({ nodes }: View, test: (node: number) => boolean): number[] {
+  const found: number[] = [];
+  for (let node = 0; node < nodes; node++) if (test(node)) found.push(node);
+  return found;
+}
+
+/** Has the next refit look at the nodes with misses or thin edges, which new samples or new units could change. */
+export function reopenNodes({ view, thin, revisions }: Description): void {
   const { indptr } = view.missed;
-  for (let node = 0; node < view.nodes; node++) {
-    if (thin[node] > 0 || indptr[missAt(node + 1, 0)] > indptr[missAt(node, 0)]) stale[node] = 1;
-  }
+  const isOpen = (node: number): boolean =>
+    thin[node] > 0 || indptr[missAt(node + 1, 0)] > indptr[missAt(node, 0)];
+  revisions.touch("cells", nodesWhere(view, isOpen));
 }
 
 /** The last refit, of the nodes with thin edges. */
 export async function refitThinEdges(description: Description): Promise<void> {
-  const { job, view, stale, thin } = description;
-  for (let node = 0; node < view.nodes; node++) if (thin[node] > 0) stale[node] = 1;
-  if (stale.includes(1)) await refit(description, { degrees: await degreesOf(job, view) });
+  const { job, view, thin, revisions } = description;
+  revisions.touch(
+    "cells",
+    nodesWhere(view, (node) => thin[node] > 0),
+  );
+  await refit(description, { degrees: await degreesOf(job, view) });
   await description.dropIdleUnits();
 }

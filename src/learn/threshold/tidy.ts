@@ -70,8 +70,9 @@ class Plan {
 
 /** Returns how many units it deleted or replaced. */
 export async function tidy(description: Description): Promise<number> {
-  const { view } = description;
-  if (view.units === 0 || description.tidy || description.clear) return 0;
+  const { view, revisions } = description;
+  if (view.units === 0 || revisions.isCurrent("tidy")) return 0;
+  revisions.markDone("tidy");
   const usesOf = (unit: number): number => rowLength(view.uses, unit);
   const suspects = (await findSuspects(description)).sort((a, b) => usesOf(a.unit) - usesOf(b.unit));
   const plan = new Plan();
@@ -94,7 +95,5 @@ export async function tidy(description: Description): Promise<number> {
   if (newcomers.length > 0) await description.addUnits(listsFrom(newcomers));
   if (leaving.encode.length > 0) await encode(description, { retired: leaving.encode, newUses });
   await description.dropIdleUnits();
-  description.tidy = plan.size === 0;
-  description.clear = suspects.length === 0;
   return plan.size;
 }

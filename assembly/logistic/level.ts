@@ -82,11 +82,14 @@ export class Level {
     return this.heavy ? this.states[node] : log(this.states[node]);
   }
 
-  /** A node's odds over its resting odds, or with `inverse` the other way round. */
+  /** A node's odds over its resting odds, or the `inverse`. Neither log-odds counts past `LIGHT_THRESHOLD`. */
   @inline lift(node: i32, inverse: bool): v128 {
     const now = inverse ? this.rests[node] : this.states[node];
     const before = inverse ? this.states[node] : this.rests[node];
-    return this.heavy ? exp(f32x4.sub(now, before)) : f32x4.div(now, before);
+    if (!this.heavy) return f32x4.div(now, before);
+    const low = splat(-LIGHT_THRESHOLD);
+    const high = splat(LIGHT_THRESHOLD);
+    return exp(f32x4.sub(clamp(now, low, high), clamp(before, low, high)));
   }
 
   @inline firstEdge(unit: i32): usize {

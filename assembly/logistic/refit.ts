@@ -150,7 +150,7 @@ function expectedOnes(regression: Regression, scaledCount: i32, restingOdds: v12
       }
     }
   }
-  return mulAdd(resting, splat(<f32>samples + 1), raised);
+  return mulAdd(resting, splat(<f32>samples), raised);
 }
 
 /** Lists each node's parents, and clears the weights and the hits. */
@@ -175,12 +175,12 @@ function scatter(regression: Regression, scaledCount: i32, nodes: Nodes, first: 
 export function refitNodes(regression: Regression, nodes: Nodes, count: i32, offset: i32): void {
   setConstants();
   const units = regression.units;
-  // One more sample, with no unit on and half a 1, keeps the threshold of a constant node finite.
-  const samples = splat(<f32>regression.samples + 1);
+  const samples = splat(<f32>regression.samples);
   for (let first = 0; first < count; first += LANES) {
     const lanes = min(LANES, count - first);
     const open = i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(lanes));
-    const ones = f32x4.add(gather(regression, nodes, first, lanes), splat(0.5));
+    // Half a 1 and half a 0 at the least keep the threshold of a constant node finite.
+    const ones = clamp(gather(regression, nodes, first, lanes), splat(0.5), f32x4.sub(samples, splat(0.5)));
     const rates = f32x4.div(ones, samples);
     const thresholds = v128.and(v128.load(nodes.thresholds.at(first)), open);
     const restingOdds = exp(f32x4.neg(thresholds));

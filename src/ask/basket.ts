@@ -3,7 +3,7 @@ import { listed } from "../format.js";
 import { binaryBatch } from "../matrix/batch.js";
 import { listsFrom } from "../matrix/lists.js";
 import { SamplesBuilder } from "../matrix/memory.js";
-import { checkSamples, type Samples } from "../matrix/samples.js";
+import type { Samples } from "../matrix/samples.js";
 import { unknownColumns } from "../net/encode/columns.js";
 import type { Net } from "../net/net.js";
 
@@ -39,7 +39,8 @@ export function resolve(
   warn?: (message: string) => void,
 ): { samples: Samples; unknown: string[] } {
   if (!isBasket(input)) {
-    checkSamples(input);
+    if (input?.origin === undefined)
+      throw badInput("input", "expected an array of names, or what readSamples, toSamples or sample gives");
     return { samples: input, unknown: unknownColumns(net, input) };
   }
   const ones = new Set<number>();

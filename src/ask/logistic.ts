@@ -1,8 +1,9 @@
 import type { Context } from "../engine/task.js";
+import { descending } from "../matrix/order.js";
 import { Chains, WARM_UP_STEPS } from "../net/logistic/chains.js";
 import { levelsOf, logistic } from "../net/logistic/levels.js";
 import type { Layer } from "../net/net.js";
-import { descending, type Oracle, type Prediction } from "./oracle.js";
+import type { Oracle, Prediction } from "./oracle.js";
 
 const PREDICTION_SWEEPS = 64;
 

@@ -6,12 +6,13 @@
 import type { Context } from "../engine/task.js";
 import { binaryBatch } from "../matrix/batch.js";
 import { type Lists, listsFrom, rowOf, transpose } from "../matrix/lists.js";
+import { descending } from "../matrix/order.js";
 import { IDLE } from "../net/encode/cells.js";
 import { type Encoder, layerEncoder, ratesOf } from "../net/encode/layer.js";
 import { logit } from "../net/logistic/levels.js";
 import type { Layer } from "../net/net.js";
 import { NoisyLayer, possible } from "./noisy-layer.js";
-import { descending, type Oracle, type Prediction } from "./oracle.js";
+import type { Oracle, Prediction } from "./oracle.js";
 
 /** A code this many nats likelier than another leaves it no weight, and e to this power is still finite. */
 const OVERWHELMING = 600;
@@ -26,6 +27,8 @@ export class ThresholdOracle implements Oracle {
   readonly #rates: Float64Array;
   readonly #topRates: Float64Array;
   readonly #topSilence: number;
+  /** Per node with a parent, its chance of being on when no other node is. A unit may have no other child. */
+  readonly #alone: Float64Array;
   /** The unexplained ones to expect in a sample. */
   readonly #usualStrays: number = 0;
 
@@ -34,12 +37,16 @@ export class ThresholdOracle implements Oracle {
     this.#encoders = layers.map((layer) => layerEncoder(context, layer));
     const [bottom] = this.#layers;
     const { nodes } = bottom.layer;
-    this.byRest = descending(nodes, (node) => bottom.restingChance(node));
     this.#parents = transpose(bottom.layer, nodes);
     this.#rates = Float64Array.from(ratesOf(bottom.layer), possible);
     this.#topRates = Float64Array.from(ratesOf(layers[layers.length - 1]), possible);
     this.#topSilence = this.#topRates.reduce((sum, rate) => sum + Math.log1p(-rate), 0);
     for (let node = 0; node < nodes; node++) this.#usualStrays += bottom.chance(node, IDLE);
+    const everyUnit = new Set(this.#rates.keys());
+    this.#alone = new Float64Array(nodes);
+    for (const [node, chance] of this.#weigh(new Set(), everyUnit, (...cell) => bottom.chance(...cell)))
+      this.#alone[node] = chance;
+    this.byRest = descending(nodes, (node) => Math.max(this.#alone[node], bottom.restingChance(node)));
   }
 
   logLikelihood(ones: Int32Array): number {
@@ -65,8 +72,27 @@ export class ThresholdOracle implements Oracle {
       const odds = ((plain / (1 - plain)) * (1 + others)) / (1 + this.#usualStrays);
       return odds / (1 + odds);
     };
+    const moved = this.#weigh(code, this.#neighbours(ones, code), chance);
+    for (const [node, own] of moved) {
+      if (!bottom.bits[node] && bottom.classOf(node) === IDLE)
+        moved.set(node, Math.max(own, this.#alone[node]));
+    }
+    return {
+      moved,
+      restingChance: (node) => Math.max(this.#alone[node], chance(node, bottom.restingClass(node))),
+    };
+  }
 
-    // Each code counts by how well it explains the sample without the node in question.
+  /**
+   * The chances of the nodes that the sample or these `switches` touch. Each code counts by how well it explains
+   * the sample without the node in question.
+   */
+  #weigh(
+    code: Set<number>,
+    switches: Set<number>,
+    chance: (node: number, cellClass: number) => number,
+  ): Map<number, number> {
+    const [bottom] = this.#layers;
     const weights = new Map<number, number>();
     const moved = new Map<number, number>();
     const add = (node: number, cellClass: number, odds: number): void => {
@@ -78,7 +104,7 @@ export class ThresholdOracle implements Oracle {
     };
     for (const node of bottom.touched) add(node, bottom.classOf(node), 1);
     const { indptr, indices, weights: edges } = bottom.layer;
-    for (const unit of this.#neighbours(ones, code)) {
+    for (const unit of switches) {
       const direction = code.has(unit) ? -1 : 1;
       const odds = this.#oddsOfSwitch(unit, direction);
       for (let edge = indptr[unit]; edge < indptr[unit + 1]; edge++) {
@@ -87,7 +113,7 @@ export class ThresholdOracle implements Oracle {
         add(node, bottom.classOf(node, edges[edge], direction), odds);
       }
     }
-    return { moved, restingChance: (node) => chance(node, bottom.restingClass(node)) };
+    return moved;
   }
 
   #load(index: number, ones: Int32Array): Int32Array {

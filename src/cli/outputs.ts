@@ -37,6 +37,13 @@ export function checkModelOutput(path: string, ...others: (string | undefined)[]
   }
 }
 
+/** The same for CSV. Under a name such as `rows.npy`, it would only fail later, in the program that opens it. */
+export function checkTableOutput(path: string, ...others: (string | undefined)[]): void {
+  checkOutput(path, ...others);
+  if ([".npy", ".npz"].includes(extname(path).toLowerCase()))
+    throw badInput(path, "is written as CSV, so end its name in .csv");
+}
+
 function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }

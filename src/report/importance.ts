@@ -1,4 +1,5 @@
 import { rowLength } from "../matrix/lists.js";
+import { descending } from "../matrix/order.js";
 import { edgesInOrder } from "../net/edges.js";
 import { chanceOn } from "../net/logistic/sampler.js";
 import type { Layer } from "../net/net.js";
@@ -24,8 +25,7 @@ function childrenMoved(layer: Layer, unit: number): number {
 
 /** A layer's units, the most important first. */
 export function byImportance(layer: Layer): Int32Array {
-  const importance = Float64Array.from({ length: layer.units }, (_, unit) => importanceOf(layer, unit));
-  return Int32Array.from(importance.keys()).sort((a, b) => importance[b] - importance[a] || a - b);
+  return descending(layer.units, (unit) => importanceOf(layer, unit));
 }
 
 /** Those of `edgesInOrder` that a unit is known by: all, or in a logistic layer the heaviest of each sign. */

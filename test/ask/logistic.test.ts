@@ -81,3 +81,14 @@ test("answers do not depend on the threads", async () => {
   }
   expect(answers[0]).toEqual(answers[1]);
 });
+
+test.each([20, 200, 10_000])("with weights of %i, a unit's missing child is certain", async (weight) => {
+  const layer = layerOf([[weight, weight, weight, weight, 0]], new Array(5).fill(weight / 2), {
+    rates: Float32Array.of(0.2),
+  });
+  const { cells } = await suggest({ layers: [layer], topActive: null }, [0, 1, 2]);
+  expect(cells).toMatchObject([
+    { node: 3, probability: expect.closeTo(1, 3) },
+    { node: 4, probability: expect.closeTo(0, 3) },
+  ]);
+});

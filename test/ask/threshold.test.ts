@@ -84,3 +84,19 @@ test.each([evaluate, suggest, audit])(
     await expect(ask(netOf(ROWS[0]), samplesOf([ROWS[0].with(0, 2)]))).rejects.toThrow("--binarize");
   },
 );
+
+test("a unit with one child makes that child as likely as itself, on or off", async () => {
+  const rates = Float32Array.of(0.1, 0.4);
+  const layer = layerOf(
+    [
+      [1, 0, 0],
+      [0, 1, 0],
+    ],
+    [0, 0, 0],
+    { activation: "threshold", exact: true, rates },
+  );
+  const net = { layers: [layer], topActive: null };
+  const likeliest = { node: 1, probability: expect.closeTo(0.4, 2) };
+  expect((await suggest(net, [], { top: 1 })).cells).toMatchObject([likeliest]);
+  expect((await audit(net, [1])).cells).toMatchObject([likeliest]);
+});

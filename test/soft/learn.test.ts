@@ -1,12 +1,21 @@
 import { describe, expect, test } from "vitest";
 import { Job } from "../../src/engine/job.js";
 import { Stopwatch } from "../../src/fit/stopwatch.js";
-import { createEngine, evaluate, learn, loadNet, sample, saveNet, score } from "../../src/index.js";
+import {
+  createEngine,
+  evaluate,
+  learn,
+  loadNet,
+  sample,
+  saveNet,
+  score,
+  summarize,
+} from "../../src/index.js";
 import { softly } from "../../src/learn/soft/fit.js";
 import { shuffleOnes } from "../../src/learn/soft/shuffle.js";
 import { listsFrom, rowOf, transpose } from "../../src/matrix/lists.js";
 import { Random } from "../../src/random.js";
-import { coinFlips, samplesOf } from "../support/matrices.js";
+import { coinFlips, rowsOf, samplesOf } from "../support/matrices.js";
 import { layerOf, onesOf } from "./support.js";
 
 /** Each unit has `degree` children. */
@@ -57,6 +66,19 @@ describe("a planted logistic layer", async () => {
     const engine = createEngine({ threads });
     const again = await softLearn(samples, { engine }).finally(() => engine.close());
     expect(Buffer.compare(await saveNet(again.net), await saveNet(net))).toBe(0);
+  });
+
+  test("is found as well with 0 and 1 swapped", async () => {
+    const swapped = samplesOf((await rowsOf(samples)).map((row) => row.map((bit) => 1 - bit)));
+    const [layer] = (await softLearn(swapped)).net.layers;
+    const back = {
+      ...layer,
+      weights: layer.weights.map((weight) => -weight),
+      thresholds: layer.thresholds.map((own) => -own),
+    };
+    expect((await score(flat, { layers: [back], topActive: null })).layers).toMatchObject([
+      { matchedUnits: 12, spuriousUnits: 0, wrongThresholds: 0 },
+    ]);
   });
 
   test("gets no more units than are allowed", async () => {
@@ -138,7 +160,7 @@ test.each([
   const { net } = await softLearn(samplesOf(rows));
   const opened = await loadNet(await saveNet(net));
   expect(opened.layers[0].units).toBe(0);
-  expect((await evaluate(opened, samplesOf(rows))).logLikelihood).toBeGreaterThan(-1);
+  expect((await evaluate(opened, samplesOf(rows))).logLikelihood).toBeGreaterThan(-2.1);
 });
 
 test.each([
@@ -150,6 +172,14 @@ test.each([
   [[[0, 1]], { soft: "yes" }, "soft must be"],
 ])("%j with %j is refused", async (rows, options, message) => {
   await expect(learn(samplesOf(rows), options)).rejects.toThrow(message);
+});
+
+test("columns that are seen once keep their rate, so that samples of the net are as long as the table's", async () => {
+  const rows = Array.from({ length: 200 }, (_, row) =>
+    Array.from({ length: 1000 }, (_, node) => +(node % 200 === row)),
+  );
+  const { net } = await softLearn(samplesOf(rows));
+  expect((await summarize(await sample(net, { count: 4000 }))).nonZeros / 4000).toBeCloseTo(5, 0);
 });
 
 test("the default learner suggests --soft only when it explains under half of the ones", async () => {

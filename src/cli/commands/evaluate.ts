@@ -2,7 +2,7 @@ import { Command } from "commander";
 import type { ReadOptions } from "../../io/index.js";
 import { parseNumber, SAMPLES_HELP, withReadFlags } from "../flags.js";
 import { counted } from "../format.js";
-import { checkOutput } from "../outputs.js";
+import { checkTableOutput } from "../outputs.js";
 import { action, type Result, type Session } from "../session.js";
 
 export const evaluateCommand: Command = withReadFlags(new Command("evaluate"))
@@ -26,7 +26,7 @@ async function evaluateFile(
   samplesPath: string,
 ): Promise<Result> {
   const { output } = flags;
-  if (output !== undefined) checkOutput(output, netPath, samplesPath);
+  if (output !== undefined) checkTableOutput(output, netPath, samplesPath);
   const { loadNet, readSamples } = await import("../../io/index.js");
   const { writeAtomically } = await import("../../io/atomic.js");
   const { evaluate } = await import("../../ask/evaluate.js");

@@ -59,7 +59,7 @@ async function choose(
   );
   const trainer = new Trainer(settings, await intake.table(sliceLists(rows, 0, searched)));
   const unseen = shareLists(settings.job, "held out", sliceLists(rows, split, split + samples));
-  const search = await Search.start(settings, trainer, unseen, intake.nodeOf.length);
+  const search = await Search.start(settings, trainer, unseen, intake.columns.nodeOf.length);
   const { independent } = search;
   let best = await search.widen(limits.units);
   const onlyLength = best !== independent && (await search.carriesOnlyLength(best));
@@ -84,8 +84,11 @@ async function finish(
   const average = new Average();
   let trainer = new Trainer(settings, await intake.table(rows));
   let state = await trainer.admit(chosen.state);
-  state = replenish(trainer.table, state, chosen.room, new Random(settings.seed, "finish"));
-  state = await trainer.train(await trainer.settle(state), passes, average);
+  state =
+    state.levels[0].units < chosen.room
+      ? replenish(trainer.table, state, new Random(settings.seed, "finish"))
+      : state;
+  state = await trainer.train(await trainer.settle(state, chosen.room), passes, average);
   for (let window = 1; window < intake.windows.length; window++) {
     const next = await settings.stopwatch.time("read", () => intake.window(window));
     trainer = new Trainer(settings, await intake.table(next));
@@ -102,6 +105,6 @@ export function softly(limits: SoftLimits): FitLayer {
     const [intake, rows] = await stopwatch.time("read", () => Intake.open(job, samples, seed, limits.window));
     const chosen = await choose(settings, intake, rows, limits);
     const fit = await finish(settings, intake, rows, chosen);
-    return stopwatch.time("report", () => summarize(job, samples, intake.nodeOf, fit, chosen));
+    return stopwatch.time("report", () => summarize(job, samples, intake.columns, fit, chosen));
   };
 }

@@ -75,8 +75,8 @@ export function grow(table: Table, state: State, index: number, count: number, r
   };
 }
 
-/** Adds as many units to layer 0 as it has, up to `most` in all. */
-export function replenish(table: Table, state: State, most: number, random: Random): State {
+/** Adds as many units to layer 0 as it has. */
+export function replenish(table: Table, state: State, random: Random): State {
   const [{ units }] = state.levels;
-  return grow(table, state, 0, Math.min(Math.max(FEW_UNITS, units), most - units), random);
+  return grow(table, state, 0, Math.max(FEW_UNITS, units), random);
 }

@@ -6,7 +6,10 @@ import { transposeInto } from "../../engine/transpose.js";
 import { BATCH_ROWS, toSparse } from "../../matrix/batch.js";
 import { ListsBuffer } from "../../matrix/buffer.js";
 import { concatLists, countItems, countRows, type Lists, ListsBuilder } from "../../matrix/lists.js";
+import { descending } from "../../matrix/order.js";
 import { countBatches, type Samples } from "../../matrix/samples.js";
+import { selectColumns } from "../../matrix/weighted.js";
+import type { Level } from "../../net/logistic/levels.js";
 import { Random } from "../../random.js";
 import { countUses, shareLists, type Table } from "./state.js";
 
@@ -16,6 +19,13 @@ export const WINDOW = { rows: 2 ** 17, ones: 2 ** 21 };
 const PROBE_BATCHES = 16;
 /** The table and its codes, held by rows and by columns, and a node's tables in the chains of each thread. */
 const BYTES = { perEntry: 48, perNode: 100, perNodeAndThread: 100 };
+
+/** How the source's columns stand to the learner's nodes. */
+export interface Columns {
+  readonly nodeOf: Int32Array;
+  /** The nodes below this number are inverted. */
+  readonly inverted: number;
+}
 
 export const readTask = defineTask(
   "soft.read",
@@ -34,10 +44,11 @@ async function read(job: Job, samples: Samples, batches: Int32Array): Promise<Li
 
 /**
  * Each window is a fair draw of the source's batches, with its rows shuffled, since tables are often sorted. Its
- * columns are renumbered from the commonest down, so that the nodes that are refitted together take like work.
+ * columns are renumbered from the commonest down, so that the nodes that are refitted together take like work. A
+ * column that is mostly on is inverted, which changes only its weights' signs: units start from what is unusual.
  */
 export class Intake {
-  readonly #columns = new ListsBuffer();
+  readonly #byColumn = new ListsBuffer();
 
   private constructor(
     private readonly job: Job,
@@ -45,8 +56,7 @@ export class Intake {
     private readonly seed: number,
     /** Each window's batches. */
     readonly windows: readonly Int32Array[],
-    /** Per column of the source, its node here. */
-    readonly nodeOf: Int32Array,
+    readonly columns: Columns,
   ) {}
 
   /** The intake, and its first window. */
@@ -66,12 +76,9 @@ export class Intake {
     const first = await read(job, samples, windows[0]);
     const counts = countUses(first, columns);
     const nodeOf = new Int32Array(columns);
-    for (const [node, column] of Int32Array.from(counts.keys())
-      .sort((a, b) => counts[b] - counts[a] || a - b)
-      .entries()) {
-      nodeOf[column] = node;
-    }
-    const intake = new Intake(job, samples, seed, windows, nodeOf);
+    for (const [node, column] of descending(columns, (own) => counts[own]).entries()) nodeOf[column] = node;
+    const inverted = counts.filter((ones) => 2 * ones > countRows(first)).length;
+    const intake = new Intake(job, samples, seed, windows, { nodeOf, inverted });
     return [intake, intake.#arrange(first)];
   }
 
@@ -82,15 +89,34 @@ export class Intake {
   /** The rows in shared memory, until the next call. */
   async table(lists: Lists): Promise<Table> {
     const rows = shareLists(this.job, "table", lists);
-    await transposeInto(this.job, rows, this.samples.columns, this.#columns);
-    return { rows, columns: this.#columns.lists };
+    await transposeInto(this.job, rows, this.samples.columns, this.#byColumn);
+    return { rows, columns: this.#byColumn.lists };
   }
 
   #arrange({ indptr, indices }: Lists): Lists {
-    const renumbered = { indptr, indices: indices.map((column) => this.nodeOf[column]) };
+    const { nodeOf, inverted } = this.columns;
+    const lastRow = new Int32Array(inverted).fill(-1);
     const rows = new ListsBuilder();
-    for (const row of new Random(this.seed, "row order").permutation(indptr.length - 1))
-      rows.copyRow(renumbered, row);
+    for (const row of new Random(this.seed, "row order").permutation(indptr.length - 1)) {
+      for (let i = indptr[row]; i < indptr[row + 1]; i++) {
+        const node = nodeOf[indices[i]];
+        if (node < inverted) lastRow[node] = row;
+        else rows.push(node);
+      }
+      for (let node = 0; node < inverted; node++) if (lastRow[node] !== row) rows.push(node);
+      rows.endRow();
+    }
     return rows.finish();
   }
+}
+
+/** A bottom level in terms of the source's own columns. */
+export function inSourceTerms(level: Level, { nodeOf, inverted }: Columns): Level {
+  const signed = (value: number, node: number): number => (node < inverted ? -value : value);
+  const weights = level.weights.map((weight, edge) => signed(weight, level.indices[edge]));
+  return {
+    ...level,
+    ...selectColumns({ ...level, weights }, nodeOf, level.nodes),
+    thresholds: Float32Array.from(nodeOf, (node) => signed(level.thresholds[node], node)),
+  };
 }

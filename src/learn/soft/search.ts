@@ -77,20 +77,22 @@ export class Search {
    */
   async widen(most: number): Promise<Trial> {
     let best = this.independent;
-    for (let count = Math.min(WIDTHS.first, most); ; count = Math.min(WIDTHS.factor * count, most)) {
-      const trial = await this.#try(this.#grown(this.independent.state, 0, count));
+    for (let count = WIDTHS.first; ; count *= WIDTHS.factor) {
+      const trial = await this.#try(this.#grown(this.independent.state, 0, count), STEPS.flat, most);
       if (!beats(trial.scores, best.scores)) break;
       best = trial;
-      if (count === most || trial.levels[0].units < WIDTHS.crowded * count) break;
+      if (count >= most || trial.levels[0].units < WIDTHS.crowded * count) break;
     }
-    if (best.levels[0].units === 0) return this.independent;
-    const more = await this.#try(replenish(this.trainer.table, best.state, most, this.#random));
+    const [{ units }] = best.levels;
+    if (units === 0) return this.independent;
+    const fuller = units < most ? replenish(this.trainer.table, best.state, this.#random) : best.state;
+    const more = await this.#try(fuller, STEPS.flat, most);
     return beats(more.scores, best.scores) ? more : best;
   }
 
   /** Folds units that are much alike into one, unless that clearly does harm: two alike may stand for more and less. */
   async fold(best: Trial): Promise<Trial> {
-    const folded = tidy(this.trainer.table, best.state, ALIKE_COSINE);
+    const folded = tidy(this.trainer.table, best.state, { cosine: ALIKE_COSINE });
     if (folded === best.state) return best;
     const trial = await this.#try(folded);
     return beats(best.scores, trial.scores, 2) ? best : trial;
@@ -151,9 +153,9 @@ export class Search {
     return grow(this.trainer.table, state, level, count, this.#random);
   }
 
-  async #try(changed: State, steps: number = STEPS.flat): Promise<Trial> {
+  async #try(changed: State, steps: number = STEPS.flat, most?: number): Promise<Trial> {
     const average = new Average();
-    const state = await this.trainer.train(await this.trainer.settle(changed), AVERAGED, average);
+    const state = await this.trainer.train(await this.trainer.settle(changed, most), AVERAGED, average);
     const { levels } = average;
     const scores = await judge(this.settings, levels, this.heldOut, steps);
     return { state, levels, scores };

@@ -32,9 +32,13 @@ export function countUses({ indices }: Lists, width: number): Int32Array {
   return uses;
 }
 
-/** The same as shares, with one more sample that counts half, so that none is 0 or 1. */
+/** The same as shares. None is nearer to 0 or 1 than half a sample. */
 export function ratesIn(lists: Lists, width: number): Float64Array {
-  return Float64Array.from(countUses(lists, width), (uses) => (uses + 0.5) / (countRows(lists) + 1));
+  const samples = countRows(lists);
+  return Float64Array.from(
+    countUses(lists, width),
+    (uses) => Math.min(Math.max(uses, 0.5), samples - 0.5) / samples,
+  );
 }
 
 export function shareLists(job: Job, slot: string, { indptr, indices }: Lists): Lists {

@@ -6,11 +6,11 @@ import type { FittedLayer } from "../../fit/fitted.js";
 import { BATCH_ROWS } from "../../matrix/batch.js";
 import { concatLists, countItems, countRows, type Lists, rowOf, sliceLists } from "../../matrix/lists.js";
 import type { Samples } from "../../matrix/samples.js";
-import { selectColumns } from "../../matrix/weighted.js";
 import { layerDecoder } from "../../net/decoder.js";
 import { type Level, logistic } from "../../net/logistic/levels.js";
 import type { Layer } from "../../net/net.js";
 import type { LayerReport, NetReport } from "../../net/report.js";
+import { type Columns, inSourceTerms } from "./intake.js";
 import { noCodes, ratesIn } from "./state.js";
 
 /** What the held-out rows showed. */
@@ -56,6 +56,10 @@ export const exactShareTask = defineTask(
   },
 );
 
+function countNegative({ weights }: Level): number {
+  return weights.reduce((count, weight) => count + Number(weight < 0), 0);
+}
+
 async function reportOn(
   job: Job,
   layer: Layer & Level,
@@ -69,7 +73,7 @@ async function reportOn(
   return {
     units,
     edges: weights.length,
-    negativeEdges: weights.reduce((count, weight) => count + Number(weight < 0), 0),
+    negativeEdges: countNegative(layer),
     meanActive: countItems(codes) / samples,
     exactShare: await job.run(exactShareTask, { layer, codes: first(codes), rows: first(rows) }),
     explainedShare: units === 0 ? 0 : Math.max(0, 1 - restingOnes / countItems(rows)),
@@ -77,11 +81,10 @@ async function reportOn(
   };
 }
 
-/** @param nodeOf per column of the samples, its node in the levels */
 export async function summarize(
   job: Job,
   samples: Samples,
-  nodeOf: Int32Array,
+  columns: Columns,
   { levels, rows, codes }: Fit,
   { heldOut, onlyLength }: Findings,
 ): Promise<FittedLayer> {
@@ -105,11 +108,11 @@ export async function summarize(
     });
   }
   const [bottom, ...above] = stack;
-  const [level] = levels;
-  const thresholds = Float32Array.from(nodeOf, (node) => level.thresholds[node]);
+  const level = inSourceTerms(levels[0], columns);
   return {
     ...bottom,
-    layer: { ...bottom.layer, ...selectColumns(level, nodeOf, level.nodes), thresholds },
+    layer: { ...bottom.layer, ...level },
+    report: { ...bottom.report, negativeEdges: countNegative(level) },
     notes: onlyLength && level.units > 0 ? [LENGTH_NOTE] : [],
     above,
     heldOut,

@@ -4,60 +4,70 @@
  */
 
 import { countRows, type Lists, ListsBuilder, rowLength } from "../../matrix/lists.js";
+import { descending } from "../../matrix/order.js";
 import { selectColumns, selectRows, transposeWeighted } from "../../matrix/weighted.js";
 import { type Level, logistic, logit } from "../../net/logistic/levels.js";
+import { entropy } from "../../stats/entropy.js";
 import { ratesIn, type State, type Table } from "./state.js";
 
 /** Units whose weights have a higher cosine are one unit twice. */
 const TWIN_COSINE = 0.95;
 const DROPPED = -1;
 
+interface Limits {
+  /** The most units to leave in layer 0. */
+  readonly most?: number;
+  readonly cosine?: number;
+}
+
 /**
- * What a unit adds to the samples' log-likelihood, less what it takes to name its children. It shows only in how
- * they correlate: if it drives shares s and t of two children's variance, their pair gains s·t/2 nats a sample.
+ * What a unit adds to the samples' log-likelihood, less what it takes to name its children. A weak unit shows only
+ * in how they correlate: if it drives shares s and t of two children's variance, their pair gains s·t/2 nats a
+ * sample. That overrates a strong unit, which can't gain more than it tells of each child.
  */
 function worth(level: Level, unit: number, rate: number, nodeRates: Float64Array, samples: number): number {
   const { indptr, indices, weights, nodes } = level;
-  let sum = 0;
+  let shares = 0;
   let pairs = 0;
+  let told = 0;
   for (let edge = indptr[unit]; edge < indptr[unit + 1]; edge++) {
     const own = nodeRates[indices[edge]];
-    const off = logit(own) - rate * weights[edge];
-    const swing = logistic(off + weights[edge]) - logistic(off);
-    const share = Math.min(1, (rate * (1 - rate) * swing ** 2) / (own * (1 - own)));
-    pairs += sum * share;
-    sum += share;
+    const logOdds = logit(own) - rate * weights[edge];
+    const [off, on] = [logistic(logOdds), logistic(logOdds + weights[edge])];
+    const share = Math.min(1, (rate * (1 - rate) * (on - off) ** 2) / (own * (1 - own)));
+    pairs += shares * share;
+    shares += share;
+    told += entropy(off + rate * (on - off), 1) - rate * entropy(on, 1) - (1 - rate) * entropy(off, 1);
   }
   const degree = rowLength(level, unit);
-  return degree === 0 ? 0 : (samples * pairs) / 2 - degree * (Math.log(nodes / degree) + 1);
+  return degree === 0 ? 0 : samples * Math.min(pairs / 2, told) - degree * (Math.log(nodes / degree) + 1);
 }
 
-/** Per unit, the one that is to stand for it: itself, a commoner twin, or none. */
+/** Per unit, the one that is to stand for it: itself, a twin that is worth more, or none. */
 function heirsOf(
   level: Level,
-  rates: Float64Array,
-  nodeRates: Float64Array,
-  samples: number,
-  cosine: number,
+  worths: Float64Array,
+  { most = level.units, cosine = TWIN_COSINE }: Limits,
 ): Int32Array {
   const { units, indptr, indices, weights } = level;
   const parents = transposeWeighted(level, level.nodes);
   const heirs = new Int32Array(units).fill(DROPPED);
-  const norms = new Float64Array(units);
+  const kept: { unit: number; norm: number }[] = [];
   const dots = new Float64Array(units);
-  for (const unit of Int32Array.from(heirs.keys()).sort((a, b) => rates[b] - rates[a] || a - b)) {
-    if (worth(level, unit, rates[unit], nodeRates, samples) <= 0) continue;
+  for (const unit of descending(units, (own) => worths[own]).filter((own) => worths[own] > 0)) {
     dots.fill(0);
     for (let edge = indptr[unit]; edge < indptr[unit + 1]; edge++) {
       for (let i = parents.indptr[indices[edge]], end = parents.indptr[indices[edge] + 1]; i < end; i++) {
         dots[parents.indices[i]] += weights[edge] * parents.weights[i];
       }
     }
-    norms[unit] = Math.sqrt(dots[unit]);
-    const twin = heirs.findIndex(
-      (heir, other) => heir === other && dots[other] > cosine * norms[unit] * norms[other],
-    );
-    heirs[unit] = twin < 0 ? unit : twin;
+    const norm = Math.sqrt(dots[unit]);
+    const twin = kept.find((other) => dots[other.unit] > cosine * norm * other.norm);
+    if (twin !== undefined) heirs[unit] = twin.unit;
+    else if (kept.length < most) {
+      heirs[unit] = unit;
+      kept.push({ unit, norm });
+    }
   }
   return heirs;
 }
@@ -77,11 +87,12 @@ function renumberCodes({ indptr, indices }: Lists, numbers: Int32Array, units: n
   return codes.finish();
 }
 
-function tidyLevel(table: Table, state: State, index: number, cosine: number): State {
+function tidyLevel(table: Table, state: State, index: number, limits: Limits): State {
   const [level, above] = state.levels.slice(index);
   const rates = ratesIn(state.codes[index], level.units);
   const nodeRates = ratesIn(state.codes[index - 1] ?? table.rows, level.nodes);
-  const heirs = heirsOf(level, rates, nodeRates, countRows(table.rows), cosine);
+  const worths = rates.map((rate, unit) => worth(level, unit, rate, nodeRates, countRows(table.rows)));
+  const heirs = heirsOf(level, worths, index === 0 ? limits : { cosine: limits.cosine });
   const kept = heirs.filter((heir, unit) => heir === unit);
   const units = kept.length;
   if (units === level.units) return state;
@@ -104,8 +115,8 @@ function tidyLevel(table: Table, state: State, index: number, cosine: number): S
   return { ...state, levels, codes: state.codes.with(index, codes) };
 }
 
-export function tidy(table: Table, start: State, cosine: number = TWIN_COSINE): State {
+export function tidy(table: Table, start: State, limits: Limits = {}): State {
   let state = start;
-  for (let index = 0; index < state.codes.length; index++) state = tidyLevel(table, state, index, cosine);
+  for (let index = 0; index < state.codes.length; index++) state = tidyLevel(table, state, index, limits);
   return state;
 }

@@ -31,10 +31,10 @@ export class Trainer {
     return state;
   }
 
-  /** Gives a change time to find its place, and then drops the units that have found none. */
-  async settle(start: State): Promise<State> {
+  /** Gives a change time to find its place, and then drops the units that have found none, or are past `most`. */
+  async settle(start: State, most?: number): Promise<State> {
     const state = await this.train(start, SETTLING_PASSES);
-    return this.settings.stopwatch.time("tidy", async () => tidy(this.table, state));
+    return this.settings.stopwatch.time("tidy", async () => tidy(this.table, state, { most }));
   }
 
   /** Starts chains for the table's last samples, which have no codes in `state`. */

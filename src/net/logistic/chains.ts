@@ -7,6 +7,7 @@ import { type Level, logistic, softplus } from "./levels.js";
 /* The layout of `Level` and `Chains` in assembly/logistic/. */
 const REACHED_COUNT = 0;
 const LEVEL_RUNNING_INTS = 3;
+const LIGHT_THRESHOLD = 40;
 const EDGE_FLOATS = 3;
 const CHAINS_VECTOR_INTS = 8;
 
@@ -123,7 +124,8 @@ export class Chains {
         lifts[at] = 0;
       }
       const lift = Math.log1p(Math.max(-1, sum / (LANES * sweeps)));
-      visit(node, logistic((isOn[node] ? -lift : lift) - thresholds[node]));
+      const threshold = Math.min(Math.max(thresholds[node], -LIGHT_THRESHOLD), LIGHT_THRESHOLD);
+      visit(node, logistic((isOn[node] ? -lift : lift) - threshold));
     }
     for (const node of ones) isOn[node] = 0;
   }

@@ -4,10 +4,11 @@ import { countRows, type Lists, ListsBuilder } from "../../matrix/lists.js";
 import type { Random } from "../../random.js";
 import { drawEach, sumHazards } from "../hazards.js";
 import type { Layer } from "../net.js";
+import { logistic, softplus } from "./levels.js";
 
 /** The chance that a node is on, given the sum of its active parents' weights. */
 export function chanceOn({ thresholds }: Layer, node: number, sum: number): number {
-  return 1 / (1 + Math.exp((thresholds?.[node] ?? 0) - sum));
+  return logistic(sum - (thresholds?.[node] ?? 0));
 }
 
 /**
@@ -16,7 +17,7 @@ export function chanceOn({ thresholds }: Layer, node: number, sum: number): numb
  */
 export function logisticSampler(layer: Layer): (codes: Lists, random: Random) => Lists {
   const { nodes, indptr, indices, weights, thresholds = new Float32Array(nodes) } = layer;
-  const hazards = sumHazards(new Float64Array(nodes), (node) => Math.log1p(Math.exp(-thresholds[node])));
+  const hazards = sumHazards(new Float64Array(nodes), (node) => softplus(-thresholds[node]));
   const sums = new Float64Array(nodes);
   const isReached = new Uint8Array(nodes);
   const reached = new Int32Array(nodes);

@@ -11,7 +11,7 @@ import { IDLE } from "../net/encode/cells.js";
 import { type Encoder, layerEncoder, ratesOf } from "../net/encode/layer.js";
 import { logit } from "../net/logistic/levels.js";
 import type { Layer } from "../net/net.js";
-import { NoisyLayer, possible } from "./noisy-layer.js";
+import { NoisyLayer, possible } from "../net/noisy-layer.js";
 import type { Oracle, Prediction } from "./oracle.js";
 
 /** A code this many nats likelier than another leaves it no weight, and e to this power is still finite. */

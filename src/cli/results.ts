@@ -2,7 +2,7 @@ import type { Samples } from "../matrix/samples.js";
 import type { Net } from "../net/net.js";
 import type { LayerReport, NetReport } from "../net/report.js";
 import type { Score } from "../net/score/score.js";
-import { heldOutSentence } from "../report/sentences.js";
+import { heldOutSentence, verdictSentence } from "../report/sentences.js";
 import { counted, percent, rough, table, whole } from "./format.js";
 import type { Result } from "./session.js";
 
@@ -42,12 +42,26 @@ export function shapeLines(net: Net): string[] {
   return [...layerTable(["units", "nodes below", "edges", "activation"], rows), ...firing];
 }
 
-export function reportLines({ layers, notes, heldOut }: NetReport): string[] {
-  const headings = ["units", "edges", "mean on", "exact rows", "explained", "noise", "more samples"];
+export function verdictLines({ verdict }: NetReport): string[] {
+  return verdict ? [verdictSentence(verdict)] : [];
+}
+
+export function reportLines({ layers, notes, heldOut, verdict }: NetReport): string[] {
+  const headings = [
+    "verdict",
+    "units",
+    "edges",
+    "mean on",
+    "exact rows",
+    "explained",
+    "noise",
+    "more samples",
+  ];
   // A net that is judged by its likelihood is not meant to reproduce its samples.
-  const applies = (_: string, column: number): boolean =>
-    !heldOut || !["exact rows", "noise"].includes(headings[column]);
+  const needless = [...(heldOut ? ["exact rows", "noise"] : []), ...(verdict ? [] : ["verdict"])];
+  const applies = (_: string, column: number): boolean => !needless.includes(headings[column]);
   const rows = layers.map((layer) => [
+    layer.verdict ?? "",
     whole(layer.units),
     whole(layer.edges),
     rough(layer.meanActive),

@@ -13,6 +13,8 @@ export interface FitSettings {
   readonly seed: number;
   /** Absent when the learner is to tell from the data. */
   readonly weights?: WeightKind;
+  /** Set when every threshold must be 0. By default, the samples decide. */
+  readonly plain?: boolean;
   /** Whether the samples are the codes of a layer below. Such a layer is kept only if it explains much. */
   readonly hidden?: boolean;
   readonly stopwatch: Stopwatch;

@@ -13,6 +13,11 @@ export const MIN_SAVING = 0.1;
 /** A part of the codes on which a layer saves less than this gives no reason to encode them all. */
 const PROMISING_SAVING = 0.01;
 
+/** Decoding passes through every layer, and loses the ones that a hidden layer leaves unexplained. */
+export function isWorthKeeping({ saving, report }: FittedLayer): boolean {
+  return saving >= MIN_SAVING && report.explainedShare > 0.5;
+}
+
 /** The layer above `below`, if there is one, and the codes that it was or would be learned from. */
 async function fitAbove(
   below: FittedLayer,
@@ -25,7 +30,7 @@ async function fitAbove(
   const first = await fitLayer(codes, settings);
   const retry = codes.rows < all.rows && first.saving >= PROMISING_SAVING;
   const fitted = retry ? await fitLayer(all, settings) : first;
-  return { fitted: fitted.saving >= MIN_SAVING ? fitted : undefined, codes: retry ? all : codes };
+  return { fitted: isWorthKeeping(fitted) ? fitted : undefined, codes: retry ? all : codes };
 }
 
 function netOf(

@@ -3,7 +3,7 @@
 import { listed } from "../format.js";
 import type { Samples } from "../matrix/samples.js";
 import type { Layer } from "../net/net.js";
-import type { NetReport } from "../net/report.js";
+import type { NetReport, Verdict } from "../net/report.js";
 import type { FittedLayer } from "./fitted.js";
 import { roughly } from "./traces.js";
 
@@ -13,6 +13,8 @@ const FEWEST_TO_RULE_OUT = 100;
 const MOSTLY_ON = 0.75;
 /** A threshold layer's `noise` has this many rates per node, of which the first is the idle one. */
 const RATES_PER_NODE = 3;
+const TRY_SOFT = "For a noisy table, try --soft, which fits logistic layers.";
+const WORST_FIRST: readonly Verdict[] = ["none", "rough", "partial", "recovered"];
 
 export interface Ending {
   /** Whether another layer was allowed, and none was found. */
@@ -33,24 +35,39 @@ export function reportOn(samples: Samples, stack: readonly FittedLayer[], ending
   const estimate = `The samples are too few to learn it: it would take about ${roughly(samplesNeeded)}.`;
   if (bottom.layer.units > 0) {
     notes.push(...mostlyOnNote(bottom.layer, samples.labels));
-    if (hinted) notes.push(`The codes hint at a layer ${stack.length}. ${estimate}`);
+    if (samplesNeeded > 0) {
+      const why = hinted
+        ? estimate
+        : stoppedEarly
+          ? "It could not be learned."
+          : "A greater depth would allow it.";
+      notes.push(`The codes hint at a layer ${stack.length}. ${why}`);
+    }
   } else if (hinted || (rows < Math.max(FEWEST_TO_RULE_OUT, columns) && bottom.report.exactShare < 1)) {
     layers[0] = { ...bottom.report, needsMoreSamples: true };
-    notes.push(
+    notes.unshift(
       hinted
         ? `No structure was found, though the samples hint at a layer. ${estimate}`
         : "No structure was found, but the samples are too few to rule it out.",
     );
   } else {
-    notes.push("No structure was found: no hidden unit would shorten the samples' description.");
+    notes.unshift("No structure was found: no hidden unit would shorten the samples' description.");
   }
   if (bottom.layer.activation === "threshold" && bottom.report.explainedShare < 0.5) {
-    notes.push(
-      "The net explains under half of the ones. For a noisy table, try --soft, which fits logistic layers.",
-    );
+    if (bottom.layer.units === 0) notes[0] += ` ${TRY_SOFT}`;
+    else notes.push(`The net explains under half of the ones. ${TRY_SOFT}`);
   }
   const { heldOut } = bottom;
-  return { samples: rows, layers, notes, ...(heldOut && { heldOut }) };
+  const verdict = worstOf([
+    ...layers.map((layer) => layer.verdict),
+    samplesNeeded > 0 ? "partial" : "recovered",
+  ]);
+  return { ...(verdict && { verdict }), samples: rows, layers, notes, ...(heldOut && { heldOut }) };
+}
+
+/** Nothing unless every layer has a verdict. */
+function worstOf(verdicts: readonly (Verdict | undefined)[]): Verdict | undefined {
+  return verdicts.includes(undefined) ? undefined : WORST_FIRST.find((verdict) => verdicts.includes(verdict));
 }
 
 /** One constant column leaves no sample exact, which is puzzling until the column is named. */

@@ -3,17 +3,9 @@
 import type { Job } from "../engine/job.js";
 import { type Context, defineTask } from "../engine/task.js";
 import { whole } from "../format.js";
-import { toSparse } from "../matrix/batch.js";
-import {
-  concatLists,
-  countItems,
-  countRows,
-  type Lists,
-  rowLength,
-  rowOf,
-  transpose,
-} from "../matrix/lists.js";
-import { countBatches, type Samples } from "../matrix/samples.js";
+import { countItems, countRows, type Lists, rowLength, rowOf, transpose } from "../matrix/lists.js";
+import type { Samples } from "../matrix/samples.js";
+import { countAffordable, readSpread } from "./leftovers.js";
 
 export interface Traces {
   /** The number of ones that nearly every row has, or null. */
@@ -22,10 +14,6 @@ export interface Traces {
   readonly samplesNeeded: number | undefined;
 }
 
-/** Two million pairs of rows: enough to see a layer whose units each fire once in a hundred thousand samples. */
-const BATCHES = 16;
-/** Bounds the work on dense rows, as steps of the overlap count. */
-const MAX_STEPS = 2 ** 25;
 /** The encoder errs now and then on noisy rows, so this share of equal counts is taken for all. */
 const FIXED_SHARE = 0.9;
 /** Chance gives fewer related pairs than the first number. The second is proof of structure. */
@@ -52,7 +40,7 @@ function samplesNeeded(rows: Lists, columns: number): number | undefined {
     steps += (rowLength(byColumn, column) * (rowLength(byColumn, column) - 1)) / 2;
   }
   const meanOverlap = (2 * steps) / (countRows(rows) * (countRows(rows) - 1));
-  const count = Math.floor(countRows(rows) * Math.min(1, Math.sqrt(MAX_STEPS / steps)));
+  const count = countAffordable(rows, columns);
   const pairs = (count * (count - 1)) / 2;
   const bar = Math.log(Math.max(1, pairs / RELATED_PAIRS.chance));
   const overlaps = new Int32Array(count);
@@ -78,12 +66,7 @@ function samplesNeeded(rows: Lists, columns: number): number | undefined {
 }
 
 export const tracesTask = defineTask("traces", (samples: Samples, context: Context): Traces => {
-  const read = context.open(samples);
-  const total = countBatches(samples);
-  const count = Math.min(BATCHES, total);
-  const rows = concatLists(
-    Array.from({ length: count }, (_, i) => toSparse(read(Math.floor((i * total) / count)))),
-  );
+  const rows = readSpread(context, samples);
   return { fixedCount: fixedCount(rows), samplesNeeded: samplesNeeded(rows, samples.columns) };
 });
 

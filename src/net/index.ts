@@ -1,6 +1,6 @@
 export { type DecodeOptions, decode } from "./decode.js";
 export { type GenerateOptions, generate } from "./generate.js";
 export type { Activation, Layer, Net } from "./net.js";
-export type { LayerReport, NetReport } from "./report.js";
+export type { LayerReport, NetReport, Verdict } from "./report.js";
 export { type LayerScore, type Score, type ScoreOptions, score } from "./score/score.js";
 export { type SimulateOptions, sample, simulate } from "./simulate.js";

@@ -36,6 +36,8 @@ export interface LayerReport {
 
 /** What a model file keeps of a report: everything that the samples and the seed determine. */
 export interface NetReport {
+  /** The worst of the layers', and no better than `partial` if the top units show traces of a layer above. */
+  readonly verdict?: Verdict;
   readonly samples: number;
   /** From the bottom up, like the net's. */
   readonly layers: readonly LayerReport[];

@@ -5,7 +5,7 @@ import { SCRIPT, STYLE } from "./assets.js";
 import { layerSection } from "./layer.js";
 import { html, Markup } from "./markup.js";
 import { pictureOf } from "./picture.js";
-import { heldOutSentence } from "./sentences.js";
+import { heldOutSentence, verdictSentence } from "./sentences.js";
 
 function hashOf(source: string): string {
   return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
@@ -26,7 +26,7 @@ export function* pageOf(net: Net, title: string): Generator<string> {
     <meta http-equiv="Content-Security-Policy" content="${policy}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>${title} · cofire</title><style>${new Markup(STYLE)}</style></head>
-    <body><h1>${title}</h1>
+    <body><h1>${title}</h1>${report?.verdict && html`<p class="note"><b>${verdictSentence(report.verdict)}</b></p>`}
     <p class="quiet">${counted(units, "hidden unit")} in ${counted(layers.length, "layer")}, over
       ${counted(layers[0].nodes, "observed node")}${report && `, learned from ${counted(report.samples, "sample")}`}.
       ${topActive !== null && `Each sample has ${counted(topActive, "top unit")} on.`}</p>

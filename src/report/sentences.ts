@@ -2,7 +2,7 @@
 
 import { counted, rough } from "../format.js";
 import type { Layer } from "../net/net.js";
-import type { NetReport } from "../net/report.js";
+import type { NetReport, Verdict } from "../net/report.js";
 
 /** More distinct thresholds than this are given as a range. */
 const MAX_LEVELS = 6;
@@ -31,4 +31,15 @@ export function thresholdsSentence({ activation, thresholds }: Layer): string | 
 /** What follows the name of a threshold layer's child, unless its threshold is 0. */
 export function thresholdMark({ activation, thresholds }: Layer, node: number): string {
   return activation === "threshold" && thresholds?.[node] ? ` [>${rough(thresholds[node])}]` : "";
+}
+
+const MEANINGS: Readonly<Record<Verdict, string>> = {
+  recovered: "The net accounts for the samples up to independent noise.",
+  partial: "Most units are sound, and something is left.",
+  rough: "The net describes the samples, but its units should not be taken for their true causes.",
+  none: "No hidden unit was found.",
+};
+
+export function verdictSentence(verdict: Verdict): string {
+  return `Verdict: ${verdict}. ${MEANINGS[verdict]}`;
 }

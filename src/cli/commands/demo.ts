@@ -2,7 +2,7 @@ import { Command } from "commander";
 import type { GenerateOptions } from "../../net/generate.js";
 import { seedFlag } from "../flags.js";
 import { counted, rough } from "../format.js";
-import { reportLines, scoreLines, shapeLines, shapeOf } from "../results.js";
+import { reportLines, scoreLines, shapeLines, shapeOf, verdictLines } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
 const PLANTED: GenerateOptions = {
@@ -36,6 +36,7 @@ async function demonstrate({ run }: Session, { seed }: { seed?: number }): Promi
       ...shapeLines(truth),
       "",
       `Learned in ${rough(seconds)} s, from ${counted(SAMPLES, "sample")} of its output and nothing else:`,
+      ...verdictLines(report),
       ...reportLines(report),
       "",
       "Compared with the planted net:",

@@ -17,7 +17,7 @@ import {
 } from "../flags.js";
 import { counted, rough } from "../format.js";
 import { checkModelOutput } from "../outputs.js";
-import { reportLines } from "../results.js";
+import { reportLines, verdictLines } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
 interface Flags extends LearnOptions, ReadOptions, SimulateOptions, LayerwiseOptions {
@@ -72,6 +72,7 @@ async function learnNet(session: Session, flags: Flags, path?: string): Promise<
   return {
     json: report,
     lines: [
+      ...verdictLines(report),
       ...reportLines(report),
       `Learned from ${counted(report.samples, "sample")} in ${cost}. Wrote ${output}.`,
     ],

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { Command } from "commander";
 import { counted } from "../format.js";
 import { checkOutput } from "../outputs.js";
-import { reportLines, shapeLines, shapeOf } from "../results.js";
+import { reportLines, shapeLines, shapeOf, verdictLines } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
 /** About a screen of text per layer. */
@@ -41,6 +41,7 @@ async function show(
     unitList: unitsOf(net, index),
   }));
   function* lines(): Generator<string> {
+    if (report) yield* verdictLines(report);
     yield* shapeLines(net);
     if (report) yield* ["", `Learned from ${counted(report.samples, "sample")}:`, ...reportLines(report)];
     yield* unitLines(net, all ? Number.POSITIVE_INFINITY : UNITS_SHOWN);

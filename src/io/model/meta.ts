@@ -14,10 +14,14 @@ const figure = z
   .nullable()
   .transform((value) => value ?? Number.NaN);
 
+const verdict = z.enum(["recovered", "partial", "rough", "none"]).optional();
+
 const report = z.looseObject({
+  verdict,
   samples: figure,
   layers: z.array(
     z.looseObject({
+      verdict,
       units: figure,
       edges: figure,
       negativeEdges: figure,

@@ -2,7 +2,7 @@
 
 import { CofireError } from "../../errors.js";
 import type { FitLayer, FitSettings, FittedLayer } from "../../fit/fitted.js";
-import { MIN_SAVING } from "../../fit/layerwise.js";
+import { isWorthKeeping } from "../../fit/layerwise.js";
 import { counted } from "../../format.js";
 import { concatLists, countItems, countRows, type Lists, ListsBuilder } from "../../matrix/lists.js";
 import type { Samples } from "../../matrix/samples.js";
@@ -56,6 +56,8 @@ async function makeExact(fitted: FittedLayer, samples: Samples, settings: FitSet
   return {
     layer: { ...layer, rates: Float32Array.from(uses, (used) => used / rows) },
     report: {
+      // Units that are added to cover samples, or chosen to be few, are no evidence of causes.
+      verdict: layer.units === 0 ? "none" : fewest || parts.length > 0 ? "rough" : fitted.report.verdict,
       units: layer.units,
       edges: countItems(layer),
       negativeEdges: fitted.report.negativeEdges,
@@ -89,8 +91,8 @@ export function exactly(fitLayer: FitLayer): FitLayer {
   return async (samples, settings) => {
     const { job, stopwatch, weights, hidden } = settings;
     if (!hidden && weights === "ones") await checkRoom(job, layerOf(samples.columns, NO_UNITS), samples);
-    const fitted = await fitLayer(samples, settings);
-    if (hidden && fitted.saving < MIN_SAVING) return fitted;
+    const fitted = await fitLayer(samples, { ...settings, plain: true });
+    if (hidden && !isWorthKeeping(fitted)) return fitted;
     return stopwatch.time("cover", () => makeExact(fitted, samples, settings));
   };
 }

@@ -48,20 +48,24 @@ function seedsFor(level: Level, rows: Lists, codes: Lists, count: number, random
   return seeds;
 }
 
-/** Adds up to `count` units to a level. Adding them to the last one, which has none, makes the net deeper. */
-export function grow(table: Table, state: State, index: number, count: number, random: Random): State {
-  const level = state.levels[index];
-  const codes = index < state.codes.length ? state.codes : [...state.codes, noCodes(countRows(table.rows))];
-  const seeds = listsFrom(seedsFor(level, codes[index - 1] ?? table.rows, codes[index], count, random));
-  const added = countRows(seeds);
+/** Adds units with these children to a level. Adding them to the last one, which has none, makes the net deeper. */
+export function addUnits(
+  table: Table,
+  state: State,
+  index: number,
+  children: Lists,
+  start: { weight: number; rate: number },
+): State {
+  const added = countRows(children);
   if (added === 0) return state;
+  const level = state.levels[index];
   const above = state.levels[index + 1] ?? independentLevel([]);
   const edges = concatWeighted([
     level,
-    { ...seeds, weights: new Float32Array(seeds.indices.length).fill(SEED.weight) },
+    { ...children, weights: new Float32Array(children.indices.length).fill(start.weight) },
   ]);
   const units = level.units + added;
-  const thresholds = new Float32Array(units).fill(-logit(Math.min(MAX_RATE, SEED.active / added)));
+  const thresholds = new Float32Array(units).fill(-logit(start.rate));
   thresholds.set(above.thresholds);
   return {
     ...state,
@@ -71,8 +75,22 @@ export function grow(table: Table, state: State, index: number, count: number, r
       { ...level, ...edges, units },
       { ...above, nodes: units, thresholds },
     ),
-    codes,
+    codes: index < state.codes.length ? state.codes : [...state.codes, noCodes(countRows(table.rows))],
   };
+}
+
+/** Adds up to `count` units to a level, each from a sample. */
+export function grow(table: Table, state: State, index: number, count: number, random: Random): State {
+  const rows = state.codes[index - 1] ?? table.rows;
+  const seeds = seedsFor(
+    state.levels[index],
+    rows,
+    state.codes[index] ?? noCodes(countRows(rows)),
+    count,
+    random,
+  );
+  const rate = Math.min(MAX_RATE, SEED.active / seeds.length);
+  return addUnits(table, state, index, listsFrom(seeds), { weight: SEED.weight, rate });
 }
 
 /** Adds as many units to layer 0 as it has. */

@@ -71,6 +71,8 @@ async function reportOn(
   const first = (lists: Lists): Lists => concatLists([sliceLists(lists, 0, Math.min(samples, CHECKED_ROWS))]);
   const restingOnes = samples * thresholds.reduce((sum, threshold) => sum + logistic(-threshold), 0);
   return {
+    // Other logistic units would predict as well, so the samples can't vouch for these.
+    verdict: units === 0 ? "none" : "rough",
     units,
     edges: weights.length,
     negativeEdges: countNegative(layer),

@@ -29,12 +29,13 @@ export const DRIVEN_ONE = 2 * DRIVEN + 1;
 /** The sample of an entry of `Column.listMisses`. */
 export const sampleOf: (miss: number) => number = nodeOf;
 
-function isDriven(cell: number): number {
-  return (SUM_STEP - 1 - cell) >>> 31;
+/** @param limit the largest cell whose sum is not above the node's threshold */
+function isDriven(cell: number, limit: number): number {
+  return (limit - cell) >>> 31;
 }
 
-function outcomeOf(cell: number): number {
-  return (((((cell & POSITIVE_BITS) + POSITIVE_BITS) >> 16) + isDriven(cell)) << 1) | (cell & ON);
+function outcomeOf(cell: number, limit: number): number {
+  return (((((cell & POSITIVE_BITS) + POSITIVE_BITS) >> 16) + isDriven(cell, limit)) << 1) | (cell & ON);
 }
 
 function stepOf(edge: number, direction: number): number {
@@ -45,6 +46,8 @@ function stepOf(edge: number, direction: number): number {
 export class Column {
   /** The node's edges, seen from the node (see `edgeTo`). */
   edges: number[] = [];
+  /** Change it through `moveTo`. */
+  threshold = 0;
   /** The cells per outcome. */
   readonly tally = new Int32Array(OUTCOMES);
   /** How the edge last tried would change `tally`. */
@@ -63,6 +66,10 @@ export class Column {
 
   get misses(): number {
     return this.tally[1] + this.tally[3] + this.tally[DRIVEN_ZERO];
+  }
+
+  get ones(): number {
+    return this.tally[1] + this.tally[3] + this.tally[DRIVEN_ONE];
   }
 
   cellsIn(cellClass: number): number {
@@ -90,6 +97,8 @@ export class Column {
     for (let i = 0; i < this.#touchedCount; i++) cells[touched[i]] = 0;
     this.#touchedCount = 0;
     this.edges = [];
+    this.threshold = this.view.thresholds[node];
+    const limit = this.#limit;
     for (const negative of [false, true]) {
       const row = edgeTo(node, negative);
       for (let i = parents.indptr[row]; i < parents.indptr[row + 1]; i++) {
@@ -105,7 +114,7 @@ export class Column {
       cells[sample] |= TOUCHED | ON;
     }
     this.#touchedCount = count;
-    for (let i = 0; i < count; i++) cells[touched[i]] ^= isDriven(cells[touched[i]]);
+    for (let i = 0; i < count; i++) cells[touched[i]] ^= isDriven(cells[touched[i]], limit);
     for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
       const misses = missesIn(this.view, node, cellClass);
       const expected = 2 * cellClass + Number(cellClass === DRIVEN);
@@ -121,13 +130,14 @@ export class Column {
   tryEdge(edge: number, direction: number, maxBroken: number, maxUses = this.view.samples): boolean {
     const { indptr, indices } = this.view.uses;
     const cells = this.#cells;
+    const limit = this.#limit;
     const change = this.change.fill(0);
     const step = stepOf(edge, direction);
     const unit = endOf(edge);
     for (let i = indptr[unit], end = Math.min(indptr[unit + 1], i + maxUses); i < end; i++) {
       const cell = cells[indices[i]];
-      const before = outcomeOf(cell);
-      const after = outcomeOf(cell + step);
+      const before = outcomeOf(cell, limit);
+      const after = outcomeOf(cell + step, limit);
       if (before === after) continue;
       change[before]--;
       change[after]++;
@@ -144,12 +154,21 @@ export class Column {
     else this.edges.splice(this.edges.indexOf(edge), 1);
   }
 
-  /** Moves to exactly these edges. */
-  setEdges(edges: readonly number[]): void {
+  /** Moves to exactly these edges, and this threshold. */
+  moveTo(edges: readonly number[], threshold: number): void {
     const wanted = new Set(edges);
     const present = new Set(this.edges);
-    for (const edge of present) if (!wanted.has(edge)) this.force(edge, -1);
-    for (const edge of wanted) if (!present.has(edge)) this.force(edge, 1);
+    for (const edge of present) if (!wanted.has(edge)) this.#step(edge, -1);
+    for (const edge of wanted) if (!present.has(edge)) this.#step(edge, 1);
+    this.edges = [
+      ...this.edges.filter((edge) => wanted.has(edge)),
+      ...edges.filter((edge) => !present.has(edge)),
+    ];
+    this.threshold = threshold;
+    const limit = this.#limit;
+    const tally = this.tally.fill(0);
+    tally[0] = this.view.samples - this.#touchedCount;
+    for (let i = 0; i < this.#touchedCount; i++) tally[outcomeOf(this.#cells[this.#touched[i]], limit)]++;
   }
 
   /** Calls `visit` for each sample in which the node or one of its parents is on. */
@@ -162,10 +181,12 @@ export class Column {
     const cells = this.#cells;
     const touched = this.#touched;
     const list = this.#missList;
+    const limit = this.#limit;
     const { misses } = this;
     for (let i = 0, count = 0; count < misses; i++) {
       const cell = cells[touched[i]];
-      if ((cell & ON) !== isDriven(cell)) list[count++] = missAt(touched[i], outcomeOf(cell) >> 1);
+      if ((cell & ON) !== isDriven(cell, limit))
+        list[count++] = missAt(touched[i], outcomeOf(cell, limit) >> 1);
     }
     return list.subarray(0, misses);
   }
@@ -187,6 +208,10 @@ export class Column {
   force(edge: number, direction: number): void {
     this.tryEdge(edge, direction, this.view.samples);
     this.apply(edge, direction);
+  }
+
+  get #limit(): number {
+    return (this.threshold + 1) * SUM_STEP - 1;
   }
 
   #step(edge: number, direction: number): void {

@@ -15,6 +15,8 @@ export interface View {
   /** Per unit its edges, and per node and sign its parents. */
   readonly children: Lists;
   readonly parents: Lists;
+  /** Per node, the sum that its parents must exceed. */
+  readonly thresholds: Int32Array;
   /** Per sample its active units, and per unit the samples that use it. */
   readonly codes: Lists;
   readonly uses: Lists;
@@ -31,6 +33,10 @@ export type Tallies = Int32Array;
 export function cellsIn({ cells, samples }: View, node: number, cellClass: number): number {
   const at = CLASSES * node;
   return cellClass === IDLE ? samples - cells[at + CANCELLED] - cells[at + DRIVEN] : cells[at + cellClass];
+}
+
+export function hasRaisedNodes({ thresholds }: View): boolean {
+  return thresholds.some((threshold) => threshold > 0);
 }
 
 export function missesIn({ missed }: View, node: number, cellClass: number): number {
@@ -50,9 +56,12 @@ export class Description {
   readonly codes: Relation;
   readonly misses: Relation;
   readonly cells: Int32Array;
+  readonly thresholds: Int32Array;
   /** Per node, how many of its edges rest on little evidence. */
   readonly thin: Int32Array;
   readonly revisions: Revisions;
+  /** How many samples were too wild to keep. Each stands in the description as an empty one. */
+  wildRows = 0;
   /** Per entry of `parents`, in pieces, once the edges have real weights. No step but the summary may follow. */
   weights: readonly Float32Array[] = [];
 
@@ -65,6 +74,7 @@ export class Description {
     this.codes = new Relation(job);
     this.misses = new Relation(job);
     this.cells = sharedArray(Int32Array, CLASSES * nodes);
+    this.thresholds = sharedArray(Int32Array, nodes);
     this.revisions = new Revisions(nodes);
     this.thin = new Int32Array(nodes);
   }
@@ -86,7 +96,7 @@ export class Description {
   }
 
   get view(): View {
-    const { samples, nodes, units, negative, edges, codes, misses, cells } = this;
+    const { samples, nodes, units, negative, edges, codes, misses, cells, thresholds } = this;
     return {
       samples,
       nodes,
@@ -94,6 +104,7 @@ export class Description {
       negative,
       children: edges.rows,
       parents: edges.columns,
+      thresholds,
       codes: codes.rows,
       uses: codes.columns,
       misses: misses.rows,

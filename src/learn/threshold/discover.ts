@@ -65,6 +65,11 @@ export async function hasWideStructure(description: Description): Promise<boolea
   return (await search(description, anchors)).some((finds) => finds.length > 0);
 }
 
+/** The finds of all the nodes, without adding them. */
+export async function searchEverywhere(description: Description): Promise<Find[]> {
+  return (await search(description, rankAnchors(description.view))).flat();
+}
+
 /**
  * The common finds, the commonest first. Rare ones are often composites or flaws of common ones, so they wait
  * until those are in place, and the true ones among them are found again.
@@ -73,6 +78,17 @@ function commonest(finds: Find[]): Find[] {
   finds.sort((a, b) => b.uses - a.uses);
   const typical = finds[Math.floor(COMMON.rank * finds.length)];
   return finds.filter(({ uses }) => uses >= COMMON.share * typical.uses);
+}
+
+/** Adds the common finds as units, and returns their expected uses. */
+export async function addFinds(description: Description, finds: Find[]): Promise<number[]> {
+  const harvest = new Harvest(description.nodes);
+  for (const [i, find] of commonest(finds).entries()) {
+    harvest.add(find);
+    if (i % FINDS_PER_PAUSE === 0) await description.job.pause();
+  }
+  if (harvest.uses.length > 0) await description.addUnits(harvest.children.finish());
+  return harvest.uses;
 }
 
 /**
@@ -100,17 +116,6 @@ export class Sweep {
     // Once a wave holds every node that is left, each has had its turn.
     this.done = anchors.length === ranked.length;
     this.#waveSize *= 2;
-    return this.#add(commonest(found.flat()));
-  }
-
-  async #add(finds: readonly Find[]): Promise<number[]> {
-    const { description } = this;
-    const harvest = new Harvest(description.nodes);
-    for (const [i, find] of finds.entries()) {
-      harvest.add(find);
-      if (i % FINDS_PER_PAUSE === 0) await description.job.pause();
-    }
-    if (harvest.uses.length > 0) await description.addUnits(harvest.children.finish());
-    return harvest.uses;
+    return addFinds(description, found.flat());
   }
 }

@@ -6,7 +6,14 @@ import { countItems, countRows, type Lists, ListsBuilder, rowLength } from "../.
 import { CANCELLED, CLASSES, DRIVEN, MISS_ROWS, nodeOf } from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import { nodeErrorRate, pricesOf } from "./cost.js";
-import { cellsIn, type Description, missesIn, type Tallies, type View } from "./description.js";
+import {
+  cellsIn,
+  type Description,
+  hasRaisedNodes,
+  missesIn,
+  type Tallies,
+  type View,
+} from "./description.js";
 import { reopenNodes } from "./refit.js";
 
 /** Bounds the lists that one task returns. */
@@ -54,7 +61,9 @@ export function codeModel(job: Job, view: View, { newUses = [], retired = [] }: 
       );
     }
   }
-  return { nodes, children, parents, rates, noise };
+  // Single switches find enough codes to learn from, and a search beyond them would take ten times as long.
+  const raised = hasRaisedNodes(view) && { thresholds: view.thresholds, patience: 0 };
+  return { nodes, children, parents, rates, noise, ...raised };
 }
 
 /** What the encoder's repairs have changed since this was last asked. */

@@ -1,5 +1,6 @@
 /* Turns a pattern in one anchor's tile into a unit, if that would lower the cost. */
 
+import { countItems } from "../../matrix/lists.js";
 import { IDLE } from "../../net/encode/cells.js";
 import { entropy } from "../../stats/entropy.js";
 import { edgeCost, unitCost } from "./cost.js";
@@ -49,6 +50,35 @@ function childrenOf(tile: Tile, { rows, samples, minExcess }: Pattern): Child[] 
   return children;
 }
 
+/**
+ * What the length of the pattern's rows alone says of its children, in nats. Any few nodes are on together in rows
+ * that are long enough, so that is no saving of the unit's. Long rows have more of what is common, or of everything.
+ */
+function toldByLength(tile: Tile, samples: Mask, children: readonly Child[], scale: number): number {
+  const { view } = tile;
+  const own = children.reduce((sum, { hits }) => sum + hits, 0);
+  const hazard = (misses: number, cells: number): number => -Math.log1p(-misses / (cells + 1));
+  const here = hazard(tile.missesOf(samples) - own, sizeOf(samples) * (view.nodes - children.length));
+  const usual = hazard(countItems(view.misses), view.samples * view.nodes);
+  if (!(here > usual)) return 0;
+  const told = (raise: (base: number) => number): number =>
+    children.reduce((sum, { node, hits, seen }) => {
+      const [ones, idle] = [missesIn(view, node, IDLE), cellsIn(view, node, IDLE)];
+      const base = hazard(ones, idle);
+      // A node whose ones are all the pattern's is not common, however many those are.
+      const raised = raise(hazard(Math.max(0.5, ones - scale * hits), idle));
+      return sum + hits * Math.log(Math.expm1(-raised) / Math.expm1(-base)) - (seen - hits) * (raised - base);
+    }, 0);
+  return (
+    scale *
+    Math.max(
+      0,
+      told((base) => (base * here) / usual),
+      told((base) => base + here - usual),
+    )
+  );
+}
+
 /** Prices the unit as if the anchor's other samples were like the tile's. */
 export function findOf(tile: Tile, pattern: Pattern): Find | undefined {
   const { anchor, view, size } = tile;
@@ -62,5 +92,6 @@ export function findOf(tile: Tile, pattern: Pattern): Find | undefined {
     saved +=
       entropy(ones, idle) - entropy(ones - scale * hits, idle - scale * seen) - scale * entropy(hits, seen);
   }
-  return saved > 0 ? { children: children.map(({ node }) => node).sort((a, b) => a - b), uses } : undefined;
+  const pays = saved > 0 && saved > toldByLength(tile, pattern.samples, children, scale);
+  return pays ? { children: children.map(({ node }) => node).sort((a, b) => a - b), uses } : undefined;
 }

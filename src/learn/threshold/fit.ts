@@ -1,16 +1,22 @@
 /* The default learner for one threshold layer. docs/threshold-layers.md describes the method. */
 
-import type { FitLayer } from "../../fit/fitted.js";
-import type { Stopwatch } from "../../fit/stopwatch.js";
+import type { FitLayer, FitSettings } from "../../fit/fitted.js";
+import { MIN_SAVING } from "../../fit/layerwise.js";
+import { leftoversOf } from "../../fit/leftovers.js";
+import type { Samples } from "../../matrix/samples.js";
 import { totalCost } from "./cost.js";
-import { Description } from "./description.js";
+import { Description, hasRaisedNodes } from "./description.js";
 import { hasWideStructure, Sweep } from "./discover.js";
 import { encode } from "./encode.js";
 import { Intake } from "./intake.js";
-import { refit, refitThinEdges, reopenNodes } from "./refit.js";
-import { summarize } from "./summary.js";
+import { discoverBehindThresholds } from "./raise.js";
+import { refit, refitThinEdges, refitThresholds, reopenNodes } from "./refit.js";
+import { adoptCodes, findSoftUnits, isDense, SOFT_SAMPLES } from "./soften.js";
+import { layerOf, savingOf, summarize } from "./summary.js";
 import { tidy } from "./tidy.js";
+import { leavesTooMuch } from "./verdict.js";
 import { weigh } from "./weigh.js";
+import { blankWildRows } from "./wild.js";
 
 const MAX_ROUNDS = 20;
 /** A round that lowers the cost by less than this share has stalled. */
@@ -19,15 +25,22 @@ const MIN_PROGRESS = 1e-4;
 const MAX_STALLS = 2;
 
 /** Runs the four steps once, and returns how many units came or went. */
-async function round(description: Description, stopwatch: Stopwatch): Promise<number> {
+async function round(description: Description, settings: FitSettings): Promise<number> {
+  const { stopwatch, plain, weights } = settings;
   const before = description.units;
   for (const sweep = new Sweep(description); !sweep.done; ) {
     const newUses = await stopwatch.time("discover", () => sweep.wave());
     await stopwatch.time("encode", () => encode(description, { newUses }));
   }
+  if (hasRaisedNodes(description.view)) {
+    const newUses = await stopwatch.time("discover", () => discoverBehindThresholds(description));
+    await stopwatch.time("encode", () => encode(description, { newUses }));
+  }
+  await blankWildRows(description);
   await description.dropIdleUnits();
   const found = Math.abs(description.units - before);
   await stopwatch.time("refit", () => refit(description));
+  if (!plain && weights !== "real") await stopwatch.time("refit", () => refitThresholds(description));
   await stopwatch.time("encode", () => encode(description));
   await description.dropIdleUnits();
   const tidied = await stopwatch.time("tidy", () => tidy(description));
@@ -37,10 +50,10 @@ async function round(description: Description, stopwatch: Stopwatch): Promise<nu
 }
 
 /** Repeats rounds until the cost stops falling. */
-async function settle(description: Description, stopwatch: Stopwatch): Promise<void> {
+async function settle(description: Description, settings: FitSettings): Promise<void> {
   let cost = await totalCost(description.job, description.view);
   for (let rounds = 0, stalls = 0; rounds < MAX_ROUNDS && stalls <= MAX_STALLS; rounds++) {
-    const changes = await round(description, stopwatch);
+    const changes = await round(description, settings);
     const previous = cost;
     cost = await totalCost(description.job, description.view);
     if (cost < (1 - MIN_PROGRESS) * previous) continue;
@@ -49,18 +62,72 @@ async function settle(description: Description, stopwatch: Stopwatch): Promise<v
   }
 }
 
-export const fitThresholdLayer: FitLayer = async (samples, { job, seed, stopwatch, weights, hidden }) => {
+/** Whether the units save little and leave most of the structure. More samples would then only buy more such units. */
+async function isGettingNowhere(description: Description, samples: Samples): Promise<boolean> {
+  if ((await savingOf(description)) >= MIN_SAVING) return false;
+  return leavesTooMuch(await leftoversOf(description.job, layerOf(description), samples));
+}
+
+/** A description, and the reading of the samples into it. */
+interface Attempt {
+  readonly description: Description;
+  readonly intake: Intake;
+}
+
+/** A description of the first stage, with no units. */
+async function begin(samples: Samples, settings: FitSettings, firstSamples?: number): Promise<Attempt> {
+  const { job, seed, stopwatch, weights } = settings;
   const description = await Description.empty(job, samples.columns, weights !== "ones");
-  const intake = await stopwatch.time("read", () => Intake.open(description, samples, seed));
+  const intake = await stopwatch.time("read", () => Intake.open(description, samples, seed, firstSamples));
   await stopwatch.time("read", () => intake.nextStage());
-  const worthIt = !hidden || (await stopwatch.time("discover", () => hasWideStructure(description)));
-  while (worthIt) {
+  return { description, intake };
+}
+
+/** Settles one stage after another, and says whether that got anywhere. */
+async function runStages(
+  { description, intake }: Attempt,
+  samples: Samples,
+  settings: FitSettings,
+): Promise<boolean> {
+  const { stopwatch } = settings;
+  for (;;) {
     await stopwatch.time("refit", () => refit(description));
-    await settle(description, stopwatch);
-    if (intake.done) break;
+    await settle(description, settings);
+    if (
+      description.units > 0 &&
+      (await stopwatch.time("report", () => isGettingNowhere(description, samples)))
+    )
+      return false;
+    if (intake.done) return true;
     await stopwatch.time("read", () => intake.nextStage());
+    await blankWildRows(description);
     reopenNodes(description);
   }
+}
+
+/** A second attempt, which starts from soft units. Nothing unless that gets somewhere. */
+async function fromSoftUnits(samples: Samples, settings: FitSettings): Promise<Attempt | undefined> {
+  const attempt = await begin(samples, settings, SOFT_SAMPLES);
+  const { description } = attempt;
+  const { units, codes } = await findSoftUnits(description, settings);
+  if (units === 0) return undefined;
+  await adoptCodes(description, units, codes);
+  reopenNodes(description);
+  await settings.stopwatch.time("refit", () => refit(description, { raising: true }));
+  await settings.stopwatch.time("encode", () => encode(description));
+  if (await isGettingNowhere(description, samples)) return undefined;
+  return (await runStages(attempt, samples, settings)) ? attempt : undefined;
+}
+
+export const fitThresholdLayer: FitLayer = async (samples, settings) => {
+  const { stopwatch, weights, hidden, plain } = settings;
+  const first = await begin(samples, settings);
+  const dense = isDense(first.description.view);
+  const worthIt = !hidden || (await stopwatch.time("discover", () => hasWideStructure(first.description)));
+  const stuck = worthIt && !(await runStages(first, samples, settings));
+  const second =
+    stuck && dense && !plain && weights !== "real" ? await fromSoftUnits(samples, settings) : undefined;
+  const { description, intake } = second ?? first;
   await stopwatch.time("refit", () => refitThinEdges(description));
   await stopwatch.time("weigh", () => weigh(description, weights));
   return stopwatch.time("report", () => summarize(description, intake, samples));

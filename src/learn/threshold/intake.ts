@@ -95,13 +95,25 @@ export class Intake {
     private readonly samples: Samples,
     private readonly order: Int32Array,
     private readonly onesPerBatch: number,
+    private readonly firstSamples: number,
   ) {}
 
-  static async open(description: Description, samples: Samples, seed: number): Promise<Intake> {
+  static async open(
+    description: Description,
+    samples: Samples,
+    seed: number,
+    firstSamples: number = FIRST_SAMPLES,
+  ): Promise<Intake> {
     const { job, nodes } = description;
     const order = new Random(seed, "batch order").permutation(countBatches(samples));
     const onesPerSample = await job.run(probeTask, { samples, batches: order.slice(0, PROBE_BATCHES) });
-    const intake = new Intake(description, samples, order, BATCH_ROWS * Math.max(1, onesPerSample));
+    const intake = new Intake(
+      description,
+      samples,
+      order,
+      BATCH_ROWS * Math.max(1, onesPerSample),
+      firstSamples,
+    );
     job.requireMemory(
       BYTES_PER_ENTRY * intake.#firstOnes +
         nodes * (BYTES_PER_NODE.shared + job.threads * BYTES_PER_NODE.perThread),
@@ -157,7 +169,7 @@ export class Intake {
   get #firstBatches(): number {
     const forNodes = (FIRST_ONES_PER_NODE * this.description.nodes) / this.onesPerBatch;
     const wanted = Math.min(
-      Math.max(forNodes, FIRST_SAMPLES / BATCH_ROWS),
+      Math.max(forNodes, this.firstSamples / BATCH_ROWS),
       MAX_FIRST_ONES / this.onesPerBatch,
     );
     return Math.min(this.order.length, Math.ceil(wanted));

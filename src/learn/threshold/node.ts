@@ -32,6 +32,7 @@ export class NodeFit {
   thin: number[] = [];
   readonly #ballot: Ballot;
   #loaded = new Set<number>();
+  #loadedThreshold = 0;
   /** Per class, what the node's misses cost now. */
   readonly #costs = [0, 0, 0];
 
@@ -44,16 +45,18 @@ export class NodeFit {
     this.#ballot = new Ballot(this.column);
   }
 
-  /** The cost of the node's edges and misses. */
+  /** The cost of the node's edges and misses. Each step of its threshold costs as much as an edge. */
   get cost(): number {
     this.#price();
-    const edges = this.column.edges.reduce((sum, edge) => sum + this.prices.edge - this.#favour(edge), 0);
-    return this.#costs.reduce((sum, cost) => sum + cost, edges);
+    const { edges, threshold } = this.column;
+    const own = edges.reduce((sum, edge) => sum + this.prices.edge - this.#favour(edge), 0);
+    return this.#costs.reduce((sum, cost) => sum + cost, own + threshold * this.prices.edge);
   }
 
   load(node: number): void {
     this.column.load(node);
     this.#loaded = new Set(this.column.edges);
+    this.#loadedThreshold = this.column.threshold;
   }
 
   /** The edges that the node has gained since it was loaded. */
@@ -62,7 +65,10 @@ export class NodeFit {
   }
 
   get changed(): boolean {
-    return this.column.edges.length !== this.#loaded.size || this.gained.length > 0;
+    const { edges, threshold } = this.column;
+    return (
+      threshold !== this.#loadedThreshold || edges.length !== this.#loaded.size || this.gained.length > 0
+    );
   }
 
   /** Adds the edges that pay and removes those that don't, until none is left to change. */
@@ -76,15 +82,16 @@ export class NodeFit {
     } while (this.#removeEdges() && passes < MAX_PASSES);
   }
 
-  /** Starts again from `edges`, and keeps the result only if it is cheaper. */
-  retryFrom(edges: readonly number[], allowed: Allowed): void {
-    const { cost, thin } = this;
-    const before = [...this.column.edges];
-    this.column.setEdges(edges);
+  /** Starts again from `edges` and `threshold`, keeps the result only if it is cheaper, and says whether it did. */
+  retryFrom(edges: readonly number[], allowed: Allowed, threshold: number = this.column.threshold): boolean {
+    const { cost, thin, column } = this;
+    const before = { edges: [...column.edges], threshold: column.threshold };
+    column.moveTo(edges, threshold);
     this.improve(allowed);
-    if (this.cost < cost - ROUNDING) return;
-    this.column.setEdges(before);
+    if (this.cost < cost - ROUNDING) return true;
+    column.moveTo(before.edges, before.threshold);
     this.thin = thin;
+    return false;
   }
 
   #addEdges({ negative, retired }: Allowed): boolean {

@@ -7,6 +7,7 @@ import { type Prices, pricesOf } from "./cost.js";
 import { type Degrees, degreesOf } from "./degrees.js";
 import type { Description, Tallies, View } from "./description.js";
 import { type Allowed, NodeFit } from "./node.js";
+import { fitThreshold, thresholdsPay } from "./raise.js";
 
 /** A node with this many misses, plus that many times the mean, may have stand-ins for its true parents. */
 const STUCK = { misses: 4, means: 3 };
@@ -18,6 +19,8 @@ export interface RefitOptions {
   readonly retired?: readonly number[];
   /** Given once no more samples will come. Then thin edges get a second look. */
   readonly degrees?: Degrees;
+  /** Whether thresholds may change too. */
+  readonly raising?: boolean;
 }
 
 interface RefitInput extends Range {
@@ -26,6 +29,7 @@ interface RefitInput extends Range {
   readonly prices: Prices;
   readonly allowed: Allowed;
   readonly degrees: Degrees | undefined;
+  readonly raising: boolean;
   readonly stale: Uint8Array;
 }
 
@@ -35,15 +39,20 @@ interface Refitted {
   readonly tallies: Tallies;
   /** In pairs, each refitted node and its thin edges. */
   readonly thin: number[];
-  /** The nodes whose edges changed. */
+  /** In pairs, each node whose edges or threshold changed, and its threshold. */
   readonly rewired: number[];
 }
 
-function refitNode(fit: NodeFit, node: number, { view, allowed, degrees }: RefitInput): void {
+function refitNode(fit: NodeFit, node: number, { view, allowed, degrees, raising }: RefitInput): void {
   const { column } = fit;
   fit.load(node);
   fit.improve(allowed);
-  if (column.misses > STUCK.misses + (STUCK.means * countItems(view.missed)) / view.nodes) {
+  if (raising) fitThreshold(fit, allowed);
+  // No single edge reaches a raised node, so it can't start again from none.
+  if (
+    column.threshold === 0 &&
+    column.misses > STUCK.misses + (STUCK.means * countItems(view.missed)) / view.nodes
+  ) {
     fit.retryFrom([], allowed);
   } else if (degrees && fit.thin.length > 0) {
     // One true edge may do the work of several that each mend a cell by chance, or be likelier than its rival.
@@ -68,7 +77,7 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
       refitNode(fit, node, input);
       fit.column.write(parents, missed);
       thin.push(node, fit.thin.length);
-      if (fit.changed) rewired.push(node);
+      if (fit.changed) rewired.push(node, fit.column.threshold);
       for (const cellClass of [CANCELLED, DRIVEN]) {
         const place = CLASSES * node + cellClass;
         tallies.push(place, fit.column.cellsIn(cellClass) - view.cells[place]);
@@ -90,7 +99,7 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
 /** Refits the nodes whose cells have changed. */
 export async function refit(
   description: Description,
-  { retired = [], degrees }: RefitOptions = {},
+  { retired = [], degrees, raising = false }: RefitOptions = {},
 ): Promise<void> {
   const { job, view, thin, revisions } = description;
   const allowed = { negative: view.negative, retired: job.shared("retired", Uint8Array, view.units) };
@@ -100,7 +109,7 @@ export async function refit(
   }
   const stale = job.shared("stale", Uint8Array, view.nodes);
   if (view.units === 0 || !revisions.markChanged("cells", "refit", stale)) return;
-  const shared = { key: job.key(), view, prices: pricesOf(view), allowed, degrees, stale };
+  const shared = { key: job.key(), view, prices: pricesOf(view), allowed, degrees, raising, stale };
   const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map((range) => ({ ...shared, ...range }));
   const parents = description.edges.draft("columns");
   const missed = description.misses.draft("columns");
@@ -109,7 +118,10 @@ export async function refit(
     missed.append(part.missed);
     description.addTallies(part.tallies);
     for (let i = 0; i < part.thin.length; i += 2) thin[part.thin[i]] = part.thin[i + 1];
-    if (part.rewired.length > 0) revisions.touch("edges", part.rewired);
+    for (let i = 0; i < part.rewired.length; i += 2) {
+      view.thresholds[part.rewired[i]] = part.rewired[i + 1];
+      revisions.touch("edges", [part.rewired[i]]);
+    }
   }
   revisions.markDone("refit");
   await description.edges.commit("columns", view.units);
@@ -139,4 +151,11 @@ export async function refitThinEdges(description: Description): Promise<void> {
   );
   await refit(description, { degrees: await degreesOf(job, view) });
   await description.dropIdleUnits();
+}
+
+/** Refits the thresholds of the nodes that have misses, if this is a layer with thresholds. */
+export async function refitThresholds(description: Description): Promise<void> {
+  if (!(await thresholdsPay(description))) return;
+  reopenNodes(description);
+  await refit(description, { raising: true });
 }

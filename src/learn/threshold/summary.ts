@@ -2,20 +2,25 @@
 
 import type { FittedLayer } from "../../fit/fitted.js";
 import { keptCodes } from "../../fit/kept.js";
+import { leftoversOf, NO_LEFTOVERS } from "../../fit/leftovers.js";
 import { roughly } from "../../fit/traces.js";
 import { whole } from "../../format.js";
-import { countItems, rowLength } from "../../matrix/lists.js";
+import { rowLength } from "../../matrix/lists.js";
 import type { Samples } from "../../matrix/samples.js";
 import { CANCELLED, DRIVEN, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
 import type { Layer } from "../../net/net.js";
 import type { LayerReport } from "../../net/report.js";
 import { entropy } from "../../stats/entropy.js";
 import { layerTotals, totalCost } from "./cost.js";
-import { cellsIn, type Description, missesIn, type View } from "./description.js";
+import { cellsIn, type Description, hasRaisedNodes, missesIn, type View } from "./description.js";
 import { codeModel } from "./encode.js";
 import type { Intake } from "./intake.js";
+import { judgeLayer } from "./verdict.js";
 
-function layerOf({ job, view, weights: byParent }: Description): Layer {
+/** Under this many misses for each 1, too little is left to change a verdict. */
+const NEGLIGIBLE_MISSES = 0.005;
+
+export function layerOf({ job, view, weights: byParent }: Description): Layer {
   const { rates, noise } = codeModel(job, view);
   const { indptr, indices: edges } = view.children;
   const indices = new Int32Array(edges.length);
@@ -37,6 +42,7 @@ function layerOf({ job, view, weights: byParent }: Description): Layer {
     indptr: indptr.slice(),
     indices,
     weights,
+    ...(hasRaisedNodes(view) && { thresholds: Float32Array.from(view.thresholds) }),
     rates: rates.slice(),
     noise: noise.slice(),
   };
@@ -52,6 +58,25 @@ function independentCost(view: View): number {
   return cost;
 }
 
+/** The share of that cost which the units save. */
+export async function savingOf({ job, view }: Description): Promise<number> {
+  const baseline = independentCost(view);
+  return baseline === 0 ? 0 : 1 - (await totalCost(job, view)) / baseline;
+}
+
+/** The layer with rates and noise over all the samples that were read. Those that were left out had no misses, and codes like the fair ones'. */
+function overAllSamples(layer: Layer, view: View, { read, fair }: Intake): Layer {
+  const { samples, codes, uses } = view;
+  if (read === samples) return layer;
+  const counts = Float64Array.from({ length: view.units }, (_, unit) => rowLength(uses, unit));
+  for (let i = 0; i < codes.indptr[fair]; i++) counts[codes.indices[i]] += (read - samples) / fair;
+  return {
+    ...layer,
+    rates: Float32Array.from(counts, (count) => count / (read + 1)),
+    noise: layer.noise?.map((rate) => (rate * samples) / read),
+  };
+}
+
 /** About how many samples it takes for every negative edge to cancel a positive one at least once. */
 function witnessFloor({
   units,
@@ -62,6 +87,14 @@ function witnessFloor({
 }: LayerReport & { nodes: number }): number {
   const positiveParents = (edges - negativeEdges) / nodes;
   return Math.log(edges) / ((meanActive / units) ** 2 * positiveParents);
+}
+
+function wildNote(count: number): string[] {
+  return count === 0
+    ? []
+    : [
+        `Rows with wild values in many columns were left out of the fit: ${whole(count)} of those that were read.`,
+      ];
 }
 
 function notesOn(
@@ -83,7 +116,9 @@ function notesOn(
     );
   }
   if (read < rows && report.units > 0) {
-    notes.push(`The working set was full after ${whole(read)} samples, so the rest were not read.`);
+    notes.push(
+      `${report.verdict === "rough" ? "The fit was getting nowhere" : "The working set was full"} after ${whole(read)} samples, so the rest were not read.`,
+    );
   }
   return notes;
 }
@@ -97,33 +132,41 @@ export async function summarize(
   // Transposing the uses puts each code in order.
   await description.codes.index("columns", description.samples);
   const { job, view, thin } = description;
-  const layer = layerOf(description);
+  const layer = overAllSamples(layerOf(description), view, intake);
   const { misses, cells } = layerTotals(view);
-  let inexact = 0;
+  let inexact = description.wildRows;
   for (let sample = 0; sample < view.samples; sample++) inexact += Number(rowLength(view.misses, sample) > 0);
   const scale = read / view.samples;
   const falseOn = misses[IDLE] + misses[CANCELLED];
   const ones = scale * cells[DRIVEN] - misses[DRIVEN] + falseOn;
   const thinEdges = intake.confirmed ? 0 : thin.reduce((sum, count) => sum + count, 0);
-  const baseline = independentCost(view);
+  const clean = view.units > 0 && falseOn + misses[DRIVEN] < NEGLIGIBLE_MISSES * ones;
+  const leftovers = clean ? NO_LEFTOVERS : await leftoversOf(job, layer, samples);
+  const { verdict, notes } = await judgeLayer(job, view, leftovers);
   const report: LayerReport = {
+    verdict,
     units: view.units,
     edges: layer.indices.length,
     negativeEdges: layer.weights.reduce((count, weight) => count + Number(weight < 0), 0),
-    meanActive: countItems(view.codes) / view.samples,
+    meanActive: view.codes.indptr[fair] / fair,
     exactShare: 1 - inexact / read,
     explainedShare: ones === 0 ? 1 : 1 - falseOn / ones,
     noise: {
       falseOn: falseOn / Math.max(1, scale * (cells[IDLE] + cells[CANCELLED])),
       falseOff: misses[DRIVEN] / Math.max(1, scale * cells[DRIVEN]),
     },
-    needsMoreSamples: thinEdges > 0,
+    needsMoreSamples:
+      thinEdges > 0 || (verdict !== "recovered" && leftovers.dependence > 0 && read === samples.rows),
   };
   return {
     layer,
     report,
-    notes: notesOn(report, view.nodes, thinEdges, read, samples.rows),
+    notes: [
+      ...notes,
+      ...wildNote(description.wildRows),
+      ...notesOn(report, view.nodes, thinEdges, read, samples.rows),
+    ],
     codes: keptCodes(view.codes, fair, view.units, samples.name),
-    saving: baseline === 0 ? 0 : 1 - (await totalCost(job, view)) / baseline,
+    saving: await savingOf(description),
   };
 }

@@ -8,7 +8,7 @@ import { splitFusion } from "./fusion.js";
 /** A unit with one positive child is no more than a name for that child's noise. */
 const MIN_CHILDREN = 2;
 /** A unit used under this share of the median unit's uses may only patch another's flaws. */
-const RARE_SHARE = 0.1;
+export const RARE_SHARE = 0.1;
 /** Chance alone makes units with this few positive children. */
 const SMALL = 3;
 /** Samples that are enough to see which units fire with a given one. */

@@ -2,8 +2,11 @@ import type { Task } from "../../engine/task.js";
 import { searchTask } from "./discover.js";
 import { encodeTask } from "./encode.js";
 import { intakeTask, probeTask } from "./intake.js";
+import { probeThresholdsTask } from "./raise.js";
 import { refitTask } from "./refit.js";
+import { thinTask } from "./soften.js";
 import { screenTask, trialTask } from "./tidy.js";
+import { doubtTask } from "./verdict.js";
 import { weighTask } from "./weigh.js";
 
 export const thresholdTasks: readonly Task<never, unknown>[] = [
@@ -12,6 +15,9 @@ export const thresholdTasks: readonly Task<never, unknown>[] = [
   searchTask,
   encodeTask,
   refitTask,
+  thinTask,
+  doubtTask,
+  probeThresholdsTask,
   screenTask,
   trialTask,
   weighTask,

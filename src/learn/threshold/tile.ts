@@ -95,6 +95,15 @@ export class Tile {
     return this.#bases[3 * row];
   }
 
+  /** The misses of some of the tile's samples. */
+  missesOf(samples: Mask): number {
+    let count = 0;
+    for (let i = 0; i < this.size; i++) {
+      if ((samples[i >> 5] >>> i) & 1) count += rowLength(this.view.misses, this.#samples[i]);
+    }
+    return count;
+  }
+
   /** Where in `masks` a partner's unexplained ones start. Its covered cells follow, `ints` later. */
   onesAt(row: number): number {
     return 2 * this.ints * row;

@@ -6,7 +6,7 @@ import { loadSolver } from "../../fit/margin.js";
 import { type Lists, ListsBuilder } from "../../matrix/lists.js";
 import { CANCELLED, CLASSES, DRIVEN, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
 import { layerTotals, type Prices, pricesOf } from "./cost.js";
-import type { Description, View } from "./description.js";
+import { type Description, hasRaisedNodes, type View } from "./description.js";
 import { WeightFit } from "./weights.js";
 
 /** Under real weights a cancelled node is on about half the time, and under noise only as often as an idle one. */
@@ -60,7 +60,8 @@ export const weighTask = defineTask(
 );
 
 export function hintsAtRealWeights(view: View): boolean {
-  if (view.units === 0) return false;
+  // Real weights are fitted against a threshold of 0.
+  if (view.units === 0 || hasRaisedNodes(view)) return false;
   const { errorRates } = pricesOf(view);
   return (
     errorRates[CANCELLED] > HINT.overIdle * errorRates[IDLE] + HINT.atLeast &&

@@ -13,6 +13,8 @@ export interface CodeModel {
   readonly weights?: Int32Array;
   /** Per node, a whole number on the scale of its weights, within ±2³⁰. Absent when all are 0. */
   readonly thresholds?: Int32Array;
+  /** Under thresholds, the sweeps in vain after which the search beyond single switches ends. */
+  readonly patience?: number;
   /** Per unit, how often it fires. A unit with rate 0 is never used. */
   readonly rates: Float32Array;
   /** Per node and class, the error rate. */
@@ -83,7 +85,7 @@ export class ThresholdEncoder {
     this.#prices = arena.uninitialized(Int32Array, units);
     this.code = arena.uninitialized(Int32Array, units);
     this.misses = arena.uninitialized(Int32Array, model.nodes + 1);
-    this.#patience = model.thresholds ? PATIENCE : 0;
+    this.#patience = model.thresholds ? (model.patience ?? PATIENCE) : 0;
     this.#priceCells(model.noise);
     for (let unit = 0; unit < units; unit++) {
       let size = 0;

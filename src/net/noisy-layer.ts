@@ -4,9 +4,9 @@
  */
 
 import { rowOf } from "../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, IDLE } from "../net/encode/cells.js";
-import { noiseOf } from "../net/encode/layer.js";
-import type { Layer } from "../net/net.js";
+import { CANCELLED, CLASSES, DRIVEN, IDLE } from "./encode/cells.js";
+import { noiseOf } from "./encode/layer.js";
+import type { Layer } from "./net.js";
 
 /** No stored rate makes a sample impossible. */
 const LEAST_CHANCE = 1e-9;

@@ -1,0 +1,88 @@
+/*
+ * How far a threshold layer can be trusted. A layer can be wrong in two ways. Units that are missing or fused leave
+ * the samples dependent. Composites, fragments and patches may fit the samples well, but true units don't look so.
+ */
+
+import type { Job } from "../../engine/job.js";
+import { defineTask } from "../../engine/task.js";
+import type { Leftovers } from "../../fit/leftovers.js";
+import { percent } from "../../format.js";
+import { countItems, evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
+import { isNegative } from "../../net/encode/cells.js";
+import type { Verdict } from "../../net/report.js";
+import type { View } from "./description.js";
+import { RARE_SHARE } from "./suspects.js";
+
+/** The share of the dependence that is left, or of the units that are in doubt, up to which each verdict is given. */
+const FLAW = { recovered: 0.04, partial: 0.25 };
+/** The units that are looked at. */
+const PROBES = 512;
+/** A true unit is taken to overlap another beyond chance this often. */
+const FALSE_ALARM = 0.01;
+
+/** The chance, about, of `count` or more when `mean` are expected. */
+function poissonTail(count: number, mean: number): number {
+  let term = Math.exp(-mean);
+  for (let k = 1; k <= count; k++) term *= mean / k;
+  return count > mean ? term / (1 - mean / (count + 1)) : 1;
+}
+
+/** Whether the unit is far rarer than most, or shares more children with a commoner unit than chance would give. */
+function isDoubtful({ children, parents, uses, units, nodes }: View, unit: number): boolean {
+  const used = rowLength(uses, unit);
+  if (used < (RARE_SHARE * countItems(uses)) / units) return true;
+  const positiveOf = (own: number): Int32Array => rowOf(children, own).filter((edge) => !isNegative(edge));
+  const positive = positiveOf(unit);
+  const shared = new Map<number, number>();
+  for (const edge of positive)
+    for (const other of rowOf(parents, edge)) shared.set(other, (shared.get(other) ?? 0) + 1);
+  return [...shared].some(
+    ([other, count]) =>
+      count > 1 &&
+      other !== unit &&
+      rowLength(uses, other) >= used &&
+      units * poissonTail(count, (positive.length * positiveOf(other).length) / nodes) < FALSE_ALARM,
+  );
+}
+
+export const doubtTask = defineTask("threshold.doubt", (view: View): number => {
+  const probes = evenPicks(
+    new Int32Array(view.units).map((_, unit) => unit),
+    PROBES,
+  );
+  return probes.filter((unit) => isDoubtful(view, unit)).length / probes.length;
+});
+
+/** The verdict, with the notes that give its reasons. */
+export async function judgeLayer(
+  job: Job,
+  view: View,
+  { dependence, unevenRows }: Leftovers,
+): Promise<{ verdict: Verdict; notes: string[] }> {
+  const uneven = unevenRows
+    ? [
+        "Some rows have far more unexplained ones than others. They are longer or noisier as a whole, and no unit stands for that.",
+      ]
+    : [];
+  if (view.units === 0) {
+    return {
+      verdict: "none",
+      notes: dependence > 0 ? ["The columns are correlated all the same.", ...uneven] : uneven,
+    };
+  }
+  const doubtful = await job.run(doubtTask, view);
+  const flaw = Math.max(dependence, doubtful);
+  const notes = [
+    dependence > FLAW.recovered &&
+      `The units leave ${percent(dependence)} of the correlation between the columns, so some are missing or fused.`,
+    doubtful > FLAW.recovered &&
+      `${percent(doubtful)} of the units are very rare or overlap others, and may be composites, fragments or patches.`,
+  ].filter((note) => note !== false);
+  const verdict = flaw <= FLAW.recovered ? "recovered" : flaw <= FLAW.partial ? "partial" : "rough";
+  return { verdict, notes: [...notes, ...uneven] };
+}
+
+/** Whether a layer that leaves this much is `rough`. */
+export function leavesTooMuch({ dependence }: Leftovers): boolean {
+  return dependence > FLAW.partial;
+}

@@ -6,7 +6,7 @@
 import type { Job } from "../../engine/job.js";
 import { ranges } from "../../engine/task.js";
 import { countItems, rowLength } from "../../matrix/lists.js";
-import { CLASSES, DRIVEN } from "../../net/encode/cells.js";
+import { CANCELLED, CLASSES, DRIVEN, IDLE } from "../../net/encode/cells.js";
 import { entropy } from "../../stats/entropy.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 
@@ -27,6 +27,8 @@ export interface Prices {
 
 /** A class with no cells yet is taken to err once in twenty: half a miss in this many cells. */
 const PRIOR_CELLS = 10;
+/** Of what units cost, the share that they must save on top to count as more than chance. */
+const LEAST_RETURN = 0.25;
 /** Nodes that the caller's thread prices between two pauses. */
 const NODES_PER_PAUSE = 2 ** 13;
 
@@ -94,10 +96,17 @@ export function nodeErrorRate(misses: number, cells: number, errorRate: number):
   return (misses + 0.5) / (cells + 0.5 / errorRate);
 }
 
+/** What the edges and the codes cost. */
+function netCost(view: View, { edge }: Prices): number {
+  let cost = edge * countItems(view.children);
+  for (let unit = 0; unit < view.units; unit++) cost += unitCost(rowLength(view.uses, unit), view.samples);
+  return cost;
+}
+
 export async function totalCost(job: Job, view: View): Promise<number> {
-  const { priors, edge } = pricesOf(view);
-  let total = edge * countItems(view.children);
-  for (let unit = 0; unit < view.units; unit++) total += unitCost(rowLength(view.uses, unit), view.samples);
+  const prices = pricesOf(view);
+  const { priors } = prices;
+  let total = netCost(view, prices);
   for (const { start, end } of ranges(view.nodes, NODES_PER_PAUSE)) {
     for (let node = start; node < end; node++) {
       for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
@@ -108,6 +117,34 @@ export async function totalCost(job: Job, view: View): Promise<number> {
     await job.pause();
   }
   return total;
+}
+
+/** The cost of the samples with no units at all. */
+function independentCost(view: View): number {
+  let cost = 0;
+  for (let node = 0; node < view.nodes; node++) {
+    const driven = cellsIn(view, node, DRIVEN) - missesIn(view, node, DRIVEN);
+    cost += entropy(driven + missesIn(view, node, IDLE) + missesIn(view, node, CANCELLED), view.samples);
+  }
+  return cost;
+}
+
+export interface Payoff {
+  readonly cost: number;
+  /** The share of the cost with no units that the units save. */
+  readonly saving: number;
+  /** Whether they save so little beside their own cost that they can only be chance. True ones save about as much again. */
+  readonly barelyPays: boolean;
+}
+
+export async function payoffOf(job: Job, view: View): Promise<Payoff> {
+  const baseline = independentCost(view);
+  const cost = await totalCost(job, view);
+  return {
+    cost,
+    saving: baseline === 0 ? 0 : 1 - cost / baseline,
+    barelyPays: view.units > 0 && baseline - cost < LEAST_RETURN * netCost(view, pricesOf(view)),
+  };
 }
 
 function logBeta(a: number, b: number): number {

@@ -4,7 +4,7 @@ import type { FitLayer, FitSettings } from "../../fit/fitted.js";
 import { MIN_SAVING } from "../../fit/layerwise.js";
 import { leftoversOf } from "../../fit/leftovers.js";
 import type { Samples } from "../../matrix/samples.js";
-import { totalCost } from "./cost.js";
+import { payoffOf, totalCost } from "./cost.js";
 import { Description, hasRaisedNodes } from "./description.js";
 import { hasWideStructure, Sweep } from "./discover.js";
 import { encode } from "./encode.js";
@@ -12,7 +12,7 @@ import { Intake } from "./intake.js";
 import { discoverBehindThresholds } from "./raise.js";
 import { refit, refitThinEdges, refitThresholds, reopenNodes } from "./refit.js";
 import { adoptCodes, findSoftUnits, isDense, SOFT_SAMPLES } from "./soften.js";
-import { layerOf, savingOf, summarize } from "./summary.js";
+import { layerOf, summarize } from "./summary.js";
 import { tidy } from "./tidy.js";
 import { leavesTooMuch } from "./verdict.js";
 import { weigh } from "./weigh.js";
@@ -55,17 +55,20 @@ async function settle(description: Description, settings: FitSettings): Promise<
   for (let rounds = 0, stalls = 0; rounds < MAX_ROUNDS && stalls <= MAX_STALLS; rounds++) {
     const changes = await round(description, settings);
     const previous = cost;
-    cost = await totalCost(description.job, description.view);
+    const payoff = await payoffOf(description.job, description.view);
+    cost = payoff.cost;
+    if (payoff.barelyPays && rounds > 0) return;
     if (cost < (1 - MIN_PROGRESS) * previous) continue;
     if (changes === 0) return;
     stalls++;
   }
 }
 
-/** Whether the units save little and leave most of the structure. More samples would then only buy more such units. */
+/** Whether the units save little, and are chance or leave much of the structure. More samples would then only buy more such units. */
 async function isGettingNowhere(description: Description, samples: Samples): Promise<boolean> {
-  if ((await savingOf(description)) >= MIN_SAVING) return false;
-  return leavesTooMuch(await leftoversOf(description.job, layerOf(description), samples));
+  const { saving, barelyPays } = await payoffOf(description.job, description.view);
+  if (saving >= MIN_SAVING) return false;
+  return barelyPays || leavesTooMuch(await leftoversOf(description.job, layerOf(description), samples));
 }
 
 /** A description, and the reading of the samples into it. */

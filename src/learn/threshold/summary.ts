@@ -10,9 +10,8 @@ import type { Samples } from "../../matrix/samples.js";
 import { CANCELLED, DRIVEN, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
 import type { Layer } from "../../net/net.js";
 import type { LayerReport } from "../../net/report.js";
-import { entropy } from "../../stats/entropy.js";
-import { layerTotals, totalCost } from "./cost.js";
-import { cellsIn, type Description, hasRaisedNodes, missesIn, type View } from "./description.js";
+import { layerTotals, payoffOf } from "./cost.js";
+import { type Description, hasRaisedNodes, type View } from "./description.js";
 import { codeModel } from "./encode.js";
 import type { Intake } from "./intake.js";
 import { judgeLayer } from "./verdict.js";
@@ -46,22 +45,6 @@ export function layerOf({ job, view, weights: byParent }: Description): Layer {
     rates: rates.slice(),
     noise: noise.slice(),
   };
-}
-
-/** The cost of the samples with no units at all. */
-function independentCost(view: View): number {
-  let cost = 0;
-  for (let node = 0; node < view.nodes; node++) {
-    const driven = cellsIn(view, node, DRIVEN) - missesIn(view, node, DRIVEN);
-    cost += entropy(driven + missesIn(view, node, IDLE) + missesIn(view, node, CANCELLED), view.samples);
-  }
-  return cost;
-}
-
-/** The share of that cost which the units save. */
-export async function savingOf({ job, view }: Description): Promise<number> {
-  const baseline = independentCost(view);
-  return baseline === 0 ? 0 : 1 - (await totalCost(job, view)) / baseline;
 }
 
 /** The layer with rates and noise over all the samples that were read. Those that were left out had no misses, and codes like the fair ones'. */
@@ -142,7 +125,8 @@ export async function summarize(
   const thinEdges = intake.confirmed ? 0 : thin.reduce((sum, count) => sum + count, 0);
   const clean = view.units > 0 && falseOn + misses[DRIVEN] < NEGLIGIBLE_MISSES * ones;
   const leftovers = clean ? NO_LEFTOVERS : await leftoversOf(job, layer, samples);
-  const { verdict, notes } = await judgeLayer(job, view, leftovers);
+  const payoff = await payoffOf(job, view);
+  const { verdict, notes } = await judgeLayer(job, view, leftovers, payoff);
   const report: LayerReport = {
     verdict,
     units: view.units,
@@ -167,6 +151,6 @@ export async function summarize(
       ...notesOn(report, view.nodes, thinEdges, read, samples.rows),
     ],
     codes: keptCodes(view.codes, fair, view.units, samples.name),
-    saving: await savingOf(description),
+    saving: payoff.saving,
   };
 }

@@ -10,6 +10,7 @@ import { percent } from "../../format.js";
 import { countItems, evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
 import { isNegative } from "../../net/encode/cells.js";
 import type { Verdict } from "../../net/report.js";
+import type { Payoff } from "./cost.js";
 import type { View } from "./description.js";
 import { RARE_SHARE } from "./suspects.js";
 
@@ -27,10 +28,9 @@ function poissonTail(count: number, mean: number): number {
   return count > mean ? term / (1 - mean / (count + 1)) : 1;
 }
 
-/** Whether the unit is far rarer than most, or shares more children with a commoner unit than chance would give. */
+/** Whether the unit is far rarer than most, or shares more children with another than chance would give. */
 function isDoubtful({ children, parents, uses, units, nodes }: View, unit: number): boolean {
-  const used = rowLength(uses, unit);
-  if (used < (RARE_SHARE * countItems(uses)) / units) return true;
+  if (rowLength(uses, unit) < (RARE_SHARE * countItems(uses)) / units) return true;
   const positiveOf = (own: number): Int32Array => rowOf(children, own).filter((edge) => !isNegative(edge));
   const positive = positiveOf(unit);
   const shared = new Map<number, number>();
@@ -40,7 +40,6 @@ function isDoubtful({ children, parents, uses, units, nodes }: View, unit: numbe
     ([other, count]) =>
       count > 1 &&
       other !== unit &&
-      rowLength(uses, other) >= used &&
       units * poissonTail(count, (positive.length * positiveOf(other).length) / nodes) < FALSE_ALARM,
   );
 }
@@ -58,6 +57,7 @@ export async function judgeLayer(
   job: Job,
   view: View,
   { dependence, unevenRows }: Leftovers,
+  { barelyPays }: Payoff,
 ): Promise<{ verdict: Verdict; notes: string[] }> {
   const uneven = unevenRows
     ? [
@@ -71,8 +71,9 @@ export async function judgeLayer(
     };
   }
   const doubtful = await job.run(doubtTask, view);
-  const flaw = Math.max(dependence, doubtful);
+  const flaw = barelyPays ? 1 : Math.max(dependence, doubtful);
   const notes = [
+    barelyPays && "The units barely pay for themselves, as scraps of larger causes do.",
     dependence > FLAW.recovered &&
       `The units leave ${percent(dependence)} of the correlation between the columns, so some are missing or fused.`,
     doubtful > FLAW.recovered &&

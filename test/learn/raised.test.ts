@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { createEngine, learn, saveNet } from "../../src/index.js";
+import { relearn } from "./support.js";
+
+test("thresholds that vary by node are learned with the units, the same on any number of threads", async () => {
+  const shape = { widths: [96, 192], degree: 28, active: 6, thresholds: [0, 0, 1, 2] };
+  const { net, report, result, samples } = await relearn(shape, { count: 15_000 });
+  expect(result.layers[0]).toMatchObject({ missingUnits: 0, spuriousUnits: 0 });
+  expect(result.layers[0].wrongThresholds).toBeLessThanOrEqual(4);
+  expect(result.agreement).toBeGreaterThan(0.95);
+  expect(report.verdict).toBe("recovered");
+  const engine = createEngine({ threads: 3 });
+  const again = await learn(samples, { engine }).finally(() => engine.close());
+  expect(Buffer.compare(await saveNet(again.net), await saveNet(net))).toBe(0);
+});
+
+test("a net without thresholds gets none, even under noise", async () => {
+  const { net } = await relearn({ widths: [96, 192], degree: 28, active: 6 }, { count: 6000, drop: 0.2 });
+  expect(net.layers[0].thresholds).toBeUndefined();
+});
+
+test.each([
+  ["too many units on for any to stand clear", { widths: [192, 192], degree: 28, active: 14 }, 12_000],
+  ["no node that one unit can turn on", { widths: [64, 192], degree: 36, active: 8, thresholds: [1] }, 8000],
+])("a layer with %s is found through soft units", async (_, shape, count) => {
+  const { report, result } = await relearn(shape, { count });
+  expect(report.seconds.draw).toBeDefined();
+  expect(result.layers[0].exactPositive).toBeGreaterThan(0.9);
+  expect(result.layers[0].spuriousUnits).toBeLessThanOrEqual(1);
+});

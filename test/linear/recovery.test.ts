@@ -11,7 +11,10 @@ describe("the linear learner", () => {
     ["±1 weights", {}],
     ["weights of 1", { weights: "ones" }],
     ["more units than nodes", { widths: [300, 250] }],
-    ["few children and rare units", { widths: [256, 256], degree: 10, active: 2, wiring: "regular" }],
+    [
+      "few children and rare units",
+      { widths: [256, 256], degree: 10, active: 2, wiring: "regular", count: 6000 },
+    ],
     ["a handful of units, one at a time", { widths: [8, 64], active: 1, count: 500 }],
     [
       "units that a layer above correlates",

@@ -1,4 +1,4 @@
-import { combine, type Edges, MIN_CHILDREN, type Unit } from "./model.js";
+import { combine, type Edges, MIN_CHILDREN, sum, type Unit } from "./model.js";
 import { Overlaps } from "./overlaps.js";
 
 /** A unit contains a smaller one when its weights on that one's children are in proportion, up to this cosine. */
@@ -21,6 +21,7 @@ export interface Size {
 export function separate(units: readonly Unit[], nodes: number): Unit[] {
   const listed = new Overlaps(nodes);
   for (const unit of units) listed.add(unit);
+  const holders = units.map((): Holder[] => []);
   const withoutParts = (unit: Unit): Unit => {
     const parts = listed.with(unit).filter(({ index, sharedChildren, cosineWithin }) => {
       const size = units[index].children.length;
@@ -29,9 +30,38 @@ export function separate(units: readonly Unit[], nodes: number): Unit[] {
     });
     const [part] = parts.sort((a, b) => Math.abs(b.cosineWithin) - Math.abs(a.cosineWithin));
     const rest = part && combine(unit, units[part.index], -part.multiple, LEFTOVER);
-    return rest && rest.children.length < unit.children.length ? withoutParts(rest) : unit;
+    if (!rest || rest.children.length >= unit.children.length) return unit;
+    holders[part.index].push({ uses: unit.uses, times: Math.round(part.multiple) });
+    return withoutParts(rest);
   };
-  return units.map(withoutParts).filter(({ children }) => children.length >= MIN_CHILDREN);
+  return units
+    .map(withoutParts)
+    .map((unit, index) => takeOver(unit, holders[index]))
+    .filter(({ children }) => children.length >= MIN_CHILDREN);
+}
+
+/** A unit that held another some number of `times`, which is negative if it held its opposite. */
+interface Holder {
+  readonly uses: Int32Array;
+  readonly times: number;
+}
+
+/**
+ * A part now fires in its holders' rows too. One that only ever cancelled a piece of them was a patch on a group,
+ * and the true unit is its opposite.
+ */
+function takeOver(part: Unit, holders: readonly Holder[]): Unit {
+  if (holders.length === 0) return part;
+  const amounts = new Map<number, number>();
+  for (const { uses, times } of [{ uses: part.uses, times: 1 }, ...holders])
+    for (const row of uses) amounts.set(row, (amounts.get(row) ?? 0) + times);
+  const sign = sum(amounts.values()) < 0 ? -1 : 1;
+  const rows = [...amounts].filter(([, amount]) => sign * amount > 0).map(([row]) => row);
+  return {
+    ...part,
+    weights: part.weights.map((weight) => sign * weight),
+    uses: Int32Array.from(rows).sort(),
+  };
 }
 
 /** The edges that pairs of units have in common beyond chance. Each set is a unit that was never found alone. */
@@ -54,15 +84,43 @@ export function commonParts(units: readonly Unit[], nodes: number): Unit[] {
   });
 }
 
+/** Per unit, whether it has edges in common with another, or their opposites, beyond chance. */
+export function entangled(units: readonly Edges[], nodes: number): boolean[] {
+  const listed = new Overlaps(nodes);
+  const size = { units: units.length, nodes };
+  const marks = units.map(() => false);
+  for (const [own, unit] of units.entries()) {
+    for (const { index, sharedChildren, multiple } of listed.with(unit)) {
+      const other = units[index];
+      const unlikely = (shared: number): boolean => beyondChance(shared, other.children.length, unit, size);
+      if (!unlikely(sharedChildren)) continue;
+      if (unlikely(agreeing(unit, other, Math.sign(multiple)).length)) marks[own] = marks[index] = true;
+    }
+    listed.add(unit);
+  }
+  return marks;
+}
+
 function intersect(a: Unit, b: Unit): Unit {
-  const others = new Map(Array.from(b.children, (node, i) => [node, b.weights[i]]));
-  const agrees = (_: number, i: number): boolean =>
-    Math.abs((others.get(a.children[i]) ?? 0) - a.weights[i]) < LEFTOVER * Math.abs(a.weights[i]);
+  const places = agreeing(a, b, 1);
   return {
-    children: a.children.filter(agrees),
-    weights: a.weights.filter(agrees),
+    children: Int32Array.from(places, (i) => a.children[i]),
+    weights: Float32Array.from(places, (i) => a.weights[i]),
     uses: Int32Array.from(new Set([...a.uses, ...b.uses])).sort(),
   };
+}
+
+/** The places of the edges of `a` that `b` has too, times `sign`. */
+function agreeing(a: Edges, b: Edges, sign: number): number[] {
+  const places: number[] = [];
+  for (let i = 0, j = 0; i < a.children.length && j < b.children.length; ) {
+    const ahead = a.children[i] - b.children[j];
+    if (ahead === 0 && Math.abs(sign * b.weights[j] - a.weights[i]) < LEFTOVER * Math.abs(a.weights[i]))
+      places.push(i);
+    if (ahead <= 0) i++;
+    if (ahead >= 0) j++;
+  }
+  return places;
 }
 
 /** Whether chance would not put `shared` of some unit's `tries` edges among those of `unit`, in any pair of the layer. */

@@ -1,27 +1,36 @@
 import type { FittedLayer } from "../../fit/fitted.js";
 import type { Census } from "./census.js";
+import { costOf, noiseCost } from "./cost.js";
+import type { Doubts } from "./examine.js";
 import type { Finished } from "./finish.js";
-import { NOISE_FLOOR, sum } from "./model.js";
+import { sum } from "./model.js";
+import { judge } from "./verdict.js";
 import type { WorkingSet } from "./working-set.js";
 
-/** A unit seen less often than this is barely known, and hints at others that were not seen enough. */
-const WELL_SEEN = 20;
-/** Weights with a larger standard error, as a share of their size, would still move visibly. */
-const WELL_MEASURED = 0.05;
 const NAMES_SHOWN = 3;
-const UNSETTLED =
-  "The units did not settle as rows were added, so many may be mixtures. Units that nearly always fire in the same groups cause this.";
+
+/** How learning ended. */
+interface Outcome {
+  readonly finished: Finished;
+  readonly census: Census;
+  readonly doubts: Doubts;
+  readonly stuck: boolean;
+}
 
 /** The layer with its rates over all samples, its report and its notes. */
-export function describe(set: WorkingSet, finished: Finished, census: Census, settled: boolean): FittedLayer {
+export function describe(set: WorkingSet, { finished, census, doubts, stuck }: Outcome): FittedLayer {
   const { samples } = set;
-  const { totalVariances, weightError, othersSilent } = finished;
+  const { totalVariances, weightError, forced, othersSilent } = finished;
   const layer = { ...finished.layer, rates: Float32Array.from(census.uses, (uses) => uses / census.rows) };
   const residual = sum(Float64Array.from(layer.noise, (deviation) => deviation ** 2));
   const total = sum(totalVariances);
   const exactShare = othersSilent ? census.exactRows / census.rows : 0;
   const fewRows = samples.rows < samples.columns && exactShare < 1;
+  const allRows = set.rows.count + set.wildRows.length === samples.rows;
+  const findings = { doubts, stuck, fewRows, allRows, uses: census.uses, weightError, forced };
+  const { verdict, needsMoreSamples, notes } = judge(findings);
   const report = {
+    verdict,
     units: layer.units,
     edges: layer.weights.length,
     negativeEdges: sum(layer.weights.map((weight) => +(weight < 0))),
@@ -29,13 +38,13 @@ export function describe(set: WorkingSet, finished: Finished, census: Census, se
     exactShare,
     explainedShare: layer.units > 0 ? Math.max(0, 1 - residual / total) : 0,
     noise: { deviation: Math.sqrt(residual / layer.nodes) },
-    needsMoreSamples: fewRows || weightError > WELL_MEASURED || census.uses.some((uses) => uses < WELL_SEEN),
+    needsMoreSamples,
   };
   return {
     layer,
     report,
     ...(census.codes && { codes: census.codes }),
-    notes: [...(settled ? [] : [UNSETTLED]), ...notesOn(set, finished, fewRows)],
+    notes: [...notesOn(set, finished, fewRows), ...notes],
     saving: savingOf({ ...finished, layer }, samples.rows),
   };
 }
@@ -63,16 +72,9 @@ function notesOn({ samples, wildRows }: WorkingSet, finished: Finished, fewRows:
   ].filter((note) => note !== false);
 }
 
-/** Values are coded to the precision of the noise floor, with the layer and without it. */
 function savingOf({ layer, totalVariances }: Finished, rows: number): number {
-  const nats = (share: number): number => Math.log1p(share / NOISE_FLOOR) / 2;
-  const entropy = (p: number): number => (p > 0 && p < 1 ? -p * Math.log(p) - (1 - p) * Math.log1p(-p) : 0);
-  const alone = sum(totalVariances.map((total) => (total > 0 ? nats(1) : 0)));
-  const left = sum(
-    totalVariances.map((total, node) => (total > 0 ? nats(layer.noise[node] ** 2 / total) : 0)),
-  );
-  const edges = layer.weights.length;
-  if (edges === 0) return 0;
-  const edgeCost = edges * (Math.log((layer.units * layer.nodes) / edges) + 2);
-  return Math.max(0, 1 - (left + sum(layer.rates.map(entropy)) + edgeCost / rows) / alone);
+  if (layer.weights.length === 0) return 0;
+  const variances = totalVariances.map((total, node) => (total > 0 ? layer.noise[node] ** 2 / total : 0));
+  const alone = noiseCost(1) * totalVariances.filter((total) => total > 0).length;
+  return Math.max(0, 1 - costOf({ layer, variances }, rows) / alone);
 }

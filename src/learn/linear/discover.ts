@@ -17,6 +17,8 @@ const LEAST_STARTS_PER_TASK = 12;
 const MIN_YIELD = 0.15;
 /** Two finds of one wave at a larger cosine explain the same cells, so only the first is taken. */
 const RIVAL = 0.3;
+/** Dense discovery takes time in proportion to its units' weights, so it gives up on a layer with more than this many. */
+const MOST_DENSE_WEIGHTS = 2 ** 18;
 
 interface Start {
   readonly anchor: number;
@@ -27,8 +29,14 @@ interface Start {
  * Finds units in the residual. Each wave of starts runs against one state of it, and its finds are then taken out
  * in order, so the result is the same on any number of threads.
  */
-export async function discover(job: Job, rows: Rows, fit: Fit, random: Random): Promise<Unit[]> {
-  const input = { key: job.key(), rows, fit: { ...shareModel(job, fit), codes: fit.codes } };
+export async function discover(
+  job: Job,
+  rows: Rows,
+  fit: Fit,
+  random: Random,
+  dense: boolean,
+): Promise<Unit[]> {
+  const input = { key: job.key(), rows, dense, fit: { ...shareModel(job, fit), codes: fit.codes } };
   const anchors = new Anchors(fit.variances, random);
   const journal = new Journal(job);
   const known = new Overlaps(rows.nodes);
@@ -62,11 +70,9 @@ export async function discover(job: Job, rows: Rows, fit: Fit, random: Random): 
       if (overlaps.every(({ cosine }) => Math.abs(cosine) <= SAME_UNIT)) fresh++;
     }
     fruitful = fresh > MIN_YIELD * (starts.length - rivals);
-    job.report(
-      "discover",
-      known.size,
-      Math.max(known.size, Math.round(known.size / anchors.explainedShare) || 1),
-    );
+    const expected = Math.max(known.size, Math.round(known.size / anchors.explainedShare) || 1);
+    if (dense && fruitful && expected * rows.nodes > MOST_DENSE_WEIGHTS) return [];
+    job.report("discover", known.size, expected);
   }
   return found;
 }
@@ -114,16 +120,17 @@ interface StartsInput {
   readonly key: string;
   readonly rows: Rows;
   readonly fit: Fit;
+  readonly dense: boolean;
   readonly journal: Int32Array;
   readonly starts: readonly Start[];
 }
 
 export const pursueStarts = defineTask(
   "pursueStarts",
-  ({ key, rows, fit, journal, starts }: StartsInput, context) => {
+  ({ key, rows, fit, dense, journal, starts }: StartsInput, context) => {
     const state = context.keep(key, () => {
       const residual = new Residual(context, rows, fit);
-      return { residual, pursuit: new Pursuit(context, residual), read: 0 };
+      return { residual, pursuit: new Pursuit(context, residual, dense), read: 0 };
     });
     for (const unit of readJournal(journal.subarray(state.read))) state.residual.subtract(unit);
     state.read = journal.length;

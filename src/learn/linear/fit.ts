@@ -1,147 +1,117 @@
-import type { FitLayer, FitSettings, FittedLayer } from "../../fit/fitted.js";
-import type { Lists } from "../../matrix/lists.js";
-import { Random } from "../../random.js";
+/* The learner for a linear layer. docs/linear-layers.md describes the method. */
+
+import type { FitLayer, FittedLayer } from "../../fit/fitted.js";
 import { takeCensus } from "./census.js";
+import { costOf } from "./cost.js";
 import { describe } from "./describe.js";
-import { discover } from "./discover.js";
-import { encode } from "./encode.js";
-import { type Finished, finishLayer } from "./finish.js";
+import { type Doubts, isRough, roughness } from "./examine.js";
+import type { Finished } from "./finish.js";
 import { withoutOffsets } from "./fixed-count.js";
-import { withoutScraps } from "./fragments.js";
-import { emptyModel, type Fit, type Model, meanVariance } from "./model.js";
-import type { Bar } from "./node-fitter.js";
-import { ALL_EDGES, PLAIN_FIT, refit, STRONG_EDGES } from "./refit.js";
-import { isSetback } from "./setback.js";
-import { tidy } from "./tidy.js";
+import { emptyModel, type Fit, isExact, type Model } from "./model.js";
+import { ALL_EDGES, STRONG_EDGES } from "./refit.js";
+import { isAsGood, needsRandomRows, type Settle, settleDense, settleSparse } from "./settle.js";
+import { Steps } from "./steps.js";
 import { WorkingSet } from "./working-set.js";
 
-/** Under this share of the variance, the residual holds nothing to discover. */
-const EXACT = 1e-8;
-/** Under this share, what is left lies in a few rows, and more random rows would add little. */
-const NEARLY_EXACT = 1e-3;
-/** Residual variances that differ by less than this share are the same. */
-const PROGRESS = 0.01;
-/** A round stalls when it lowers that variance by less than this share. More rows then help more than another round. */
-const SLOW_PROGRESS = 0.2;
-/** Tidying can cycle, so the last rows get only this many stalled rounds. */
-const MAX_STALLS = 2;
-/** Up to this many rows, a setback may pass. After that, more rows would only take time. */
-const TRIAL_ROWS = 4096;
+/** A rough fit is getting nowhere when twice the rows leave it this share of its roughness. */
+const STUCK = 3 / 4;
+/** So is one whose edges they multiply by this, as they do those of mixtures, which fade out over all the nodes. */
+const SWOLLEN = 4 / 3;
 /** The missed rows that end the first census early. The quota grows fast, so that there are few censuses. */
 const FIRST_QUOTA = 64;
 const QUOTA_GROWTH = 8;
 
-/** Learns a linear layer: y = Wh plus Gaussian noise, for sparse W and sparse 0/1 codes h. */
+/** A fit, and how it came about. */
+interface Attempt {
+  readonly fit: Fit;
+  readonly doubts: Doubts;
+  readonly settle: Settle;
+  readonly stuck: boolean;
+}
+
+/** Learns y = Wh plus Gaussian noise, for sparse 0/1 codes h. */
 export const fitLinearLayer: FitLayer = async (samples, settings) => {
   const { job, seed, stopwatch } = settings;
-  const open = (dropsWild: boolean): Promise<WorkingSet> =>
-    stopwatch.time("read", () => WorkingSet.open(job, samples, { seed, dropsWild }));
-  const set = await open(true);
-  const fitted = await learnFrom(set, settings);
+  const open = async (dropsWild: boolean): Promise<Steps> =>
+    new Steps(
+      await stopwatch.time("read", () => WorkingSet.open(job, samples, { seed, dropsWild })),
+      settings,
+    );
+  const steps = await open(true);
+  const fitted = await learnFrom(steps);
   // Where the other rows hold nothing, those that looked wild may be the only ones in which units fire.
-  return fitted.layer.units === 0 && set.wildRows.length > 0
-    ? learnFrom(await open(false), settings)
-    : fitted;
+  return fitted.layer.units === 0 && steps.set.wildRows.length > 0 ? learnFrom(await open(false)) : fitted;
 };
 
-async function learnFrom(set: WorkingSet, settings: FitSettings): Promise<FittedLayer> {
-  const { job, stopwatch } = settings;
-  const { samples } = set;
-  let fit = await settle(set, emptyModel(samples.columns), settings);
-  let settled = true;
-  while (needsRandomRows(set, fit) && settled) {
-    await stopwatch.time("read", () => set.double());
-    const before = fit;
-    fit = await settle(set, fit, settings);
-    settled = set.rows.count <= TRIAL_ROWS || !(await isSetback(job, before, fit));
+async function learnFrom(steps: Steps): Promise<FittedLayer> {
+  const empty = emptyModel(steps.set.samples.columns);
+  const sparse = await grow(steps, settleSparse, empty);
+  if (!isRough(sparse.doubts)) return addRareUnits(steps, sparse);
+  const dense = await grow(steps, settleDense, empty);
+  return addRareUnits(steps, await better(steps, sparse, dense));
+}
+
+/** Settles on twice the rows each time, until the fit is nearly exact, the rows run out, or they are no help. */
+async function grow(steps: Steps, settle: Settle, start: Model): Promise<Attempt> {
+  for (let model = start, before = Number.POSITIVE_INFINITY; ; ) {
+    const fit = await settle(steps, model);
+    const doubts = await steps.examine(fit);
+    const stuck = isRough(doubts) && roughness(doubts) >= STUCK * before;
+    if (stuck || !needsRandomRows(steps, fit)) return { fit, doubts, settle, stuck };
+    await steps.double();
+    if (isRough(doubts) && settle === settleSparse && (await swells(steps, fit)))
+      return { fit, doubts, settle, stuck: true };
+    model = fit;
+    before = roughness(doubts);
   }
-  // Rare units are in the rows that the layer fails on, so the rest of the source passes through in search of those.
+}
+
+/** Whether the rows that were just added give the units many more strong edges. True units have theirs already. */
+async function swells(steps: Steps, fit: Fit): Promise<boolean> {
+  const { layer } = await steps.refit(fit, await steps.encode(fit), STRONG_EDGES);
+  return layer.weights.length > SWOLLEN * fit.layer.weights.length;
+}
+
+/** The later attempt if it is not rough or costs less. Else the earlier one, with the codes of the rows now held. */
+async function better(steps: Steps, earlier: Attempt, later: Attempt): Promise<Attempt> {
+  const { count } = steps.set.rows;
+  if (!isRough(later.doubts) || costOf(later.fit, count) < costOf(earlier.fit, count)) return later;
+  return { ...earlier, fit: { ...earlier.fit, codes: await steps.encode(earlier.fit) } };
+}
+
+/** Rare units are in the rows that the layer fails on, so the rest of the source passes through in search of those. */
+async function addRareUnits(steps: Steps, attempt: Attempt): Promise<FittedLayer> {
+  const { set } = steps;
+  const { job, stopwatch } = steps.settings;
+  let { fit, doubts } = attempt;
   for (let quota = FIRST_QUOTA; ; ) {
-    const finished = await finish(set, fit, settings);
-    const wanted = finished.forced || !settled ? 0 : Math.min(quota, set.room);
+    const finished = attempt.settle === settleDense ? await steps.finish(fit) : await finish(steps, fit);
+    const wanted = finished.forced || attempt.stuck ? 0 : Math.min(quota, set.room);
     const census = await stopwatch.time("encode", () => takeCensus(job, set, finished.layer, wanted));
-    if (census.missed.length === 0) return describe(set, finished, census, settled);
+    if (census.missed.length === 0) return describe(set, { finished, census, doubts, stuck: attempt.stuck });
     await stopwatch.time("read", () => set.add(census.missed));
     const { units } = fit.layer;
-    fit = await settle(set, fit, settings);
+    fit = await attempt.settle(steps, fit);
+    doubts = await steps.examine(fit);
     // The first few missed rows may each hold a different unit, so only a later fruitless census ends the search.
     quota = quota > FIRST_QUOTA && fit.layer.units <= units ? 0 : quota * QUOTA_GROWTH;
   }
 }
 
-function needsRandomRows(set: WorkingSet, fit: Fit): boolean {
-  return set.room > 0 && meanVariance(fit) > NEARLY_EXACT;
-}
-
-function isAsGood(other: Fit, fit: Fit): boolean {
-  return meanVariance(other) < (1 + PROGRESS) * meanVariance(fit) + EXACT;
-}
-
-/** Fits the rows at hand: first the units and their strong edges, then the weak edges if any are left to find. */
-async function settle(set: WorkingSet, start: Model, settings: FitSettings): Promise<Fit> {
-  const { job, stopwatch } = settings;
-  const fitPlainly = (model: Model, codes: Lists): Promise<Fit> =>
-    stopwatch.time("refit", () => refit(job, set.rows, model, codes, PLAIN_FIT));
-  let strong = await improve(set, start, STRONG_EDGES, settings);
-  const trial = needsRandomRows(set, strong) ? undefined : withoutScraps(strong);
-  if (trial) {
-    const codes = await stopwatch.time("encode", () => encode(job, set.rows, trial));
-    const other = await improve(set, await fitPlainly(trial, codes), STRONG_EDGES, settings);
-    if (isAsGood(other, strong)) strong = other;
-  }
-  if (meanVariance(strong) < EXACT || strong.layer.units === 0) return strong;
-  const full = await fitPlainly(strong, strong.codes);
-  const gains = meanVariance(full) < (1 - SLOW_PROGRESS) * meanVariance(strong);
-  return gains ? improve(set, full, ALL_EDGES, settings) : strong;
-}
-
-/** Repeats the four steps until they gain nothing more. */
-async function improve(
-  set: WorkingSet,
-  start: Model,
-  bar: Bar,
-  { job, seed, stopwatch }: FitSettings,
-): Promise<Fit> {
-  const { rows } = set;
-  const random = new Random(seed, "linear anchors", rows.count);
-  let model = start;
-  let lowest = Number.POSITIVE_INFINITY;
-  for (let stalls = 0; ; ) {
-    const codes = await stopwatch.time("encode", () => encode(job, rows, model));
-    const fit = await stopwatch.time("refit", () => refit(job, rows, model, codes, bar));
-    const variance = meanVariance(fit);
-    const progress = lowest < EXACT ? 0 : 1 - variance / lowest;
-    lowest = Math.min(lowest, variance);
-    if (progress < SLOW_PROGRESS && (needsRandomRows(set, fit) || ++stalls > MAX_STALLS)) return fit;
-
-    const exact = variance < EXACT;
-    const found = exact ? [] : await stopwatch.time("discover", () => discover(job, rows, fit, random));
-    const tidied = await stopwatch.time("tidy", () => tidy(job, fit, found));
-    const steady = exact || fit.layer.units === 0 || Math.abs(variance / meanVariance(model) - 1) < PROGRESS;
-    if (steady && !tidied.changed) return fit;
-    model = tidied.model;
-  }
-}
-
 /** The layer in the samples' own terms, without offsets if an equal fit has none. */
-async function finish(set: WorkingSet, fit: Fit, settings: FitSettings): Promise<Finished> {
-  const finished = await prune(set, fit, settings);
-  const shifted = finished.hasOffsetUnit && withoutOffsets(fit, set);
+async function finish(steps: Steps, fit: Fit): Promise<Finished> {
+  const finished = await prune(steps, fit);
+  const shifted = finished.hasOffsetUnit && withoutOffsets(fit, steps.set);
   if (!shifted) return finished;
-  const other = await settle(set, shifted, settings);
+  const other = await settleSparse(steps, shifted);
   const sparser = other.layer.weights.length <= finished.layer.weights.length;
-  return isAsGood(other, fit) && sparser ? prune(set, other, settings) : finished;
+  return isAsGood(other, fit) && sparser ? prune(steps, other) : finished;
 }
 
 /** Refits at a cut that the best of all absent edges is unlikely to reach by chance, and rounds the weights. */
-async function prune(set: WorkingSet, fit: Fit, { job, weights, stopwatch }: FitSettings): Promise<Finished> {
-  const { rows, centres, scales } = set;
-  const cut = Math.sqrt(2 * Math.log(fit.layer.units * rows.nodes));
-  const final = fit.layer.units === 0 || meanVariance(fit) < EXACT;
-  const model = final
-    ? fit
-    : await stopwatch.time("refit", () => refit(job, rows, fit, fit.codes, { ...ALL_EDGES, cut }));
-  return stopwatch.time("tidy", () =>
-    job.run(finishLayer, { model, rows: rows.count, centres, scales, kind: weights }),
-  );
+async function prune(steps: Steps, fit: Fit): Promise<Finished> {
+  const { units, nodes } = fit.layer;
+  const cut = Math.sqrt(2 * Math.log(units * nodes));
+  const final = units === 0 || isExact(fit);
+  return steps.finish(final ? fit : await steps.refit(fit, fit.codes, { ...ALL_EDGES, cut }));
 }

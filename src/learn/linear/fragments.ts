@@ -1,10 +1,15 @@
 import { type Lists, rowLength } from "../../matrix/lists.js";
 import { quantile } from "../../net/encode/linear.js";
 import { beyondChance, type Size } from "./composites.js";
-import { combine, edgesOf, layerOf, MIN_USES, type Model, sum, type Unit } from "./model.js";
+import { combine, edgesOf, type Fit, layerOf, MIN_USES, type Model, sum, type Unit } from "./model.js";
 
-/** Sets of rows that agree this far are taken to be the same, since the encoder slips now and then. */
-const TOGETHER = 0.95;
+/**
+ * Sets of rows are taken to be the same up to the encoder's slips, whose share lies within these bounds. Allowing
+ * more than the noise calls for would fuse the units that a layer above nearly always switches on together.
+ */
+const LEAST_SLIPS = 0.005;
+const MOST_SLIPS = 0.05;
+const SLIPS_PER_NOISE = 1 / 4;
 /** A fragment's partner shows in this share of its first few rows, so only such units are compared in full. */
 const PROBE_ROWS = 8;
 const PROBE_SHARE = 3 / 4;
@@ -20,12 +25,14 @@ const SCRAP = 1 / 4;
  * - if they account for all of its uses, and it is small enough to be what they share by chance, each takes it back;
  * - one that cancels much of it is a true unit less the piece, which the encoder had switched on by mistake.
  */
-export function joinFragments(units: readonly Unit[], codes: Lists, nodes: number): Unit[] {
+export function joinFragments(units: readonly Unit[], { codes, variances }: Fit): Unit[] {
+  const nodes = variances.length;
+  const slips = units.map((unit) => slipShare(unit, variances));
   const joined: (Unit | undefined)[] = [...units];
-  for (const [index, all] of followersOf(units, codes).entries()) {
+  for (const [index, all] of followersOf(units, codes, slips).entries()) {
     const piece = joined[index] as Unit;
     const followers = all.filter((other) => joined[other] !== undefined);
-    const needed = TOGETHER * piece.uses.length;
+    const needed = (1 - slips[index]) * piece.uses.length;
     const twin = followers.find((other) => units[other].uses.length >= needed);
     const owners = twin === undefined ? followers : [twin];
     const covered = (): boolean => new Set(owners.flatMap((other) => [...units[other].uses])).size >= needed;
@@ -46,6 +53,11 @@ export function joinFragments(units: readonly Unit[], codes: Lists, nodes: numbe
     if (dissolves) joined[index] = undefined;
   }
   return joined.filter((unit) => unit !== undefined);
+}
+
+function slipShare({ children }: Unit, variances: Float64Array): number {
+  const noise = sum(Array.from(children, (node) => variances[node])) / Math.max(1, children.length);
+  return Math.min(MOST_SLIPS, LEAST_SLIPS + SLIPS_PER_NOISE * noise);
 }
 
 /** Whether the owners, once they took the piece back, would share more edges than chance explains. */
@@ -74,13 +86,16 @@ export function withoutScraps(model: Model): Model | undefined {
   };
 }
 
-function followersOf(units: readonly Unit[], codes: Lists): number[][] {
+function followersOf(units: readonly Unit[], codes: Lists, slips: readonly number[]): number[][] {
   const followers = units.map((): number[] => []);
   const hits = new Int32Array(units.length);
   for (const [index, { uses }] of units.entries()) {
     if (uses.length < MIN_USES) continue;
     for (const other of companions(uses, codes, hits)) {
-      if (other !== index && countShared(uses, units[other].uses) >= TOGETHER * uses.length)
+      if (
+        other !== index &&
+        countShared(uses, units[other].uses) >= (1 - Math.max(slips[index], slips[other])) * uses.length
+      )
         followers[other].push(index);
     }
   }

@@ -1,5 +1,5 @@
 import type { Job } from "../../engine/job.js";
-import { type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
+import { type Lists, listsFrom, rowOf, transpose } from "../../matrix/lists.js";
 import type { Layer } from "../../net/net.js";
 
 /**
@@ -9,6 +9,10 @@ import type { Layer } from "../../net/net.js";
 export const NOISE_FLOOR = 0.05;
 /** A variance this small is the rounding of float32, and no signal. */
 export const ROUNDING_VARIANCE = 1e-10;
+/** Under this share of the variance, the residual holds nothing to discover. */
+export const EXACT = 1e-8;
+/** A unit whose firing the chosen ones predict up to this share of its variance has nothing to add. */
+export const COLLINEAR = 1e-6;
 /** A unit of one child can't be told from that node's own noise. */
 export const MIN_CHILDREN = 2;
 /** Fewer uses are as likely a few stray samples as a unit. */
@@ -95,15 +99,13 @@ export function meanVariance({ variances }: Model): number {
   return sum(variances) / variances.length;
 }
 
-/** Whether a unit shortens the description of `rows` samples by more than its uses and its edges take, in nats. */
-export function pays({ children, weights, uses }: Unit, variances: Float64Array, rows: number): boolean {
-  if (children.length < MIN_CHILDREN || uses.length < MIN_USES) return false;
-  const savings = weights.map((weight, i) => weight ** 2 / Math.max(variances[children[i]], NOISE_FLOOR) / 2);
-  // The best child doesn't count, since one node's long tail would pay for a unit by itself.
-  const savedPerUse = sum(savings) - savings.reduce((best, saving) => Math.max(best, saving));
-  const costPerUse = Math.log(rows / uses.length) + 1;
-  const costPerEdge = Math.log(variances.length / children.length) + 2;
-  return uses.length * (savedPerUse - costPerUse) > children.length * costPerEdge;
+export function isExact(model: Model): boolean {
+  return meanVariance(model) < EXACT;
+}
+
+export function unitsOf({ layer, codes }: Fit): Unit[] {
+  const uses = transpose(codes, layer.units);
+  return Array.from(layer.rates, (_, unit) => ({ ...edgesOf(layer, unit), uses: rowOf(uses, unit) }));
 }
 
 /** `a` plus a `multiple` of `b`, without the weights up to this share of the largest. */

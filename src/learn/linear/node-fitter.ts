@@ -19,6 +19,8 @@ export interface Bar {
   readonly share: number;
   /** Whether it must also show in nearly all of its unit's uses. */
   readonly steady: boolean;
+  /** Whether units are taken to have most nodes as children. */
+  readonly dense: boolean;
 }
 
 export interface RefitInput {

@@ -1,5 +1,6 @@
 import type { Context } from "../../engine/task.js";
-import { MIN_USES, pays, type Unit } from "./model.js";
+import { pays } from "./cost.js";
+import { MIN_USES, type Unit } from "./model.js";
 import type { Residual } from "./residual.js";
 
 /** The partner comes from the rows in which the anchor is this many deviations out. The rest add little but time. */
@@ -67,6 +68,8 @@ export class Pursuit {
   constructor(
     private readonly context: Context,
     private readonly residual: Residual,
+    /** Whether the direction keeps every node. Votes then grow freely, as they must to part units that overlap. */
+    private readonly dense: boolean,
   ) {
     const { arena } = context;
     this.#nodes = arena.zeros(Int32Array, residual.rowSum.length);
@@ -86,7 +89,10 @@ export class Pursuit {
     }
     const uses = this.#split();
     const unit = uses && this.#unitOn(uses);
-    return unit && pays(unit, this.residual.noise, this.residual.rows) ? unit : undefined;
+    const { noise, rows } = this.residual;
+    return unit && pays(unit, noise, rows) && pays(unit, noise, rows, this.residual.loudness(unit))
+      ? unit
+      : undefined;
   }
 
   /** Starts on the anchor and a node that covaries with it, signed so that their sum skews upward. */
@@ -129,9 +135,10 @@ export class Pursuit {
     const nodes = this.#nodes;
     const weights = this.#weights;
     const { mean, deviation, reach } = this.#project();
-    const cut = mean + reach(TAIL);
+    const cut = mean + reach(this.dense ? FIRST_SPLIT : TAIL);
     const count = this.#selectRows(NONE, cut);
-    const fullVote = this.#size > SEED_NODES ? FULL_VOTE * deviation : Number.POSITIVE_INFINITY;
+    const fullVote =
+      this.#size > SEED_NODES && !this.dense ? FULL_VOTE * deviation : Number.POSITIVE_INFINITY;
     let partial = 0;
     for (let i = 0; i < count; i++) {
       if (this.#votes[i] - cut < fullVote) partial++;
@@ -146,10 +153,14 @@ export class Pursuit {
       score: scores[node],
       weight: weights[i],
     }));
-    const floor = SIGNIFICANT * kernels.sizeAtRank(scores, scores.length, Math.ceil(residual.nodes / 2));
+    const floor = this.dense
+      ? 0
+      : SIGNIFICANT * kernels.sizeAtRank(scores, scores.length, Math.ceil(residual.nodes / 2));
     const significant = kernels.selectOutside(scores, scores.length, -floor, floor, nodes, weights);
     weights.fill(0, significant, significant + 4);
-    const bar = Math.max(floor, kernels.sizeAtRank(weights, 4 * Math.ceil(significant / 4), rank) / 2);
+    const bar = this.dense
+      ? 0
+      : Math.max(floor, kernels.sizeAtRank(weights, 4 * Math.ceil(significant / 4), rank) / 2);
     this.#size = 0;
     for (let i = 0; i < significant; i++) {
       if (Math.abs(weights[i]) <= bar) continue;

@@ -8,14 +8,16 @@ import { type Bar, NodeFitter, type RefitInput } from "./node-fitter.js";
 
 /** Lets through a false edge in 16,000 tries, which the finish removes, and finds true ones early. */
 const ROUND_CUT = 4;
-export const ALL_EDGES: Bar = { cut: ROUND_CUT, share: 0, steady: true };
+export const ALL_EDGES: Bar = { cut: ROUND_CUT, share: 0, steady: true, dense: false };
 /**
  * Where units fire together, many weak edges from the others can stand in for a unit that is missing or wrong, and
  * hide it from discovery. So weak edges wait until the units have settled.
  */
-export const STRONG_EDGES: Bar = { cut: ROUND_CUT, share: 1 / 3, steady: true };
+export const STRONG_EDGES: Bar = { cut: ROUND_CUT, share: 1 / 3, steady: true, dense: false };
 /** Among units that fire together, a true edge may look unsteady until a second one has entered. This lets both in. */
-export const PLAIN_FIT: Bar = { cut: ROUND_CUT, share: 0, steady: false };
+export const PLAIN_FIT: Bar = { cut: ROUND_CUT, share: 0, steady: false, dense: false };
+/** Dense units have weights of every size, and a false edge does them less harm than a lost one. */
+export const DENSE_EDGES: Bar = { cut: ROUND_CUT / 2, share: 0, steady: false, dense: true };
 /** A task copies its nodes' columns at once. This many make the copy quick, and keep it small. */
 const TILES_PER_TASK = 8;
 

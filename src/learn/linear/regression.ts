@@ -1,9 +1,7 @@
 import type { Context } from "../../engine/task.js";
 import { type Lists, rowLength } from "../../matrix/lists.js";
-import { ROUNDING_VARIANCE } from "./model.js";
+import { COLLINEAR, ROUNDING_VARIANCE } from "./model.js";
 
-/** A unit whose firing the chosen ones predict up to this share of its variance has nothing to add. */
-const COLLINEAR = 1e-6;
 /** An edge stays until its evidence falls this far below the cut, so that rounding can't make it come and go. */
 const LEEWAY = 0.99;
 

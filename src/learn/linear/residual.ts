@@ -1,5 +1,6 @@
 import type { Context } from "../../engine/task.js";
-import { type Fit, offsetsOf, type Rows, type Unit } from "./model.js";
+import { quantile } from "../../net/encode/linear.js";
+import { type Fit, NOISE_FLOOR, offsetsOf, type Rows, sum, type Unit } from "./model.js";
 
 /** Steps per standard deviation of the data. Rounding to them adds no noise to speak of, and ±256 fit. */
 const STEPS = 128;
@@ -9,6 +10,9 @@ const BAND = 32;
 
 /** Weights that were found in a noisy residual are off by some of that noise, and the error must not pass for a unit. */
 const LINGERING_NOISE = 1 / 4;
+
+/** The rows whose median tells how loud a unit's rows are. */
+const LOUDNESS_PROBES = 5;
 
 /** One thread's copy of what the units leave unexplained, in 16 bits, by rows and by nodes. */
 export class Residual {
@@ -67,6 +71,28 @@ export class Residual {
     for (let node = 0; node < nodes; node++) rowSum[node] -= total * means[node];
   }
 
+  /** Sets `rowSum` to one row, less the mean row. */
+  readRow(row: number): void {
+    const { rowSum, means } = this;
+    const start = row * rowSum.length;
+    for (let node = 0; node < this.nodes; node++)
+      rowSum[node] = this.#byRow[start + node] / STEPS - means[node];
+  }
+
+  /** The noise that a unit would leave in a typical row of its own, as a multiple of all rows', and at least 1. */
+  loudness({ children, weights, uses }: Unit): number {
+    const { rowSum, nodes } = this;
+    const probes = Math.min(uses.length, LOUDNESS_PROBES);
+    const energies = Float64Array.from({ length: probes }, (_, probe) => {
+      this.readRow(uses[Math.floor((probe * uses.length) / probes)]);
+      for (let i = 0; i < children.length; i++) rowSum[children[i]] -= weights[i];
+      let energy = 0;
+      for (let node = 0; node < nodes; node++) energy += rowSum[node] * rowSum[node];
+      return energy;
+    });
+    return Math.max(1, quantile(energies, 1 / 2) / Math.max(sum(this.noise), NOISE_FLOOR * nodes));
+  }
+
   subtract({ children, weights, uses }: Unit): void {
     const byRow = this.#byRow;
     const byNode = this.#byNode;
@@ -75,17 +101,17 @@ export class Residual {
       const node = children[i];
       const amount = Math.round(weights[i] * STEPS);
       const start = node * this.projection.length;
-      let sum = 0;
+      let total = 0;
       let squares = 0;
       for (let j = 0; j < uses.length; j++) {
         const before = byNode[start + uses[j]];
         const after = clamp(before - amount);
         byNode[start + uses[j]] = after;
         byRow[uses[j] * width + node] = after;
-        sum += after - before;
+        total += after - before;
         squares += after * after - before * before;
       }
-      const mean = this.means[node] + sum / STEPS / this.rows;
+      const mean = this.means[node] + total / STEPS / this.rows;
       this.variances[node] += squares / STEPS ** 2 / this.rows + this.means[node] ** 2 - mean ** 2;
       this.means[node] = mean;
       this.noise[node] = Math.max(this.variances[node], LINGERING_NOISE * this.fit.variances[node]);

@@ -1,7 +1,9 @@
 import type { Task } from "../../engine/task.js";
 import { surveyBatches } from "./census.js";
+import { refitDensely } from "./dense-refit.js";
 import { pursueStarts } from "./discover.js";
 import { encodeRows } from "./encode.js";
+import { examineFit } from "./examine.js";
 import { finishLayer } from "./finish.js";
 import { refitNodes } from "./refit.js";
 import { tidyUnits } from "./tidy.js";
@@ -15,6 +17,8 @@ export const linearTasks: readonly Task<never, unknown>[] = [
   pursueStarts,
   encodeRows,
   refitNodes,
+  refitDensely,
+  examineFit,
   tidyUnits,
   finishLayer,
   surveyBatches,

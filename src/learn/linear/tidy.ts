@@ -1,9 +1,9 @@
 import type { Job } from "../../engine/job.js";
 import { defineTask } from "../../engine/task.js";
-import { rowOf, transpose } from "../../matrix/lists.js";
 import { commonParts, separate } from "./composites.js";
+import { pays } from "./cost.js";
 import { joinFragments } from "./fragments.js";
-import { edgesOf, type Fit, layerOf, type Model, pays, SAME_UNIT, type Unit } from "./model.js";
+import { type Fit, layerOf, type Model, SAME_UNIT, type Unit, unitsOf } from "./model.js";
 import { Overlaps, squaredLength } from "./overlaps.js";
 
 /** Adds the units that were found, and merges, drops and separates units. Tells whether any unit changed. */
@@ -11,27 +11,24 @@ export async function tidy(
   job: Job,
   fit: Fit,
   found: readonly Unit[],
+  dense: boolean,
 ): Promise<{ model: Model; changed: boolean }> {
-  const { layer, changed } = await job.run(tidyUnits, { fit, found });
+  const { layer, changed } = await job.run(tidyUnits, { fit, found, dense });
   return { model: { layer, means: fit.means, variances: fit.variances }, changed };
 }
 
 export const tidyUnits = defineTask(
   "tidyLinearUnits",
-  ({ fit, found }: { fit: Fit; found: readonly Unit[] }) => {
+  ({ fit, found, dense }: { fit: Fit; found: readonly Unit[]; dense: boolean }) => {
     const { layer, codes, variances } = fit;
     const rows = codes.indptr.length - 1;
-    const uses = transpose(codes, layer.units);
-    const old = Array.from(layer.rates, (_, unit) => ({ ...edgesOf(layer, unit), uses: rowOf(uses, unit) }));
-    const paying = joinFragments(old, codes, layer.nodes).filter((unit) => pays(unit, variances, rows));
+    const old = unitsOf(fit);
+    const paying = joinFragments(old, fit).filter((unit) => pays(unit, variances, rows));
     const distinct = dropRepeats(
       [...paying, ...found].map((unit) => mostlyOff(unit, rows)),
       layer.nodes,
     );
-    const simple = simplify(distinct, layer.nodes);
-    const parts = commonParts(simple, layer.nodes);
-    const units =
-      parts.length > 0 ? simplify([...simple, ...dropRepeats(parts, layer.nodes)], layer.nodes) : simple;
+    const units = dense ? distinct : takeApart(distinct, layer.nodes);
     return {
       layer: layerOf(
         units,
@@ -42,6 +39,12 @@ export const tidyUnits = defineTask(
     };
   },
 );
+
+function takeApart(units: readonly Unit[], nodes: number): readonly Unit[] {
+  const simple = simplify(units, nodes);
+  const parts = commonParts(simple, nodes);
+  return parts.length > 0 ? simplify([...simple, ...dropRepeats(parts, nodes)], nodes) : simple;
+}
 
 function simplify(units: readonly Unit[], nodes: number): readonly Unit[] {
   const separated = separate(units, nodes);

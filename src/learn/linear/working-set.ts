@@ -73,6 +73,11 @@ export class WorkingSet {
     return { count: this.#held.length, nodes: this.samples.columns, values: this.#values };
   }
 
+  /** Per node, how a value of 0 is held. */
+  get origin(): Float64Array {
+    return this.centres.map((centre, node) => -centre * this.scales[node]);
+  }
+
   /** The rows that can still be added. */
   get room(): number {
     return this.#capacity - this.#seen.size;

@@ -1,0 +1,63 @@
+import type { FitSettings } from "../../fit/fitted.js";
+import type { Lists } from "../../matrix/lists.js";
+import type { Random } from "../../random.js";
+import { refitDensely } from "./dense-refit.js";
+import { discover } from "./discover.js";
+import { encode } from "./encode.js";
+import { type Doubts, examineFit } from "./examine.js";
+import { type Finished, finishLayer } from "./finish.js";
+import type { Fit, Model, Unit } from "./model.js";
+import type { Bar } from "./node-fitter.js";
+import { refit } from "./refit.js";
+import { tidy } from "./tidy.js";
+import type { WorkingSet } from "./working-set.js";
+
+/** The learner's steps on one working set, each timed under its name. */
+export class Steps {
+  constructor(
+    readonly set: WorkingSet,
+    readonly settings: FitSettings,
+  ) {}
+
+  double(): Promise<void> {
+    return this.settings.stopwatch.time("read", () => this.set.double());
+  }
+
+  discover(fit: Fit, random: Random, dense: boolean): Promise<Unit[]> {
+    const { job, stopwatch } = this.settings;
+    return stopwatch.time("discover", () => discover(job, this.set.rows, fit, random, dense));
+  }
+
+  tidy(fit: Fit, found: readonly Unit[], dense: boolean): Promise<{ model: Model; changed: boolean }> {
+    const { job, stopwatch } = this.settings;
+    return stopwatch.time("tidy", () => tidy(job, fit, found, dense));
+  }
+
+  encode(model: Model): Promise<Lists> {
+    const { job, stopwatch } = this.settings;
+    return stopwatch.time("encode", () => encode(job, this.set.rows, model));
+  }
+
+  refit(model: Model, codes: Lists, bar: Bar): Promise<Fit> {
+    const { job, stopwatch } = this.settings;
+    const { rows, origin } = this.set;
+    return stopwatch.time("refit", () =>
+      bar.dense
+        ? job.run(refitDensely, { rows, origin, units: model.layer.units, codes, cut: bar.cut })
+        : refit(job, rows, model, codes, bar),
+    );
+  }
+
+  examine(fit: Fit): Promise<Doubts> {
+    const { job, stopwatch } = this.settings;
+    return stopwatch.time("report", () => job.run(examineFit, { rows: this.set.rows, fit }));
+  }
+
+  finish(model: Model): Promise<Finished> {
+    const { job, weights, stopwatch } = this.settings;
+    const { rows, centres, scales } = this.set;
+    return stopwatch.time("tidy", () =>
+      job.run(finishLayer, { model, rows: rows.count, centres, scales, kind: weights }),
+    );
+  }
+}

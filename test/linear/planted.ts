@@ -22,3 +22,12 @@ export function unitsOf({ units, indptr, indices, weights }, show = (weight, _no
     ).join(" "),
   ).sort();
 }
+
+/** Each unit as a weight per node. */
+export function vectorsOf({ units, nodes, indptr, indices, weights }) {
+  return Array.from({ length: units }, (_, unit) => {
+    const vector = new Float32Array(nodes);
+    for (let edge = indptr[unit]; edge < indptr[unit + 1]; edge++) vector[indices[edge]] = weights[edge];
+    return vector;
+  });
+}

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { createEngine, sample } from "../../src/index.js";
 import { rowsOf, samplesOf } from "../support/matrices.js";
-import { learnLayer, plant, unitsOf } from "./planted.js";
+import { learnLayer, plant, unitsOf, vectorsOf } from "./planted.js";
 
 const children = [3, 10, 21, 40, 55, 62, 77, 98];
 const extraUnit = children.map((node) => `${node}:1`).join(" ");
@@ -25,7 +25,12 @@ describe("the linear learner", () => {
     const { truth, samples } = await plant(shape);
     const { layer, report, notes, saving } = await learnLayer(samples);
     expect(unitsOf(layer)).toEqual(unitsOf(truth));
-    expect(report).toMatchObject({ exactShare: 1, explainedShare: 1, noise: { deviation: 0 } });
+    expect(report).toMatchObject({
+      verdict: "recovered",
+      exactShare: 1,
+      explainedShare: 1,
+      noise: { deviation: 0 },
+    });
     expect(notes).toEqual([]);
     expect(saving).toBeGreaterThan(0.5);
   });
@@ -38,12 +43,34 @@ describe("the linear learner", () => {
     expect(report.exactShare).toBe(1);
   });
 
+  test("recovers the units under a narrow top layer, not its groups", async () => {
+    const { truth, samples } = await plant({ widths: [32, 128, 512], degree: [16, 32], active: 2 });
+    const { layer, report } = await learnLayer(samples);
+    const planted = new Set(unitsOf(truth));
+    // Some planted units never fire, and a few always fire together.
+    expect(unitsOf(layer).filter((unit) => planted.has(unit)).length).toBeGreaterThan(0.9 * layer.units);
+    expect(report.exactShare).toBeGreaterThan(0.99);
+  });
+
+  test.each([1, 3])("recovers a dense dictionary on %d threads", async (threads) => {
+    const { truth, samples } = await plant({ widths: [96, 80], degree: 80, active: 3, weights: "real" });
+    const engine = createEngine({ threads });
+    const { layer, report } = await learnLayer(samples, { engine });
+    await engine.close();
+    const learned = vectorsOf(layer);
+    const gap = (a, b) => Math.max(...a.map((weight, node) => Math.abs(weight - b[node])));
+    expect(learned).toHaveLength(96);
+    for (const unit of vectorsOf(truth))
+      expect(Math.min(...learned.map((other) => gap(unit, other)))).toBeLessThan(0.001);
+    expect(report).toMatchObject({ verdict: "recovered", exactShare: 1 });
+  });
+
   test("recovers ±1 weights exactly under noise, and measures the noise", async () => {
     const { truth, samples } = await plant({ noise: 0.3 });
     const { layer, report } = await learnLayer(samples);
     expect(unitsOf(layer)).toEqual(unitsOf(truth));
     expect(report.noise.deviation).toBeCloseTo(0.3, 2);
-    expect(report).toMatchObject({ exactShare: 0, needsMoreSamples: false });
+    expect(report).toMatchObject({ verdict: "recovered", exactShare: 0, needsMoreSamples: false });
   });
 
   test("gives the true rates and codes", async () => {

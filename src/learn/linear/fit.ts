@@ -4,12 +4,12 @@ import type { FitLayer, FittedLayer } from "../../fit/fitted.js";
 import { takeCensus } from "./census.js";
 import { costOf } from "./cost.js";
 import { describe } from "./describe.js";
-import { type Doubts, isRough, roughness } from "./examine.js";
+import { type Doubts, isRough, isSound, roughness } from "./examine.js";
 import type { Finished } from "./finish.js";
-import { withoutOffsets } from "./fixed-count.js";
 import { emptyModel, type Fit, isExact, type Model } from "./model.js";
-import { ALL_EDGES, STRONG_EDGES } from "./refit.js";
-import { isAsGood, needsRandomRows, type Settle, settleDense, settleSparse } from "./settle.js";
+import type { Bar } from "./node-fitter.js";
+import { ALL_EDGES, DENSE_EDGES, STRONG_EDGES } from "./refit.js";
+import { needsRandomRows, type Settle, settleDense, settleSparse } from "./settle.js";
 import { Steps } from "./steps.js";
 import { WorkingSet } from "./working-set.js";
 
@@ -17,6 +17,8 @@ import { WorkingSet } from "./working-set.js";
 const STUCK = 3 / 4;
 /** So is one whose edges they multiply by this, as they do those of mixtures, which fade out over all the nodes. */
 const SWOLLEN = 4 / 3;
+/** With more units, each holds too small a share of an offset for a refit to put it there. */
+const FEW_UNITS = 64;
 /** The missed rows that end the first census early. The quota grows fast, so that there are few censuses. */
 const FIRST_QUOTA = 64;
 const QUOTA_GROWTH = 8;
@@ -85,7 +87,7 @@ async function addRareUnits(steps: Steps, attempt: Attempt): Promise<FittedLayer
   const { job, stopwatch } = steps.settings;
   let { fit, doubts } = attempt;
   for (let quota = FIRST_QUOTA; ; ) {
-    const finished = attempt.settle === settleDense ? await steps.finish(fit) : await finish(steps, fit);
+    const finished = await finish(steps, fit, attempt.settle === settleDense ? DENSE_EDGES : ALL_EDGES);
     const wanted = finished.forced || attempt.stuck ? 0 : Math.min(quota, set.room);
     const census = await stopwatch.time("encode", () => takeCensus(job, set, finished.layer, wanted));
     if (census.missed.length === 0) return describe(set, { finished, census, doubts, stuck: attempt.stuck });
@@ -98,20 +100,23 @@ async function addRareUnits(steps: Steps, attempt: Attempt): Promise<FittedLayer
   }
 }
 
-/** The layer in the samples' own terms, without offsets if an equal fit has none. */
-async function finish(steps: Steps, fit: Fit): Promise<Finished> {
-  const finished = await prune(steps, fit);
-  const shifted = finished.hasOffsetUnit && withoutOffsets(fit, steps.set);
-  if (!shifted) return finished;
-  const other = await settleSparse(steps, shifted);
-  const sparser = other.layer.weights.length <= finished.layer.weights.length;
-  return isAsGood(other, fit) && sparser ? prune(steps, other) : finished;
+/**
+ * The layer in the samples' own terms. Where the codes sum to a constant, an offset can stand in for a shift of all
+ * the units, and hide one of them. The dense refit has no offset then, so it gets a try.
+ */
+async function finish(steps: Steps, fit: Fit, bar: Bar): Promise<Finished> {
+  const finished = await prune(steps, fit, bar);
+  if (!finished.hasOffsetUnit || bar.dense || fit.layer.units > FEW_UNITS) return finished;
+  const dense = await settleDense(steps, emptyModel(fit.layer.nodes));
+  if (!isSound(await steps.examine(dense))) return finished;
+  const other = await prune(steps, dense, DENSE_EDGES);
+  return other.layer.weights.length <= finished.layer.weights.length ? other : finished;
 }
 
 /** Refits at a cut that the best of all absent edges is unlikely to reach by chance, and rounds the weights. */
-async function prune(steps: Steps, fit: Fit): Promise<Finished> {
+async function prune(steps: Steps, fit: Fit, bar: Bar): Promise<Finished> {
   const { units, nodes } = fit.layer;
   const cut = Math.sqrt(2 * Math.log(units * nodes));
   const final = units === 0 || isExact(fit);
-  return steps.finish(final ? fit : await steps.refit(fit, fit.codes, { ...ALL_EDGES, cut }));
+  return steps.finish(final ? fit : await steps.refit(fit, fit.codes, { ...bar, cut }));
 }

@@ -1,7 +1,6 @@
-import { type Lists, rowLength } from "../../matrix/lists.js";
-import { quantile } from "../../net/encode/linear.js";
+import { type Lists, rowOf } from "../../matrix/lists.js";
 import { beyondChance, type Size } from "./composites.js";
-import { combine, edgesOf, type Fit, layerOf, MIN_USES, type Model, sum, type Unit } from "./model.js";
+import { combine, type Fit, MIN_USES, sum, type Unit } from "./model.js";
 
 /**
  * Sets of rows are taken to be the same up to the encoder's slips, whose share lies within these bounds. Allowing
@@ -13,17 +12,14 @@ const SLIPS_PER_NOISE = 1 / 4;
 /** A fragment's partner shows in this share of its first few rows, so only such units are compared in full. */
 const PROBE_ROWS = 8;
 const PROBE_SHARE = 3 / 4;
-/** Two weights cancel when their sum is under this share, and unrelated units never cancel this share of their edges. */
+/** Halves fire together this many times as often as chance would have it. */
+const FAR_OVER_CHANCE = 4;
+/** Two weights cancel when their sum is under this share of the largest. */
 const CANCELLED = 0.05;
-const CANCELS = 1 / 3;
-/** A unit with under this share of the median unit's children may be no more than a patch on others. */
-const SCRAP = 1 / 4;
 
 /**
- * Repairs units that were learned in pieces. A piece shows by its followers, the units that never fire without it:
- *
- * - if they account for all of its uses, and it is small enough to be what they share by chance, each takes it back;
- * - one that cancels much of it is a true unit less the piece, which the encoder had switched on by mistake.
+ * Repairs units that were learned in pieces. A piece shows by its followers, the units that never fire without it.
+ * If they account for all of its uses, and it is small enough to be what they share by chance, each takes it back.
  */
 export function joinFragments(units: readonly Unit[], { codes, variances }: Fit): Unit[] {
   const nodes = variances.length;
@@ -45,12 +41,9 @@ export function joinFragments(units: readonly Unit[], { codes, variances }: Fit)
           owners.map((other) => units[other]),
           { units: units.length, nodes },
         ));
-    for (const other of owners) {
-      const owner = joined[other] as Unit;
-      if (dissolves || cancelledShare(owner, piece) >= CANCELS)
-        joined[other] = combine(owner, piece, 1, CANCELLED);
-    }
-    if (dissolves) joined[index] = undefined;
+    if (!dissolves) continue;
+    for (const other of owners) joined[other] = combine(joined[other] as Unit, piece, 1, CANCELLED);
+    joined[index] = undefined;
   }
   return joined.filter((unit) => unit !== undefined);
 }
@@ -68,22 +61,30 @@ function isTruePart(piece: Unit, owners: readonly Unit[], size: Size): boolean {
   return wholes.every((whole) => beyondChance(shared, whole.children.length, whole, size));
 }
 
-/** The model without its smallest units, if it has any. A refit gives back what they patched, and true ones are found again. */
-export function withoutScraps(model: Model): Model | undefined {
-  const { layer } = model;
-  const sizes = Float64Array.from(layer.rates, (_, unit) => rowLength(layer, unit));
-  const least = SCRAP * quantile(sizes, 1 / 2);
-  const kept = [...sizes.keys()].filter((unit) => sizes[unit] >= least);
-  if (kept.length === layer.units) return undefined;
-  const rates = kept.map((unit) => layer.rates[unit]);
-  return {
-    ...model,
-    layer: layerOf(
-      kept.map((unit) => edgesOf(layer, unit)),
-      rates,
-      layer.nodes,
-    ),
-  };
+/**
+ * Dense units may settle as halves, each true unit being the sum of two. A half never fires without one of its two
+ * best companions, and gives way to its sum with each.
+ */
+export function joinHalves(units: readonly Unit[], all: readonly Unit[], codes: Lists): Unit[] {
+  return units.flatMap((unit) => {
+    const hits = new Int32Array(all.length);
+    for (const row of unit.uses) for (const other of rowOf(codes, row)) hits[other]++;
+    const best = [...hits.keys()]
+      .filter((other) => all[other].uses !== unit.uses)
+      .sort((a, b) => hits[b] - hits[a])
+      .slice(0, 2);
+    const sums = best.map((other) => ({
+      ...combine(unit, all[other], 1, 0),
+      uses: unit.uses.filter((row) => rowOf(codes, row).includes(other)),
+    }));
+    const covered = new Set(sums.flatMap(({ uses }) => [...uses])).size;
+    // Among a handful of common units, any one has such companions by chance.
+    const close = best.every(
+      (other) =>
+        hits[other] * (codes.indptr.length - 1) > FAR_OVER_CHANCE * unit.uses.length * all[other].uses.length,
+    );
+    return close && covered >= (1 - MOST_SLIPS) * unit.uses.length ? sums : [unit];
+  });
 }
 
 function followersOf(units: readonly Unit[], codes: Lists, slips: readonly number[]): number[][] {
@@ -122,13 +123,4 @@ function countShared(a: Int32Array, b: Int32Array): number {
     if (b[j] === a[i]) shared++;
   }
   return shared;
-}
-
-/** The share of `b`'s edges that `a` undoes. */
-function cancelledShare(a: Unit, b: Unit): number {
-  const undone = b.weights.filter(
-    (weight, i) =>
-      Math.abs(a.weights[a.children.indexOf(b.children[i])] + weight) < CANCELLED * Math.abs(weight),
-  );
-  return undone.length / b.weights.length;
 }

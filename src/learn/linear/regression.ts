@@ -2,9 +2,6 @@ import type { Context } from "../../engine/task.js";
 import { type Lists, rowLength } from "../../matrix/lists.js";
 import { COLLINEAR, ROUNDING_VARIANCE } from "./model.js";
 
-/** An edge stays until its evidence falls this far below the cut, so that rounding can't make it come and go. */
-const LEEWAY = 0.99;
-
 /** A unit's uses may scatter this many times as much as all rows do by chance. */
 const CHANCE_SCATTER = 2;
 /** An edge needs this many deviations of the rest, as it would have if it showed in 80% of the uses. */
@@ -79,7 +76,7 @@ export class Regression {
         const variance = Math.max(matrix[size * stride + size] / (this.rows - count - 1), ROUNDING_VARIANCE);
         let weakest = -1;
         let strongest = -1;
-        let least = LEEWAY * cut ** 2;
+        let least = cut ** 2;
         let most = cut ** 2;
         for (let i = 0; i < size; i++) {
           // In or out, these are the edge's weight and its square in standard errors.

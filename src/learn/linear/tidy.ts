@@ -1,8 +1,8 @@
 import type { Job } from "../../engine/job.js";
 import { defineTask } from "../../engine/task.js";
-import { commonParts, separate } from "./composites.js";
+import { commonParts, separate, unmix } from "./composites.js";
 import { pays } from "./cost.js";
-import { joinFragments } from "./fragments.js";
+import { joinFragments, joinHalves } from "./fragments.js";
 import { type Fit, layerOf, type Model, SAME_UNIT, type Unit, unitsOf } from "./model.js";
 import { Overlaps, squaredLength } from "./overlaps.js";
 
@@ -25,10 +25,12 @@ export const tidyUnits = defineTask(
     const old = unitsOf(fit);
     const paying = joinFragments(old, fit).filter((unit) => pays(unit, variances, rows));
     const distinct = dropRepeats(
-      [...paying, ...found].map((unit) => mostlyOff(unit, rows)),
+      [...(dense ? joinHalves(paying, old, codes) : paying), ...found],
       layer.nodes,
     );
-    const units = dense ? distinct : takeApart(distinct, layer.nodes);
+    const units = dense
+      ? dropRepeats(unmix(distinct, layer.nodes), layer.nodes)
+      : takeApart(distinct, layer.nodes);
     return {
       layer: layerOf(
         units,
@@ -53,17 +55,6 @@ function simplify(units: readonly Unit[], nodes: number): readonly Unit[] {
 
 function sameUnits(a: readonly Unit[], b: readonly Unit[]): boolean {
   return a.length === b.length && a.every((unit, index) => unit === b[index]);
-}
-
-/** A unit and its absence fit alike, but the encoder starts from the empty code, and slips less on the rarer one. */
-function mostlyOff(unit: Unit, rows: number): Unit {
-  if (2 * unit.uses.length <= rows) return unit;
-  const on = new Set(unit.uses);
-  return {
-    children: unit.children,
-    weights: unit.weights.map((weight) => -weight),
-    uses: Int32Array.from({ length: rows }, (_, row) => row).filter((row) => !on.has(row)),
-  };
 }
 
 /** Of units that point the same way or opposite ways, keeps the one that explains the most. */

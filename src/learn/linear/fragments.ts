@@ -1,6 +1,7 @@
-import { type Lists, rowOf } from "../../matrix/lists.js";
+import { type Lists, rowLength, rowOf } from "../../matrix/lists.js";
+import { quantile } from "../../net/encode/linear.js";
 import { beyondChance, type Size } from "./composites.js";
-import { combine, type Fit, MIN_USES, sum, type Unit } from "./model.js";
+import { combine, edgesOf, type Fit, layerOf, MIN_USES, type Model, sum, type Unit } from "./model.js";
 
 /**
  * Sets of rows are taken to be the same up to the encoder's slips, whose share lies within these bounds. Allowing
@@ -16,6 +17,8 @@ const PROBE_SHARE = 3 / 4;
 const FAR_OVER_CHANCE = 4;
 /** Two weights cancel when their sum is under this share of the largest. */
 const CANCELLED = 0.05;
+/** A unit with under this share of the median unit's children may be no more than a patch on others. */
+const SCRAP = 1 / 4;
 
 /**
  * Repairs units that were learned in pieces. A piece shows by its followers, the units that never fire without it.
@@ -85,6 +88,24 @@ export function joinHalves(units: readonly Unit[], all: readonly Unit[], codes: 
     );
     return close && covered >= (1 - MOST_SLIPS) * unit.uses.length ? sums : [unit];
   });
+}
+
+/** The model without its smallest units, if it has any. A refit gives back what they patched, and true ones are found again. */
+export function withoutScraps(model: Model): Model | undefined {
+  const { layer } = model;
+  const sizes = Float64Array.from(layer.rates, (_, unit) => rowLength(layer, unit));
+  const least = SCRAP * quantile(sizes, 1 / 2);
+  const kept = [...sizes.keys()].filter((unit) => sizes[unit] >= least);
+  if (kept.length === layer.units) return undefined;
+  const rates = kept.map((unit) => layer.rates[unit]);
+  return {
+    ...model,
+    layer: layerOf(
+      kept.map((unit) => edgesOf(layer, unit)),
+      rates,
+      layer.nodes,
+    ),
+  };
 }
 
 function followersOf(units: readonly Unit[], codes: Lists, slips: readonly number[]): number[][] {

@@ -1,6 +1,7 @@
 /* Fitting the rows at hand, by units with few children or by dense ones. */
 
 import { Random } from "../../random.js";
+import { withoutScraps } from "./fragments.js";
 import { EXACT, type Fit, isExact, type Model, meanVariance } from "./model.js";
 import type { Bar } from "./node-fitter.js";
 import { ALL_EDGES, DENSE_EDGES, PLAIN_FIT, STRONG_EDGES } from "./refit.js";
@@ -21,9 +22,19 @@ export function needsRandomRows({ set }: Steps, fit: Fit): boolean {
   return set.room > 0 && meanVariance(fit) > NEARLY_EXACT;
 }
 
+function isAsGood(other: Fit, fit: Fit): boolean {
+  return meanVariance(other) < (1 + PROGRESS) * meanVariance(fit) + EXACT;
+}
+
 /** First the units and their strong edges, then the weak edges if any are left to find. */
 export const settleSparse: Settle = async (steps, start) => {
-  const strong = await improve(steps, start, STRONG_EDGES);
+  let strong = await improve(steps, start, STRONG_EDGES);
+  const trial = needsRandomRows(steps, strong) ? undefined : withoutScraps(strong);
+  if (trial) {
+    const plain = await steps.refit(trial, await steps.encode(trial), PLAIN_FIT);
+    const other = await improve(steps, plain, STRONG_EDGES);
+    if (isAsGood(other, strong)) strong = other;
+  }
   if (isExact(strong) || strong.layer.units === 0) return strong;
   const full = await steps.refit(strong, strong.codes, PLAIN_FIT);
   const gains = meanVariance(full) < (1 - SLOW_PROGRESS) * meanVariance(strong);

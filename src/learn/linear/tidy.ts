@@ -1,9 +1,9 @@
 import type { Job } from "../../engine/job.js";
 import { defineTask } from "../../engine/task.js";
-import { rowOf, transpose } from "../../matrix/lists.js";
-import { commonParts, separate } from "./composites.js";
-import { joinFragments } from "./fragments.js";
-import { edgesOf, type Fit, layerOf, type Model, pays, SAME_UNIT, type Unit } from "./model.js";
+import { commonParts, separate, unmix } from "./composites.js";
+import { pays } from "./cost.js";
+import { joinFragments, joinHalves } from "./fragments.js";
+import { type Fit, layerOf, type Model, SAME_UNIT, type Unit, unitsOf } from "./model.js";
 import { Overlaps, squaredLength } from "./overlaps.js";
 
 /** Adds the units that were found, and merges, drops and separates units. Tells whether any unit changed. */
@@ -11,27 +11,26 @@ export async function tidy(
   job: Job,
   fit: Fit,
   found: readonly Unit[],
+  dense: boolean,
 ): Promise<{ model: Model; changed: boolean }> {
-  const { layer, changed } = await job.run(tidyUnits, { fit, found });
+  const { layer, changed } = await job.run(tidyUnits, { fit, found, dense });
   return { model: { layer, means: fit.means, variances: fit.variances }, changed };
 }
 
 export const tidyUnits = defineTask(
   "tidyLinearUnits",
-  ({ fit, found }: { fit: Fit; found: readonly Unit[] }) => {
+  ({ fit, found, dense }: { fit: Fit; found: readonly Unit[]; dense: boolean }) => {
     const { layer, codes, variances } = fit;
     const rows = codes.indptr.length - 1;
-    const uses = transpose(codes, layer.units);
-    const old = Array.from(layer.rates, (_, unit) => ({ ...edgesOf(layer, unit), uses: rowOf(uses, unit) }));
-    const paying = joinFragments(old, codes, layer.nodes).filter((unit) => pays(unit, variances, rows));
+    const old = unitsOf(fit);
+    const paying = joinFragments(old, fit).filter((unit) => pays(unit, variances, rows));
     const distinct = dropRepeats(
-      [...paying, ...found].map((unit) => mostlyOff(unit, rows)),
+      [...(dense ? joinHalves(paying, old, codes) : paying), ...found],
       layer.nodes,
     );
-    const simple = simplify(distinct, layer.nodes);
-    const parts = commonParts(simple, layer.nodes);
-    const units =
-      parts.length > 0 ? simplify([...simple, ...dropRepeats(parts, layer.nodes)], layer.nodes) : simple;
+    const units = dense
+      ? dropRepeats(unmix(distinct, layer.nodes), layer.nodes)
+      : takeApart(distinct, layer.nodes);
     return {
       layer: layerOf(
         units,
@@ -43,6 +42,12 @@ export const tidyUnits = defineTask(
   },
 );
 
+function takeApart(units: readonly Unit[], nodes: number): readonly Unit[] {
+  const simple = simplify(units, nodes);
+  const parts = commonParts(simple, nodes);
+  return parts.length > 0 ? simplify([...simple, ...dropRepeats(parts, nodes)], nodes) : simple;
+}
+
 function simplify(units: readonly Unit[], nodes: number): readonly Unit[] {
   const separated = separate(units, nodes);
   return sameUnits(separated, units) ? units : dropRepeats(separated, nodes);
@@ -50,17 +55,6 @@ function simplify(units: readonly Unit[], nodes: number): readonly Unit[] {
 
 function sameUnits(a: readonly Unit[], b: readonly Unit[]): boolean {
   return a.length === b.length && a.every((unit, index) => unit === b[index]);
-}
-
-/** A unit and its absence fit alike, but the encoder starts from the empty code, and slips less on the rarer one. */
-function mostlyOff(unit: Unit, rows: number): Unit {
-  if (2 * unit.uses.length <= rows) return unit;
-  const on = new Set(unit.uses);
-  return {
-    children: unit.children,
-    weights: unit.weights.map((weight) => -weight),
-    uses: Int32Array.from({ length: rows }, (_, row) => row).filter((row) => !on.has(row)),
-  };
 }
 
 /** Of units that point the same way or opposite ways, keeps the one that explains the most. */

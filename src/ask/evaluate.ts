@@ -10,7 +10,7 @@ import type { Basket } from "./basket.js";
 import { forEachSample, pose } from "./question.js";
 
 export interface EvaluateOptions extends ApplyOptions {
-  /** The annealing steps for each sample of a logistic net, 32 by default. More take longer, and tighten the bound. */
+  /** The annealing steps for each sample of a logistic net, 100 by default. More take longer, and tighten the bound. */
   steps?: number;
 }
 
@@ -28,7 +28,7 @@ export interface Evaluation {
 }
 
 /** Past the most, the rounding of the chains' floats would outweigh what more steps gain. */
-const STEPS = { usual: 32, most: 10_000 };
+const STEPS = { usual: 100, most: 10_000 };
 
 export const evaluateTask = defineTask(
   "ask.evaluate",

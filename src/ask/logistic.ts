@@ -14,7 +14,7 @@ export function logisticOracle(context: Context, layers: readonly Layer[]): Orac
   const restingChance = (node: number): number => logistic(-thresholds[node]);
   return {
     byRest: descending(nodes, restingChance),
-    logLikelihood: (ones, steps) => chains.anneal(ones, steps),
+    logLikelihood: (ones, steps) => chains.anneal(ones, steps).mean,
     predict(ones): Prediction {
       const moved = new Map<number, number>();
       chains.anneal(ones, WARM_UP_STEPS);

@@ -26,9 +26,9 @@ describe.each([
 
   test("annealing comes to the exact likelihood", () => {
     for (const row of rows) {
-      expect(Math.abs(chains.anneal(onesOf(row), 20_000) - Math.log(exactChance(net, row)))).toBeLessThan(
-        0.06,
-      );
+      expect(
+        Math.abs(chains.anneal(onesOf(row), 20_000).mean - Math.log(exactChance(net, row))),
+      ).toBeLessThan(0.06);
     }
   });
 
@@ -79,7 +79,9 @@ test.each([8, 9, 30, 200])("weights of %i neither overflow nor lose a unit", (we
   };
   const row = matrix[0].map(Math.sign);
   const chains = chainsOf(net);
-  expect(Math.abs(chains.anneal(onesOf(row), 50_000) - Math.log(exactChance(net, row)))).toBeLessThan(0.2);
+  expect(Math.abs(chains.anneal(onesOf(row), 50_000).mean - Math.log(exactChance(net, row)))).toBeLessThan(
+    0.2,
+  );
   expect([...chains.unitChances(0, 10)].map(Math.round)).toEqual([1, 0]);
 });
 
@@ -89,5 +91,5 @@ test("a sample's answer does not depend on the samples before it", () => {
   const used = chainsOf(net);
   used.anneal(first, 10);
   used.nodeChances(first, 10, () => {});
-  expect(used.anneal(second, 10)).toBe(chainsOf(net).anneal(second, 10));
+  expect(used.anneal(second, 10)).toEqual(chainsOf(net).anneal(second, 10));
 });

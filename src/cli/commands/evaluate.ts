@@ -12,7 +12,7 @@ export const evaluateCommand: Command = withReadFlags(new Command("evaluate"))
   .option("-o, --output <file>", "also write each sample's log-likelihood to this CSV file")
   .option(
     "--steps <count>",
-    "logistic nets: more annealing steps give a tighter bound (default: 32)",
+    "logistic nets: more annealing steps give a tighter bound (default: 100)",
     parseNumber,
   )
   .action(action(evaluateFile));

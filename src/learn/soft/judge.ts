@@ -15,7 +15,10 @@ interface JudgeInput extends Range {
 export const judgeTask = defineTask("soft.judge", (input: JudgeInput, context: Context): Float64Array => {
   const { key, levels, rows, start, end, steps } = input;
   const chains = context.keep(key, () => new Chains(context, levels));
-  return Float64Array.from({ length: end - start }, (_, i) => chains.anneal(rowOf(rows, start + i), steps));
+  return Float64Array.from(
+    { length: end - start },
+    (_, i) => chains.anneal(rowOf(rows, start + i), steps).pooled,
+  );
 });
 
 /** The log-likelihood of each of the shared `rows`, by annealing in `steps`. */

@@ -14,6 +14,14 @@ const CHAINS_VECTOR_INTS = 8;
 /** The annealing steps that bring chains near enough to a sample for their sweeps to count. */
 export const WARM_UP_STEPS = 16;
 
+/** A sample's log-likelihood. On average both figures are low, by less the more steps are taken. */
+interface Estimates {
+  /** The mean of the chains' own figures: the usual bound of one chain, which any other program can reproduce. */
+  readonly mean: number;
+  /** The logarithm of their mean likelihood. It is tighter, so that a few steps are enough to compare two nets. */
+  readonly pooled: number;
+}
+
 /** A level in the arena: its record, and the arrays in it that are read from here. */
 interface Staged {
   readonly record: Int32Array;
@@ -82,18 +90,19 @@ export class Chains {
     this.#silence = thresholds.reduce((sum, threshold) => sum - softplus(-threshold), 0);
   }
 
-  /**
-   * Brings a sample into view in `steps`, by annealed importance sampling, and returns an estimate of its
-   * log-likelihood. On average that is a little low, by less the more steps are taken.
-   */
-  anneal(ones: Int32Array, steps: number): number {
+  /** Brings a sample into view in `steps`, by annealed importance sampling. */
+  anneal(ones: Int32Array, steps: number): Estimates {
     const { thresholds } = this.#levels[0];
     const weights = this.#weights;
     this.#ones.set(ones);
     this.#context.kernels.annealChains(this.#record, this.#ones, ones.length, steps, seedOf(ones), weights);
     const most = Math.max(...weights);
-    const mean = weights.reduce((sum, weight) => sum + Math.exp(weight - most), 0) / LANES;
-    return ones.reduce((sum, node) => sum - thresholds[node], this.#silence) + most + Math.log(mean);
+    const base = ones.reduce((sum, node) => sum - thresholds[node], this.#silence);
+    return {
+      mean: base + weights.reduce((sum, weight) => sum + weight) / LANES,
+      pooled:
+        base + most + Math.log(weights.reduce((sum, weight) => sum + Math.exp(weight - most), 0) / LANES),
+    };
   }
 
   /** After `anneal`: per unit of a level, its chance of being on. */

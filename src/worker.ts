@@ -11,12 +11,14 @@ import { thresholdTasks } from "./learn/threshold/tasks.js";
 import { memoryReader } from "./matrix/memory.js";
 import { netReaders, netTasks } from "./net/tasks.js";
 import { paperReaders, paperTasks } from "./paper/tasks.js";
+import { pickBatches, sentReader } from "./queue/held.js";
 import { momentTasks } from "./stats/moments/tasks.js";
 import { countTasks } from "./stats/tasks.js";
 
 const handler: Handler = serve(
   [
     readBatches,
+    pickBatches,
     ...transposeTasks,
     ...countTasks,
     ...momentTasks,
@@ -30,7 +32,7 @@ const handler: Handler = serve(
     ...paperTasks,
     ...ioTasks,
   ],
-  [memoryReader, ...netReaders, ...fitReaders, ...paperReaders, ...ioReaders],
+  [memoryReader, sentReader, ...netReaders, ...fitReaders, ...paperReaders, ...ioReaders],
 );
 
 export default handler;

@@ -2,6 +2,8 @@ import type { Job } from "../engine/job.js";
 import type { Samples } from "../matrix/samples.js";
 import type { Layer } from "../net/net.js";
 import type { LayerReport, NetReport } from "../net/report.js";
+import type { Crew } from "../queue/crew.js";
+import type { Checkpoint } from "./checkpoint.js";
 import type { Stopwatch } from "./stopwatch.js";
 
 /** The edges that a learner may use: ±1, any real number, or +1 alone. */
@@ -18,6 +20,9 @@ export interface FitSettings {
   /** Whether the samples are the codes of a layer below. Such a layer is kept only if it explains much. */
   readonly hidden?: boolean;
   readonly stopwatch: Stopwatch;
+  readonly checkpoint: Checkpoint;
+  /** Workers on other machines, if there are any. */
+  readonly crew?: Crew;
 }
 
 export interface FittedLayer {

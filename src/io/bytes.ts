@@ -12,7 +12,7 @@ export interface Bytes {
   readonly size: number;
 }
 
-interface FileStore {
+export interface FileStore {
   readonly path: string;
   /** From `stampOf`, when the file was first opened. */
   readonly stamp: string;

@@ -1,6 +1,7 @@
 import { jobOver } from "../engine/batches.js";
 import { Job, type RunOptions } from "../engine/job.js";
 import { badInput, CofireError } from "../errors.js";
+import { Checkpoint } from "../fit/checkpoint.js";
 import type { FitLayer, WeightKind } from "../fit/fitted.js";
 import { learnLayers } from "../fit/layerwise.js";
 import { Stopwatch } from "../fit/stopwatch.js";
@@ -8,6 +9,7 @@ import { checkSamples, type Samples } from "../matrix/samples.js";
 import type { Net } from "../net/net.js";
 import type { NetReport } from "../net/report.js";
 import { checkChoice, checkFlag, checkInteger, checkSeed } from "../options.js";
+import { Crew } from "../queue/crew.js";
 import { exactly } from "./exact/fit.js";
 import { fitLinearLayer } from "./linear/fit.js";
 import { softly } from "./soft/fit.js";
@@ -28,6 +30,12 @@ export interface LearnOptions extends RunOptions {
   /** With `soft`, the most units in layer 0. By default, as many as held-out samples support. */
   units?: number;
   seed?: number;
+  /** A folder in which each stage is saved. The same call goes on from there, to the same net. */
+  checkpoint?: string;
+  /** A `redis://` or `rediss://` URL. The workers of that server then read the later stages' samples. */
+  redis?: string;
+  /** Told when the call waits for a worker, or had no use for one. */
+  onWarning?: (message: string) => void;
 }
 
 /** The net's own report, and what the run cost. */
@@ -51,8 +59,16 @@ const MAX_SOFT_UNITS = 2 ** 13;
 /** Learning makes many passes, so a far smaller table than for one pass is worth a worker. */
 const PASSES = 64;
 
-const fitLayer: FitLayer = (samples, settings) =>
-  (samples.kind === "binary" ? fitThresholdLayer : fitLinearLayer)(samples, settings);
+const IDLE_CREW =
+  "the workers had no share in this run: they take only the later stages of a threshold layer, and none was left";
+
+function saving(learner: FitLayer): FitLayer {
+  return (samples, settings) => settings.checkpoint.once(() => learner(samples, settings));
+}
+
+const fitLayer = saving((samples, settings) =>
+  (samples.kind === "binary" ? fitThresholdLayer : fitLinearLayer)(samples, settings),
+);
 
 function learnerFor(samples: Samples, options: LearnOptions, depth: number): FitLayer {
   const { exact, units } = options;
@@ -65,14 +81,12 @@ function learnerFor(samples: Samples, options: LearnOptions, depth: number): Fit
   }
   if (!soft) {
     if (units !== undefined) throw new CofireError("BAD_OPTION", "units needs --soft");
-    return exact ? exactly(fitLayer) : fitLayer;
+    return exact ? saving(exactly(fitLayer)) : fitLayer;
   }
-  const clash = (["exact", "weights"] as const).find((name) => options[name]);
+  const clash = (["exact", "weights", "redis"] as const).find((name) => options[name]);
   if (clash !== undefined) throw new CofireError("BAD_OPTION", `${clash} does not go with --soft`);
-  return softly({
-    depth,
-    units: Math.min(MAX_SOFT_UNITS, checkInteger("units", units ?? MAX_SOFT_UNITS, 1)),
-  });
+  const most = Math.min(MAX_SOFT_UNITS, checkInteger("units", units ?? MAX_SOFT_UNITS, 1));
+  return saving(softly({ depth, units: most }));
 }
 
 /**
@@ -89,18 +103,41 @@ export async function learn(samples: Samples, options: LearnOptions = {}): Promi
   const exact = checkFlag("exact", options.exact);
   // The units that mend a layer fire together, and layer upon layer would describe only that.
   const depth = Math.min(MAX_DEPTH, checkInteger("depth", options.depth ?? (exact ? 1 : MAX_DEPTH), 1));
+  const learner = learnerFor(samples, options, depth);
+  const { soft = false, units, signal, onWarning } = options;
+  // The search for a cover is worth a worker however small the table, and so are hundreds of passes.
+  const job =
+    exact || soft
+      ? new Job(options)
+      : jobOver({ rows: PASSES * samples.rows, columns: samples.columns }, options);
+  const seed = checkSeed(options.seed);
+  const weights =
+    options.weights === undefined ? undefined : checkChoice("weights", options.weights, WEIGHT_KINDS);
   const stopwatch = new Stopwatch();
-  const net = await learnLayers(samples, depth, learnerFor(samples, options, depth), {
-    // The search for a cover is worth a worker however small the table, and so are hundreds of passes.
-    job:
-      exact || options.soft
-        ? new Job(options)
-        : jobOver({ rows: PASSES * samples.rows, columns: samples.columns }, options),
-    seed: checkSeed(options.seed),
-    weights:
-      options.weights === undefined ? undefined : checkChoice("weights", options.weights, WEIGHT_KINDS),
-    stopwatch,
-  });
-  const peakMemory = 1024 * process.resourceUsage().maxRSS;
-  return { net, report: { ...net.report, seconds: stopwatch.seconds, peakMemory } };
+  const crew = options.redis === undefined ? undefined : await Crew.open(options.redis, options);
+  try {
+    const checkpoint =
+      options.checkpoint === undefined
+        ? Checkpoint.NONE
+        : await Checkpoint.open(
+            options.checkpoint,
+            job,
+            samples,
+            { seed, depth: options.depth, weights, exact, soft, units },
+            signal,
+          );
+    const net = await learnLayers(samples, depth, learner, {
+      job,
+      seed,
+      weights,
+      stopwatch,
+      checkpoint,
+      crew,
+    });
+    if (crew?.idle) onWarning?.(IDLE_CREW);
+    const peakMemory = 1024 * process.resourceUsage().maxRSS;
+    return { net, report: { ...net.report, seconds: stopwatch.seconds, peakMemory } };
+  } finally {
+    await crew?.close();
+  }
 }

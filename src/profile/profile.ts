@@ -5,7 +5,7 @@ import { writeAtomically } from "../io/atomic.js";
 import { badOption } from "../options.js";
 import { Journal } from "./journal.js";
 import { planSweep, trialsOf } from "./plan.js";
-import { openQueue } from "./queue/queue.js";
+import { openQueue } from "./queue.js";
 import type { Runner } from "./runner.js";
 import type { Summary } from "./statistics/summary.js";
 import type { Sweep } from "./sweep.js";

@@ -19,7 +19,7 @@ async function tidied(patterns, units) {
     return Array.from({ length: NODES }, (_, node) => +on.includes(node));
   });
   const description = await Description.empty(new Job({}, 1), NODES, true);
-  await (await Intake.open(description, samplesOf(rows), 1)).nextStage();
+  await (await Intake.open(description, samplesOf(rows), { seed: 1 })).nextStage();
   await description.addUnits(listsFrom(units.map((children) => children.map((node) => 2 * node))));
   await encode(description, { newUses: units.map(() => 100) });
   await description.dropIdleUnits();

@@ -1,4 +1,5 @@
 import { Job } from "../../src/engine/job.js";
+import { Checkpoint } from "../../src/fit/checkpoint.js";
 import { Stopwatch } from "../../src/fit/stopwatch.js";
 import { generate, sample } from "../../src/index.js";
 import { fitLinearLayer } from "../../src/learn/linear/fit.js";
@@ -10,7 +11,13 @@ export async function plant({ count = 3000, noise, ...shape } = {}) {
 }
 
 export function learnLayer(samples, { engine, weights } = {}) {
-  return fitLinearLayer(samples, { job: new Job({ engine }), seed: 1, weights, stopwatch: new Stopwatch() });
+  return fitLinearLayer(samples, {
+    job: new Job({ engine }),
+    seed: 1,
+    weights,
+    stopwatch: new Stopwatch(),
+    checkpoint: Checkpoint.NONE,
+  });
 }
 
 /** Each unit as a line of its children and weights, in an order that two equal layers share. */

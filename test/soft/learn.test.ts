@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Job } from "../../src/engine/job.js";
+import { Checkpoint } from "../../src/fit/checkpoint.js";
 import { Stopwatch } from "../../src/fit/stopwatch.js";
 import {
   createEngine,
@@ -91,6 +92,7 @@ describe("a planted logistic layer", async () => {
         job: new Job({}),
         seed: 1,
         stopwatch: new Stopwatch(),
+        checkpoint: Checkpoint.NONE,
       });
     // The threshold of a node without parents follows from its rate alone, which more samples give more closely.
     const error = ({ layer }) =>

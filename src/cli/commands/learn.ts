@@ -48,7 +48,9 @@ export const learnCommand: Command = withNoiseFlags(
     .option("--units <count>", "with --soft: at most this many units in layer 0", parseNumber)
     .addOption(outputFlag("the model file to write (.npz)"))
     .option("--simulate <net>", "draw the samples from this model as they are needed")
-    .option("--count <number>", "how many samples to simulate", parseNumber),
+    .option("--count <number>", "how many samples to simulate", parseNumber)
+    .option("--checkpoint <folder>", "save each stage here; the same command goes on from there")
+    .option("--redis <url>", "hand the later stages' samples to the workers of this Redis server"),
 )
   .addOption(choice("--method <name>", "cofire's own learner, or the paper as printed", ["default", "paper"]))
   .option("--widths <list>", "paper: nodes per layer from the top down, such as 256,1024", parseNumbers)
@@ -65,7 +67,9 @@ async function learnNet(session: Session, flags: Flags, path?: string): Promise<
   const learn = await chooseLearner(flags);
   const samples = await openSamples(session, flags, path);
   const { saveNet } = await import("../../io/index.js");
-  const { net, report } = await learn(samples, { ...flags, ...run });
+  const call = learn(samples, { ...flags, ...run });
+  if (flags.checkpoint !== undefined || flags.redis !== undefined) await writing(call);
+  const { net, report } = await call;
   await writing(saveNet(net, output, run));
   const seconds = Object.values(report.seconds).reduce((sum, phase) => sum + phase, 0);
   const cost = `${rough(seconds)} s and ${formatBytes(report.peakMemory)}`;
@@ -84,7 +88,7 @@ async function chooseLearner(flags: Flags): Promise<(samples: Samples, options: 
     refuse(flags, ["widths", "degree", "active", "order"], "needs --method paper");
     return (await import("../../learn/learn.js")).learn;
   }
-  refuse(flags, ["depth", "exact", "soft", "units"], "is not for --method paper");
+  refuse(flags, ["depth", "exact", "soft", "units", "checkpoint", "redis"], "is not for --method paper");
   const missing = (["widths", "degree", "active"] as const).find((name) => flags[name] === undefined);
   if (missing !== undefined) throw new CofireError("BAD_OPTION", `--method paper needs --${missing}`);
   return (await import("../../paper/index.js")).learnLayerwise;

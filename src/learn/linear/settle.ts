@@ -43,8 +43,12 @@ export const settleSparse: Settle = async (steps, start) => {
 
 export const settleDense: Settle = (steps, start) => improve(steps, start, DENSE_EDGES);
 
+function improve(steps: Steps, start: Model, bar: Bar): Promise<Fit> {
+  return steps.settings.checkpoint.once(() => repeatSteps(steps, start, bar));
+}
+
 /** Repeats the four steps until they gain nothing more. */
-async function improve(steps: Steps, start: Model, bar: Bar): Promise<Fit> {
+async function repeatSteps(steps: Steps, start: Model, bar: Bar): Promise<Fit> {
   const random = new Random(steps.settings.seed, "linear anchors", steps.set.rows.count);
   let model = start;
   let lowest = Number.POSITIVE_INFINITY;

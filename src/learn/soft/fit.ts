@@ -82,20 +82,39 @@ async function finish(
 ): Promise<{ levels: Level[]; rows: Lists; codes: readonly Lists[] }> {
   const passes = Math.max(AVERAGED.perWindow, Math.ceil(AVERAGED.passes / intake.windows.length));
   const average = new Average();
-  let trainer = new Trainer(settings, await intake.table(rows));
-  let state = await trainer.admit(chosen.state);
-  state =
-    state.levels[0].units < chosen.room
-      ? replenish(trainer.table, state, new Random(settings.seed, "finish"))
-      : state;
-  state = await trainer.train(await trainer.settle(state, chosen.room), passes, average);
-  for (let window = 1; window < intake.windows.length; window++) {
-    const next = await settings.stopwatch.time("read", () => intake.window(window));
-    trainer = new Trainer(settings, await intake.table(next));
-    state = await trainer.admit({ ...state, codes: state.codes.map(() => noCodes(0)) });
-    state = await trainer.train(state, passes, average);
+  let at = { windows: 0, state: chosen.state, rows };
+  const stage = settings.checkpoint.stages({
+    save: () => ({ at, tally: average.tally }),
+    restore: async (saved) => {
+      at = saved.at;
+      average.tally = saved.tally;
+    },
+  });
+  while (at.windows < intake.windows.length) {
+    await stage(async () => {
+      const { windows } = at;
+      const next = windows === 0 ? rows : await settings.stopwatch.time("read", () => intake.window(windows));
+      const trainer = new Trainer(settings, await intake.table(next));
+      const start =
+        windows === 0
+          ? await fillUp(trainer, chosen, settings.seed)
+          : await trainer.admit({ ...at.state, codes: at.state.codes.map(() => noCodes(0)) });
+      at = {
+        windows: windows + 1,
+        state: await trainer.train(start, passes, average),
+        rows: trainer.table.rows,
+      };
+    });
   }
-  return { levels: average.levels, rows: trainer.table.rows, codes: state.codes };
+  return { levels: average.levels, rows: at.rows, codes: at.state.codes };
+}
+
+/** Takes in the rows that the search did not see, and adds the units that there is room for. */
+async function fillUp(trainer: Trainer, { state: chosen, room }: Choice, seed: number): Promise<State> {
+  const state = await trainer.admit(chosen);
+  const fuller =
+    state.levels[0].units < room ? replenish(trainer.table, state, new Random(seed, "finish")) : state;
+  return trainer.settle(fuller, room);
 }
 
 /** Fits a logistic layer together with those above it, which are its prior. */

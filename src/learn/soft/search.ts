@@ -153,11 +153,13 @@ export class Search {
     return grow(this.trainer.table, state, level, count, this.#random);
   }
 
-  async #try(changed: State, steps: number = STEPS.flat, most?: number): Promise<Trial> {
-    const average = new Average();
-    const state = await this.trainer.train(await this.trainer.settle(changed, most), AVERAGED, average);
-    const { levels } = average;
-    const scores = await judge(this.settings, levels, this.heldOut, steps);
-    return { state, levels, scores };
+  #try(changed: State, steps: number = STEPS.flat, most?: number): Promise<Trial> {
+    return this.settings.checkpoint.once(async () => {
+      const average = new Average();
+      const state = await this.trainer.train(await this.trainer.settle(changed, most), AVERAGED, average);
+      const { levels } = average;
+      const scores = await judge(this.settings, levels, this.heldOut, steps);
+      return { state, levels, scores };
+    });
   }
 }

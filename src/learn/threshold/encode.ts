@@ -67,7 +67,7 @@ export function codeModel(job: Job, view: View, { newUses = [], retired = [] }: 
 }
 
 /** What the encoder's repairs have changed since this was last asked. */
-export function takeTallies(encoder: ThresholdEncoder, { nodes }: View): Tallies {
+export function takeTallies(encoder: ThresholdEncoder, { nodes }: { nodes: number }): Tallies {
   const tallies = new ListsBuilder();
   for (let node = 0; node < nodes; node++) {
     for (let cellClass = CANCELLED; cellClass <= DRIVEN; cellClass++) {

@@ -11,6 +11,7 @@ import { encode } from "./encode.js";
 import { Intake } from "./intake.js";
 import { discoverBehindThresholds } from "./raise.js";
 import { refit, refitThinEdges, refitThresholds, reopenNodes } from "./refit.js";
+import { stateOf } from "./snapshot.js";
 import { adoptCodes, findSoftUnits, isDense, SOFT_SAMPLES } from "./soften.js";
 import { layerOf, summarize } from "./summary.js";
 import { tidy } from "./tidy.js";
@@ -79,9 +80,11 @@ interface Attempt {
 
 /** A description of the first stage, with no units. */
 async function begin(samples: Samples, settings: FitSettings, firstSamples?: number): Promise<Attempt> {
-  const { job, seed, stopwatch, weights } = settings;
+  const { job, stopwatch, weights } = settings;
   const description = await Description.empty(job, samples.columns, weights !== "ones");
-  const intake = await stopwatch.time("read", () => Intake.open(description, samples, seed, firstSamples));
+  const intake = await stopwatch.time("read", () =>
+    Intake.open(description, samples, settings, firstSamples),
+  );
   await stopwatch.time("read", () => intake.nextStage());
   return { description, intake };
 }
@@ -93,9 +96,12 @@ async function runStages(
   settings: FitSettings,
 ): Promise<boolean> {
   const { stopwatch } = settings;
+  const stage = settings.checkpoint.stages(stateOf(description, intake));
   for (;;) {
-    await stopwatch.time("refit", () => refit(description));
-    await settle(description, settings);
+    await stage(async () => {
+      await stopwatch.time("refit", () => refit(description));
+      await settle(description, settings);
+    });
     if (
       description.units > 0 &&
       (await stopwatch.time("report", () => isGettingNowhere(description, samples)))

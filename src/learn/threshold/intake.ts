@@ -1,13 +1,16 @@
 /* Brings samples into the description, a stage at a time, and keeps the working set bounded. */
 
 import { type Context, defineTask } from "../../engine/task.js";
+import { Checkpoint, type Stateful } from "../../fit/checkpoint.js";
+import type { FitSettings } from "../../fit/fitted.js";
 import { BATCH_ROWS, toSparse } from "../../matrix/batch.js";
-import { countItems, countRows, ListsBuilder } from "../../matrix/lists.js";
+import { countItems, countRows, ListsBuilder, sliceLists } from "../../matrix/lists.js";
 import { countBatches, type Samples } from "../../matrix/samples.js";
 import { MISS_ROWS } from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
+import type { Share } from "../../queue/share.js";
 import { Random } from "../../random.js";
-import type { Description, View } from "./description.js";
+import type { Description } from "./description.js";
 import { codeModel, type Encoded, takeTallies } from "./encode.js";
 import { hintsAtRealWeights } from "./weigh.js";
 
@@ -32,14 +35,13 @@ const BYTES_PER_ENTRY = 10;
 /** Per node: its tallies and list offsets, and per thread the encoder's tables and a few dozen edges. */
 const BYTES_PER_NODE = { shared: 400, perThread: 350 };
 
-interface IntakeInput {
-  readonly key: string;
-  readonly view: View;
+/** It may go to another machine, so it holds nothing of the description but the net. */
+interface IntakeInput extends Share {
   readonly model: CodeModel;
-  readonly samples: Samples;
-  readonly batches: Int32Array;
   readonly keepExact: boolean;
 }
+
+type IntakeSettings = Pick<FitSettings, "seed" | "checkpoint" | "crew">;
 
 export const probeTask = defineTask(
   "threshold.probe",
@@ -56,7 +58,7 @@ export const probeTask = defineTask(
 export const intakeTask = defineTask(
   "threshold.intake",
   (input: IntakeInput, context: Context): Encoded & { read: number } => {
-    const { key, view, model, samples, batches, keepExact } = input;
+    const { key, model, samples, batches, keepExact } = input;
     const encoder = context.keep(key, () => new ThresholdEncoder(context, model));
     const readBatch = context.open(samples);
     const codes = new ListsBuilder();
@@ -66,14 +68,14 @@ export const intakeTask = defineTask(
       const batch = toSparse(readBatch(index));
       for (let row = 0; row < batch.rows; row++) {
         encoder.loadOnes(batch, row);
-        if (view.units > 0) encoder.repair(keepExact ? "all" : "inexact");
+        if (countRows(model.children) > 0) encoder.repair(keepExact ? "all" : "inexact");
         if (!keepExact && encoder.missCount === 0) continue;
         codes.addSlice(encoder.code, 0, encoder.codeLength);
         misses.addSlice(encoder.misses, 0, encoder.missCount);
       }
       read += batch.rows;
     }
-    return { codes: codes.finish(), misses: misses.finish(), tallies: takeTallies(encoder, view), read };
+    return { codes: codes.finish(), misses: misses.finish(), tallies: takeTallies(encoder, model), read };
   },
 );
 
@@ -83,16 +85,13 @@ export const intakeTask = defineTask(
  * have nothing to teach.
  */
 export class Intake {
-  /** The samples read so far. Those that are not in the description were reproduced exactly. */
-  read = 0;
-  /** How many of the description's samples came before any was left out. They are a fair draw. */
-  fair = 0;
-  #next = 0;
-  #readAtLastMiss = 0;
+  /** All that changes from stage to stage. `next` is a place in the order of the batches. */
+  readonly position = { next: 0, read: 0, fair: 0, readAtLastMiss: 0 };
 
   private constructor(
     private readonly description: Description,
     private readonly samples: Samples,
+    private readonly settings: IntakeSettings,
     private readonly order: Int32Array,
     private readonly onesPerBatch: number,
     private readonly firstSamples: number,
@@ -101,15 +100,16 @@ export class Intake {
   static async open(
     description: Description,
     samples: Samples,
-    seed: number,
+    settings: IntakeSettings,
     firstSamples: number = FIRST_SAMPLES,
   ): Promise<Intake> {
     const { job, nodes } = description;
-    const order = new Random(seed, "batch order").permutation(countBatches(samples));
+    const order = new Random(settings.seed, "batch order").permutation(countBatches(samples));
     const onesPerSample = await job.run(probeTask, { samples, batches: order.slice(0, PROBE_BATCHES) });
     const intake = new Intake(
       description,
       samples,
+      settings,
       order,
       BATCH_ROWS * Math.max(1, onesPerSample),
       firstSamples,
@@ -122,48 +122,97 @@ export class Intake {
     return intake;
   }
 
+  /** The samples read so far. Those that are not in the description were reproduced exactly. */
+  get read(): number {
+    return this.position.read;
+  }
+
+  /** How many of the description's samples came before any was left out. They are a fair draw. */
+  get fair(): number {
+    return this.position.fair;
+  }
+
   /** Whether every sample has been read, or there is no room for more. */
   get done(): boolean {
-    return this.#next === this.order.length || (this.#next > 0 && this.#room(MAX_ENTRIES, 1) <= 0);
+    const { next } = this.position;
+    return next === this.order.length || (next > 0 && this.#room(MAX_ENTRIES, 1) <= 0);
   }
 
   /** Whether the last half of the samples were all exact. They back every edge, whether or not they were kept. */
   get confirmed(): boolean {
-    return this.read >= 2 * this.#readAtLastMiss;
+    return this.read >= 2 * this.position.readAtLastMiss;
   }
 
   async nextStage(): Promise<void> {
-    const { description } = this;
+    const { description, position } = this;
     const { job, view } = description;
-    const first = this.#next === 0;
-    const end = Math.min(this.order.length, first ? this.#firstBatches : STAGE_GROWTH * this.#next);
-    const shared = { key: job.key(), view, model: codeModel(job, view), samples: this.samples };
+    const first = position.next === 0;
+    const end = Math.min(this.order.length, first ? this.#firstBatches : STAGE_GROWTH * position.next);
+    const shared = { key: job.key(), model: codeModel(job, view), samples: this.samples };
     // Real weights are fitted to right and wrong samples alike.
     const real = hintsAtRealWeights(view);
     if (first) description.misses.tail.reserve(BATCH_ROWS * end, this.#firstOnes);
+    // The first stage takes less time to read again than to save.
+    const saving = (first ? Checkpoint.NONE : this.settings.checkpoint).stages(this.#additions(view.samples));
     // What to keep is decided between steps whose size does not depend on the threads.
-    const step = first ? end : this.#next;
-    while (this.#next < end && !this.done) {
-      const batches = this.order.subarray(this.#next, Math.min(end, this.#next + step));
+    const step = first ? end : position.next;
+    while (position.next < end && !this.done) {
+      const batches = this.order.subarray(position.next, Math.min(end, position.next + step));
       const keepExact = first || real || this.#room(KEEP_ALL_ENTRIES, 1 / 4) > 0;
-      const inputs = job
-        .split(batches.length, { max: Math.ceil(ONES_PER_TASK / this.onesPerBatch) })
-        .map((range) => ({ ...shared, keepExact, batches: batches.slice(range.start, range.end) }));
-      let missed = false;
-      for await (const part of job.stream(intakeTask, inputs, "read")) {
-        description.codes.tail.append(part.codes);
-        description.misses.tail.append(part.misses);
-        description.addTallies(part.tallies);
-        this.read += part.read;
-        missed ||= countItems(part.misses) > 0;
-      }
-      if (missed) this.#readAtLastMiss = this.read;
-      this.#next += batches.length;
-      if (this.read === description.samples) this.fair = this.read;
+      await saving(() => this.#take({ ...shared, batches, keepExact }));
     }
     description.revisions.touch("cells");
     await description.codes.index("rows", view.units);
     await description.misses.index("rows", MISS_ROWS * view.nodes);
+  }
+
+  async #take(input: IntakeInput): Promise<void> {
+    const { description, position } = this;
+    let missed = false;
+    for await (const part of this.#encode(input)) {
+      description.codes.tail.append(part.codes);
+      description.misses.tail.append(part.misses);
+      description.addTallies(part.tallies);
+      position.read += part.read;
+      missed ||= countItems(part.misses) > 0;
+    }
+    if (missed) position.readAtLastMiss = position.read;
+    position.next += input.batches.length;
+    if (position.read === description.samples) position.fair = position.read;
+  }
+
+  /** The first stage has no net yet, so other machines would only send every sample back. */
+  #encode(input: IntakeInput): AsyncGenerator<Encoded & { read: number }> {
+    const { job } = this.description;
+    const { crew } = this.settings;
+    const { batches } = input;
+    const max = Math.ceil(ONES_PER_TASK / this.onesPerBatch);
+    if (crew !== undefined && this.position.next > 0) return crew.stream(job, intakeTask, input, max);
+    const cuts = job.split(batches.length, { max });
+    const inputs = cuts.map(({ start, end }) => ({ ...input, batches: batches.slice(start, end) }));
+    return job.stream(intakeTask, inputs, "read");
+  }
+
+  /** What a stage has read into a description that had `before` samples. */
+  #additions(
+    before: number,
+  ): Stateful<Pick<Encoded, "codes" | "misses"> & { cells: Int32Array; position: object }> {
+    const { description, position } = this;
+    const { codes, misses, cells } = description;
+    return {
+      save: () => ({
+        codes: sliceLists(codes.rows, before, description.samples),
+        misses: sliceLists(misses.rows, before, description.samples),
+        cells,
+        position,
+      }),
+      restore: async (saved) => {
+        codes.tail.append(saved.codes);
+        misses.tail.append(saved.misses);
+        cells.set(saved.cells);
+        Object.assign(position, saved.position);
+      },
+    };
   }
 
   get #firstBatches(): number {

@@ -4,9 +4,10 @@ import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { describe, expect, test } from "vitest";
 import { profile } from "../../src/profile/index.js";
-import { QUEUE_NAME } from "../../src/profile/queue/server.js";
+import { QUEUES } from "../../src/queue/server.js";
 import { workspace } from "../cli/support.js";
-import { freePort, noRedis, PASSWORD, recorded, SMALL, startRedis, until } from "./support.js";
+import { recorded, SMALL, until } from "../profile/support.js";
+import { freePort, noRedis, PASSWORD, startRedis } from "./support.js";
 
 const { path, start, run, read, write } = workspace();
 write("sweep.json", JSON.stringify(SMALL));
@@ -17,7 +18,7 @@ if (noRedis) console.warn("redis-server is not on the PATH, so the tests of the 
 async function cluster(onTestFinished) {
   const server = await startRedis();
   const connection = new Redis(server.url).on("error", () => {});
-  const queue = new Queue(QUEUE_NAME, { connection }).on("error", () => {});
+  const queue = new Queue(QUEUES.trials, { connection }).on("error", () => {});
   const children = [];
   onTestFinished(() => {
     for (const child of children) child.kill("SIGKILL");

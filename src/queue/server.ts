@@ -1,18 +1,18 @@
 import { addAbortListener } from "node:events";
-import { readFileSync } from "node:fs";
 import type { Redis } from "ioredis";
-import { CofireError } from "../../errors.js";
+import { CofireError } from "../errors.js";
+import { VERSION } from "../version.js";
+import { parseAddress } from "./address.js";
 
-const { version } = JSON.parse(readFileSync(new URL("../../../package.json", import.meta.url), "utf8"));
-
-export const VERSION: string = version;
-/** Versions of the learner may differ in their results, so each has a queue of its own. */
-export const QUEUE_NAME = `cofire-${VERSION}`;
+/** Versions of the learner may differ in their results, so each has queues of its own. */
+export const QUEUES = { trials: `cofire-${VERSION}`, shares: `cofire-${VERSION}-learn` };
 
 const CONNECT_MILLISECONDS = 5000;
-const RECONNECT_MILLISECONDS = 1000;
+/** Each attempt to reconnect waits a step longer than the last, and the first not at all. */
+const RECONNECT_MILLISECONDS = { step: 250, most: 1000 };
+/** Well above the time for which any of the queue's commands blocks. */
+const SILENCE_MILLISECONDS = 30_000;
 const CLEAN_UP_MILLISECONDS = 2000;
-const DEFAULT_PORT = "6379";
 
 /** An open connection to Redis. */
 export interface Server {
@@ -24,16 +24,27 @@ export interface Server {
   readonly connectedAt: number;
 }
 
-/** Connects within a few seconds, or fails. With `reconnect`, a connection that is lost later is made again. */
-export async function connect(url: string, { reconnect }: { reconnect: boolean }): Promise<Server> {
-  const address = addressOf(url);
+/**
+ * Connects within a few seconds, or fails.
+ *
+ * @param patience the milliseconds for which a connection that is lost later is tried again
+ */
+export async function connect(text: string, patience: number): Promise<Server> {
+  const { url, name: address, tls } = parseAddress(text);
   const [bullmq, { Redis }] = await importPeers();
-  let retry = false;
+  let connected = false;
+  let lostAt = 0;
   const connection = new Redis(url, {
+    tls,
     lazyConnect: true,
     maxRetriesPerRequest: null,
-    retryStrategy: () => (retry ? RECONNECT_MILLISECONDS : null),
     disconnectTimeout: 0,
+    socketTimeout: SILENCE_MILLISECONDS,
+    retryStrategy: (attempt) => {
+      if (attempt === 1) lostAt = performance.now();
+      if (!connected || performance.now() - lostAt > patience) return null;
+      return Math.min(RECONNECT_MILLISECONDS.most, RECONNECT_MILLISECONDS.step * (attempt - 1));
+    },
   });
   let timer: NodeJS.Timeout | undefined;
   try {
@@ -49,7 +60,7 @@ export async function connect(url: string, { reconnect }: { reconnect: boolean }
         .then(() => connection.time())
         .then(resolve, reject);
     });
-    retry = reconnect;
+    connected = true;
     return {
       bullmq,
       connection,
@@ -85,18 +96,6 @@ export async function unlessAborted<Value>(call: Promise<Value>, ...signals: Abo
   } finally {
     for (const listener of listeners) listener[Symbol.dispose]();
   }
-}
-
-function addressOf(url: string): string {
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  // An unescaped / ? or # in a password would put a part of it where the host belongs.
-  const valid = parsed?.hostname && /^rediss?:$/.test(parsed.protocol) && /^(\/\d*)?$/.test(parsed.pathname);
-  if (valid && !`${parsed.search}${parsed.hash}`.includes("@"))
-    return `${parsed.hostname}:${parsed.port || DEFAULT_PORT}`;
-  throw new CofireError(
-    "BAD_OPTION",
-    "redis must be a URL such as redis://:password@host:6379, with any / ? # or % in the password percent-encoded",
-  );
 }
 
 async function importPeers(): Promise<[Server["bullmq"], { Redis: typeof Redis }]> {

@@ -2,11 +2,14 @@
 // off while that shortens the sample's description.
 
 import { Ints, Longs } from "./arrays";
+import { checkCode } from "./encoder/check";
+import { Guesses } from "./encoder/guess";
 import { search } from "./encoder/search";
 import { DRIVEN, Encoder, listMisses, Node, ON, TOUCHED } from "./encoder/state";
 import { countVotes, menders, vote, votesNeeded } from "./encoder/votes";
 
-const TALLY_NONE = 0;
+export { guessCodes, pickProbes } from "./encoder/guess";
+
 const TALLY_INEXACT = 1;
 const TALLY_ALL = 2;
 
@@ -177,11 +180,28 @@ function descend(encoder: Encoder): void {
  */
 export function repairCode(encoder: Encoder, tally: i32, patience: i32): void {
   if (encoder.units >= LARGE) fetchSample(encoder);
-  unpack(encoder, i32(tally !== TALLY_NONE));
+  unpack(encoder, i32(tally === TALLY_ALL));
   descend(encoder);
   if (patience > 0 && encoder.missCount > 0) {
     search(encoder, patience);
     descend(encoder);
   }
   pack(encoder, i32(tally === TALLY_ALL || (tally === TALLY_INEXACT && encoder.missCount > 0)));
+}
+
+/** Describes one of the rows that `guessCodes` has seen: by its guess if that is firm and exact, or else by a repair of it. */
+export function encodeGuess(
+  encoder: Encoder,
+  guesses: Guesses,
+  starts: Ints,
+  items: Ints,
+  row: i32,
+  tally: i32,
+): void {
+  const ones = changetype<Ints>(items.at(starts[row]));
+  encoder.codeLength = guesses.counts[row];
+  memory.copy(encoder.code.at(0), guesses.units.at(row * guesses.room), encoder.codeLength << 2);
+  if (encoder.units >= LARGE) fetchEdges(encoder, encoder.code, 1, encoder.codeLength);
+  checkCode(encoder, guesses.cells, ones, starts[row + 1] - starts[row], tally === TALLY_ALL);
+  if (encoder.missCount > 0) repairCode(encoder, tally, 0);
 }

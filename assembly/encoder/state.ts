@@ -32,7 +32,10 @@ export class Node {
   }
 
   @inline cost(sum: i32, state: i32, caps: Ints): i32 {
-    const outcome = (Node.classOf(sum, state) << 1) | (state & ON);
+    return this.costOf((Node.classOf(sum, state) << 1) | (state & ON), caps);
+  }
+
+  @inline costOf(outcome: i32, caps: Ints): i32 {
     return min(<i32>load<u16>(changetype<usize>(this) + ((<usize>outcome) << 1), 8), caps[outcome]);
   }
 

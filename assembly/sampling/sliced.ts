@@ -9,6 +9,7 @@
  *   voters  per node, the indices of its votes, filled up to a multiple of 8 with nobody's
  */
 import { Floats, Ints, Vectors } from "../arrays";
+import { Bits } from "../bits";
 import { drainOnes } from "./bitmap";
 
 const COUNTER_MAX = 255;
@@ -191,23 +192,5 @@ function spreadTile(tile: Vectors, to: usize, stride: i32): void {
       store<u16>(to + <usize>(row * stride), i8x16.bitmask(bytes));
       bytes = i8x16.add(bytes, bytes);
     }
-  }
-}
-
-// biome-ignore lint/complexity/noStaticOnlyClass: only methods can be marked @inline
-class Bits {
-  /** Bit `place` of `value`, for every sample. */
-  @inline static everywhere(value: i32, place: i32): v128 {
-    return i32x4.splat((value << (31 - place)) >> 31);
-  }
-
-  /** The low bit of a + b + c. */
-  @inline static sum(a: v128, b: v128, c: v128): v128 {
-    return v128.xor(a, v128.xor(b, c));
-  }
-
-  /** The high bit of a + b + c. */
-  @inline static carry(a: v128, b: v128, c: v128): v128 {
-    return v128.or(v128.and(b, c), v128.and(a, v128.xor(b, c)));
   }
 }

@@ -61,8 +61,7 @@ test("the misses and the tallies follow the definition, also when a sample is ta
   const weights = weightsOf(layer);
   const rows = coinFlips(40, 60, 0.4);
   const classes = rows.map((row) => {
-    encoder.loadOnes(listsFrom([onesOf(row)]), 0);
-    encoder.repair("all", 0);
+    encoder.encodeBatch(listsFrom([onesOf(row)]), "all", () => {});
     encoder.repair();
     const active = [...encoder.code.subarray(0, encoder.codeLength)];
     const on = step(

@@ -2,6 +2,29 @@ export interface ThresholdKernels {
   /** Shortens the description of the sample in an `Encoder` record. See `ThresholdEncoder`. */
   repairCode(encoder: Int32Array, tally: number, patience: number): void;
 
+  /** Fills in the probes of a `Guesses` record. */
+  pickProbes(encoder: Int32Array, guesses: Int32Array, nodes: number): void;
+
+  /** Guesses the codes of up to 128 rows of ones. */
+  guessCodes(
+    encoder: Int32Array,
+    guesses: Int32Array,
+    starts: Int32Array,
+    items: Int32Array,
+    rows: number,
+    nodes: number,
+  ): void;
+
+  /** Puts the description of one of those rows in the `Encoder` record. */
+  encodeGuess(
+    encoder: Int32Array,
+    guesses: Int32Array,
+    starts: Int32Array,
+    items: Int32Array,
+    row: number,
+    tally: number,
+  ): void;
+
   /** The nodes that are unexplained in these misses more often than their rates allow, each with its count. */
   listPartners(
     misses: Int32Array,

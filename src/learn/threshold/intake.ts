@@ -59,20 +59,18 @@ export const intakeTask = defineTask(
   "threshold.intake",
   (input: IntakeInput, context: Context): Encoded & { read: number } => {
     const { key, model, samples, batches, keepExact } = input;
-    const encoder = context.keep(key, () => new ThresholdEncoder(context, model));
+    const encoder = context.keep(key, () => new ThresholdEncoder(context, model, { fresh: true }));
     const readBatch = context.open(samples);
     const codes = new ListsBuilder();
     const misses = new ListsBuilder();
     let read = 0;
     for (const index of batches) {
       const batch = toSparse(readBatch(index));
-      for (let row = 0; row < batch.rows; row++) {
-        encoder.loadOnes(batch, row);
-        if (countRows(model.children) > 0) encoder.repair(keepExact ? "all" : "inexact");
-        if (!keepExact && encoder.missCount === 0) continue;
+      encoder.encodeBatch(batch, keepExact ? "all" : "inexact", () => {
+        if (!keepExact && encoder.missCount === 0) return;
         codes.addSlice(encoder.code, 0, encoder.codeLength);
         misses.addSlice(encoder.misses, 0, encoder.missCount);
-      }
+      });
       read += batch.rows;
     }
     return { codes: codes.finish(), misses: misses.finish(), tallies: takeTallies(encoder, model), read };

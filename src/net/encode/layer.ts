@@ -52,22 +52,28 @@ function ownNoise({ misses, missCount }: ThresholdEncoder, ones: number, nodes: 
   return [onRate, onRate, Math.min(MAX_FLOOR, (falseOff + 1) / (driven + 2))];
 }
 
+/** A code that needed no repair is, and a view to sort costs more than finding such a code did. */
+function isAscending(code: Int32Array, length: number): boolean {
+  for (let i = 1; i < length; i++) if (code[i] < code[i - 1]) return false;
+  return true;
+}
+
 function thresholdEncoder(context: Context, layer: Layer): Encoder {
-  const encoder = new ThresholdEncoder(context, modelOf(layer));
+  const encoder = new ThresholdEncoder(context, modelOf(layer), { fresh: true });
   return (batch) => {
     const ones = toSparse(batch);
     const codes = new ListsBuilder();
-    for (let row = 0; row < ones.rows; row++) {
-      encoder.loadOnes(ones, row);
-      encoder.repair();
+    encoder.encodeBatch(ones, "none", (row) => {
       if (encoder.missCount > 0) {
         // The sample may be noisier than those that the layer was learned from.
         encoder.setNoiseFloor(ownNoise(encoder, ones.indptr[row + 1] - ones.indptr[row], layer.nodes));
-        encoder.repair("all", NO_SEARCH);
+        encoder.repair("none", NO_SEARCH);
         encoder.setNoiseFloor(NO_FLOOR);
       }
-      codes.addRow(encoder.code.subarray(0, encoder.codeLength).sort());
-    }
+      const { code, codeLength } = encoder;
+      if (!isAscending(code, codeLength)) code.subarray(0, codeLength).sort();
+      codes.addSlice(code, 0, codeLength);
+    });
     return codes.finish();
   };
 }

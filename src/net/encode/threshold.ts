@@ -1,4 +1,5 @@
 import type { Context } from "../../engine/task.js";
+import { BATCH_ROWS } from "../../matrix/batch.js";
 import { countRows, type Lists } from "../../matrix/lists.js";
 import { CLASSES, DRIVEN, IDLE, isNegative, missAt } from "./cells.js";
 
@@ -37,7 +38,14 @@ const SMALL_UNIT = 5;
  */
 const PATIENCE = 100;
 
-/* The layout of `Node` and `Encoder` in assembly/encoder/state.ts. */
+/** A guess takes about as long for each unit as this many votes do, and serves a whole batch. */
+const VOTES_PER_GUESS = 4;
+/** A guess of more units than this is cut short, and the repair finds the others. */
+const MAX_GUESSED = 1024;
+
+/* The layout of `Node`, `Encoder` and `Guesses` in assembly/encoder/. */
+const PROBES = 16;
+const VECTOR_INTS = 4;
 const NODE_INTS = 8;
 /** The flag of a node that is on, with one positive parent. */
 const DRIVEN_STATE = 5;
@@ -49,11 +57,19 @@ const RUNNING_INTS = 7;
 const BALLOTS = 1024;
 const VECTOR_SHORTS = 8;
 
-/** Which samples a repair adds to the tallies of cells. */
+/** Which samples a repair adds to the tallies of cells. Only `all` first takes a sample's old cells out. */
 const TALLY = { none: 0, inexact: 1, all: 2 };
 
 function costOf(chance: number): number {
   return Math.min(MAX_COST, Math.round(-PER_NAT * Math.log(chance)));
+}
+
+/** A guess costs the same however few units are on, so in the sparsest layers the ones had better vote at once. */
+function guessesPay({ nodes, weights, thresholds, rates }: CodeModel, sizes: Int32Array): boolean {
+  if (weights || thresholds) return false;
+  const ones = sizes.reduce((sum, size, unit) => sum + size * rates[unit], 0);
+  const parents = sizes.reduce((sum, size) => sum + size, 0) / nodes;
+  return BATCH_ROWS * ones * parents > VOTES_PER_GUESS * (sizes.length + nodes);
 }
 
 /**
@@ -63,22 +79,27 @@ function costOf(chance: number): number {
 export class ThresholdEncoder {
   readonly code: Int32Array;
   readonly misses: Int32Array;
+  readonly #arena: Context["arena"];
   readonly #kernels: Context["kernels"];
   readonly #nodes: Int32Array;
   readonly #caps: Int32Array;
   readonly #prices: Int32Array;
   readonly #record: Int32Array;
+  /** Absent where guesses would not pay. */
+  readonly #guesses: Int32Array | undefined;
   readonly #patience: number;
   /** The nodes that are on under the empty code, ascending. */
   readonly #resting: number[] = [];
 
-  constructor({ arena, kernels }: Context, model: CodeModel) {
+  /** @param fresh whether `encodeBatch` will be called, which takes more tables */
+  constructor({ arena, kernels }: Context, model: CodeModel, { fresh = false } = {}) {
     const units = countRows(model.children);
     const padded = Math.ceil(units / VECTOR_SHORTS) * VECTOR_SHORTS;
     const children = arena.copyLists(model.children);
     const parents = arena.copyLists(model.parents);
     const sizes = arena.zeros(Int32Array, units);
     const quorums = arena.uninitialized(Uint16Array, padded).fill(1);
+    this.#arena = arena;
     this.#kernels = kernels;
     this.#nodes = arena.zeros(Int32Array, NODE_INTS * model.nodes);
     this.#caps = arena.uninitialized(Int32Array, 2 * CLASSES).fill(MAX_COST);
@@ -115,11 +136,12 @@ export class ThresholdEncoder {
       arena.uninitialized(Float64Array, units + 1),
       this.code,
       this.misses,
-      arena.uninitialized(Int32Array, model.nodes + 1),
+      arena.uninitialized(Int32Array, Math.max(model.nodes + 1, MAX_GUESSED)),
       model.thresholds ? arena.copy(this.#setAtRest(model.thresholds)) : 0,
       (model.thresholds && model.weights?.reduce((most, weight) => Math.max(most, Math.abs(weight)), 1)) ?? 1,
       arena.uninitialized(Int32Array, model.thresholds ? units : 0),
     );
+    if (fresh && guessesPay(model, sizes)) this.#guesses = this.#prepareGuesses(units, model.nodes);
   }
 
   get codeLength(): number {
@@ -130,21 +152,26 @@ export class ThresholdEncoder {
     return this.#record[MISS_COUNT];
   }
 
-  /** Takes a new sample, whose ones are ascending, with an empty code. */
-  loadOnes({ indptr, indices }: Lists, row: number): void {
-    const { misses } = this;
-    const resting = this.#resting;
-    const end = indptr[row + 1];
-    let i = indptr[row];
-    let count = 0;
-    for (let r = 0; r < resting.length; r++) {
-      while (i < end && indices[i] < resting[r]) misses[count++] = missAt(indices[i++], IDLE);
-      if (i < end && indices[i] === resting[r]) i++;
-      else misses[count++] = missAt(resting[r], DRIVEN);
+  /** Encodes a batch of new samples, whose ones are ascending. `visit` is called while each is in hand. */
+  encodeBatch(ones: Lists, tally: keyof typeof TALLY, visit: (row: number) => void): void {
+    const rows = countRows(ones);
+    const guesses = this.#guesses;
+    if (guesses === undefined) {
+      for (let row = 0; row < rows; row++) {
+        this.#loadOnes(ones, row);
+        if (this.#prices.length > 0) this.repair(tally);
+        visit(row);
+      }
+      return;
     }
-    while (i < end) misses[count++] = missAt(indices[i++], IDLE);
-    this.#record[CODE_LENGTH] = 0;
-    this.#record[MISS_COUNT] = count;
+    this.#arena.scoped(() => {
+      const { indptr, indices } = this.#arena.copyLists(ones);
+      this.#kernels.guessCodes(this.#record, guesses, indptr, indices, rows, this.#nodes.length / NODE_INTS);
+      for (let row = 0; row < rows; row++) {
+        this.#kernels.encodeGuess(this.#record, guesses, indptr, indices, row, TALLY[tally]);
+        visit(row);
+      }
+    });
   }
 
   /** Takes a sample that was encoded before. */
@@ -183,6 +210,38 @@ export class ThresholdEncoder {
     const change = this.#nodes[at];
     this.#nodes[at] = 0;
     return change;
+  }
+
+  /** Takes a new sample, whose ones are ascending, with an empty code. */
+  #loadOnes({ indptr, indices }: Lists, row: number): void {
+    const { misses } = this;
+    const resting = this.#resting;
+    const end = indptr[row + 1];
+    let i = indptr[row];
+    let count = 0;
+    for (let r = 0; r < resting.length; r++) {
+      while (i < end && indices[i] < resting[r]) misses[count++] = missAt(indices[i++], IDLE);
+      if (i < end && indices[i] === resting[r]) i++;
+      else misses[count++] = missAt(resting[r], DRIVEN);
+    }
+    while (i < end) misses[count++] = missAt(indices[i++], IDLE);
+    this.#record[CODE_LENGTH] = 0;
+    this.#record[MISS_COUNT] = count;
+  }
+
+  #prepareGuesses(units: number, nodes: number): Int32Array {
+    const arena = this.#arena;
+    const room = Math.min(units, MAX_GUESSED);
+    const guesses = arena.record(
+      arena.zeros(Int32Array, VECTOR_INTS * (nodes + 1)),
+      arena.uninitialized(Int32Array, PROBES * units),
+      arena.uninitialized(Int32Array, BATCH_ROWS),
+      arena.uninitialized(Int32Array, BATCH_ROWS * room),
+      room,
+      arena.zeros(Int32Array, nodes),
+    );
+    this.#kernels.pickProbes(this.#record, guesses, nodes);
+    return guesses;
   }
 
   /** Gives each node its sum and its state under the empty code, and returns those pairs. */

@@ -1,0 +1,110 @@
+/*
+ * Decodes a guessed code under ±1 weights and thresholds of 0, and lists its misses. Most guesses are exact, so this
+ * works on one integer per node, an eighth of what a repair needs:
+ *
+ *   | sum: 16 bits | positive parents on: 15 bits | on |
+ */
+import { Ints } from "../arrays";
+import { DRIVEN, Encoder, Node, ON } from "./state";
+
+const SUM = 0x10000;
+const POSITIVE = 2;
+const POSITIVE_BITS = 0xfffe;
+const IDLE_ONE = 1;
+const DRIVEN_ONE = 2 * DRIVEN + 1;
+
+// biome-ignore lint/complexity/noStaticOnlyClass: only methods can be marked @inline
+class Cell {
+  @inline static step(edge: i32): i32 {
+    return SUM + POSITIVE - (-(edge & 1) & (2 * SUM + POSITIVE));
+  }
+
+  @inline static classOf(cell: i32): i32 {
+    return i32((cell & POSITIVE_BITS) !== 0) + i32(cell >= SUM);
+  }
+}
+
+function decode(encoder: Encoder, cells: Ints): void {
+  const edges = encoder.edges;
+  for (let k = 0; k < encoder.codeLength; k++) {
+    const end = encoder.edgeStarts[encoder.code[k] + 1];
+    let i = encoder.edgeStarts[encoder.code[k]];
+    for (; i + 4 <= end; i += 4) {
+      const at = edges.at(i);
+      const a = load<i32>(at);
+      const b = load<i32>(at, 4);
+      const c = load<i32>(at, 8);
+      const d = load<i32>(at, 12);
+      cells[a >> 1] += Cell.step(a);
+      cells[b >> 1] += Cell.step(b);
+      cells[c >> 1] += Cell.step(c);
+      cells[d >> 1] += Cell.step(d);
+    }
+    for (; i < end; i++) cells[edges[i] >> 1] += Cell.step(edges[i]);
+  }
+}
+
+/** Whether the ones that this unit alone drives are worth its price. */
+function isFirm(encoder: Encoder, cells: Ints, unit: i32): bool {
+  let owed = encoder.prices[unit];
+  for (let i = encoder.edgeStarts[unit], end = encoder.edgeStarts[unit + 1]; i < end && owed >= 0; i++) {
+    const index = encoder.edges[i] >> 1;
+    if (cells[index] !== SUM + POSITIVE + ON) continue;
+    const node = Node.in(encoder.nodes, index);
+    owed -= node.costOf(IDLE_ONE, encoder.caps) - node.costOf(DRIVEN_ONE, encoder.caps);
+  }
+  return owed < 0;
+}
+
+/** Units that only stand in for each other all go, and the repair chooses among them. */
+function keepFirmUnits(encoder: Encoder, cells: Ints): void {
+  const code = encoder.code;
+  const doubtful = encoder.touched;
+  let kept = 0;
+  let dropped = 0;
+  for (let k = 0; k < encoder.codeLength; k++) {
+    if (isFirm(encoder, cells, code[k])) code[kept++] = code[k];
+    else doubtful[dropped++] = code[k];
+  }
+  encoder.codeLength = kept;
+  for (let k = 0; k < dropped; k++) {
+    for (let i = encoder.edgeStarts[doubtful[k]], end = encoder.edgeStarts[doubtful[k] + 1]; i < end; i++) {
+      cells[encoder.edges[i] >> 1] -= Cell.step(encoder.edges[i]);
+    }
+  }
+}
+
+/** Lists the driven zeros after the misses so far, and clears the code's cells. */
+function drain(encoder: Encoder, cells: Ints, tally: bool): void {
+  const edges = encoder.edges;
+  const nodes = encoder.nodes;
+  let count = encoder.missCount;
+  for (let k = 0; k < encoder.codeLength; k++) {
+    const unit = encoder.code[k];
+    for (let i = encoder.edgeStarts[unit], end = encoder.edgeStarts[unit + 1]; i < end; i++) {
+      const index = edges[i] >> 1;
+      const cell = cells[index];
+      cells[index] = 0;
+      if (tally) Node.in(nodes, index).tally(Cell.classOf(cell), 1);
+      // The bit goes to the sign, so that one rare branch finds a driven zero.
+      if ((cell | (cell << 31)) >= SUM) encoder.misses[count++] = (index << 2) | DRIVEN;
+    }
+  }
+  encoder.missCount = count;
+}
+
+/** Trims the code in hand to its firm units, and lists what those get wrong of a sample's ones. `cells` is all zero. */
+export function checkCode(encoder: Encoder, cells: Ints, ones: Ints, count: i32, tally: bool): void {
+  const misses = encoder.misses;
+  for (let i = 0; i < count; i++) cells[ones[i]] = ON;
+  decode(encoder, cells);
+  keepFirmUnits(encoder, cells);
+  let missed = 0;
+  for (let i = 0; i < count; i++) {
+    const cell = cells[ones[i]];
+    if (cell < SUM) misses[missed++] = (ones[i] << 2) | Cell.classOf(cell);
+  }
+  encoder.missCount = missed;
+  drain(encoder, cells, tally);
+  for (let i = 0; i < missed; i++) cells[misses[i] >> 2] = 0;
+}

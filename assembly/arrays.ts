@@ -82,3 +82,14 @@ export class Longs {
     store<i64>(changetype<usize>(this) + ((<usize>index) << 3), value);
   }
 }
+
+@unmanaged
+export class Doubles {
+  @inline @operator("[]") get(index: i32): f64 {
+    return load<f64>(changetype<usize>(this) + ((<usize>index) << 3));
+  }
+
+  @inline @operator("[]=") set(index: i32, value: f64): void {
+    store<f64>(changetype<usize>(this) + ((<usize>index) << 3), value);
+  }
+}

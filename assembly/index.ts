@@ -4,4 +4,5 @@ export * from "./encoder";
 export * from "./linear";
 export * from "./logistic";
 export * from "./moments";
+export * from "./refit";
 export * from "./sampling";

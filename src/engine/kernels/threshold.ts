@@ -25,6 +25,23 @@ export interface ThresholdKernels {
     tally: number,
   ): void;
 
+  /** Zeroes the cells of a `Column` record, and builds them from its edges and its list of misses. */
+  clearColumn(column: Int32Array): void;
+  fillColumn(column: Int32Array): void;
+
+  /** 1 if adding or removing the edge breaks at most `maxBroken` cells in its unit's first `maxUses` samples. */
+  tryEdge(column: Int32Array, edge: number, direction: number, maxBroken: number, maxUses: number): number;
+  forceEdge(column: Int32Array, edge: number, direction: number): void;
+  setThreshold(column: Int32Array, threshold: number): void;
+
+  /** Cuts a column's list down to its misses, or extends it to every cell that is not an idle 0. */
+  keepMisses(column: Int32Array): void;
+  listTouched(column: Int32Array): void;
+
+  /** Lowers the cost of the node in a `NodeFit` record, an edge at a time, and gives that cost. */
+  improveNode(fit: Int32Array, negative: number): void;
+  nodeCost(fit: Int32Array): number;
+
   /** The nodes that are unexplained in these misses more often than their rates allow, each with its count. */
   listPartners(
     misses: Int32Array,

@@ -1,204 +1,124 @@
-/* Chooses one node's parents, given the codes. */
+/* Chooses one node's parents, given the codes. The search itself is in assembly/refit.ts. */
 
-import { rowLength } from "../../matrix/lists.js";
-import { CANCELLED, DRIVEN, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
-import { Ballot, type Candidate } from "./ballot.js";
-import { Column, DRIVEN_ONE, DRIVEN_ZERO } from "./column.js";
-import { classCost, missCost, type Prices } from "./cost.js";
+import type { Context } from "../../engine/task.js";
+import { CLASSES } from "../../net/encode/cells.js";
+import { Column } from "./column.js";
+import type { Prices } from "./cost.js";
 import type { Degrees } from "./degrees.js";
 import type { View } from "./description.js";
 
-/** An edge that breaks more cells than this for each that it mends marks a noisy context, not a cause. */
-const BROKEN_PER_MENDED = 3;
-const MAX_PASSES = 8;
-/** An edge that mends this many cells and earns its cost this many times over rests on solid evidence. */
-const SOLID = { mended: 2, costs: 2 };
-/** Most positive edges are solid on this many of their unit's samples, which spares a walk over the rest. */
-const FIRST_USES = 32;
 /** Degrees weigh this little, so that they only break ties, and costs closer than that are equal. */
 const TIE_BREAK = 0.01;
 const ROUNDING = 1e-4;
 
+/* The layout of `NodeFit` in assembly/refit.ts, and the room for both signs' candidates. */
+const THIN_COUNT = 0;
+const CANDIDATES = 128;
+
 /** Which new edges a refit may use. */
 export interface Allowed {
   readonly negative: boolean;
-  /** Per unit, 1 if it may have no edges. */
-  readonly retired: Uint8Array;
+}
+
+/** Per unit, a sliver off the cost of a negative edge if the unit is likely to have one more, or the one that it has. */
+function favoursOf({ negative, logOdds }: Degrees): Float64Array {
+  const favours = new Float64Array(2 * negative.length);
+  for (let unit = 0; unit < negative.length; unit++) {
+    favours[2 * unit] = TIE_BREAK * logOdds[negative[unit]];
+    favours[2 * unit + 1] = TIE_BREAK * logOdds[Math.max(0, negative[unit] - 1)];
+  }
+  return favours;
 }
 
 export class NodeFit {
   readonly column: Column;
+  /** Per unit, 1 if it may have no edges. */
+  readonly retired: Uint8Array;
   /** The edges that pay but are not solid. More samples could overturn them. */
   thin: number[] = [];
-  readonly #ballot: Ballot;
-  #loaded = new Set<number>();
-  #loadedThreshold = 0;
-  /** Per class, what the node's misses cost now. */
-  readonly #costs = [0, 0, 0];
+  readonly #kernels: Context["kernels"];
+  readonly #record: Int32Array;
+  readonly #thin: Int32Array;
+  /** The node as it was loaded, and a mark on each of those edges. */
+  #loaded = { edges: [] as number[], threshold: 0 };
+  readonly #isLoaded: Uint8Array;
 
-  constructor(
-    private readonly view: View,
-    private readonly prices: Prices,
-    private readonly degrees?: Degrees,
-  ) {
-    this.column = new Column(view);
-    this.#ballot = new Ballot(this.column);
+  constructor(context: Context, view: View, { priors, edge }: Prices, degrees?: Degrees) {
+    const { arena, kernels } = context;
+    const { units } = view;
+    const codes = arena.copyLists(view.codes);
+    this.#kernels = kernels;
+    this.column = new Column(context, view);
+    this.retired = arena.zeros(Uint8Array, units);
+    this.#thin = arena.uninitialized(Int32Array, units);
+    this.#isLoaded = arena.zeros(Uint8Array, 2 * units);
+    const ballot = arena.record(
+      0,
+      0,
+      units,
+      codes.indptr,
+      codes.indices,
+      this.retired,
+      arena.zeros(Int32Array, 2 * units),
+      arena.uninitialized(Float64Array, units + CANDIDATES),
+    );
+    this.#record = arena.record(
+      0,
+      this.column.record,
+      ballot,
+      arena.copy(Float64Array.of(...priors.flatMap(({ beta, logNorm }) => [beta, logNorm]), edge)),
+      arena.uninitialized(Float64Array, CLASSES),
+      this.#thin,
+      this.#isLoaded,
+      degrees ? arena.copy(favoursOf(degrees)) : 0,
+      arena.uninitialized(Int32Array, CANDIDATES),
+      arena.uninitialized(Float64Array, CANDIDATES),
+    );
   }
 
   /** The cost of the node's edges and misses. Each step of its threshold costs as much as an edge. */
   get cost(): number {
-    this.#price();
-    const { edges, threshold } = this.column;
-    const own = edges.reduce((sum, edge) => sum + this.prices.edge - this.#favour(edge), 0);
-    return this.#costs.reduce((sum, cost) => sum + cost, own + threshold * this.prices.edge);
+    return this.#kernels.nodeCost(this.#record);
   }
 
   load(node: number): void {
-    this.column.load(node);
-    this.#loaded = new Set(this.column.edges);
-    this.#loadedThreshold = this.column.threshold;
+    const { column } = this;
+    for (const edge of this.#loaded.edges) this.#isLoaded[edge] = 0;
+    column.load(node);
+    this.#loaded = { edges: column.edges, threshold: column.threshold };
+    for (const edge of this.#loaded.edges) this.#isLoaded[edge] = 1;
   }
 
   /** The edges that the node has gained since it was loaded. */
   get gained(): number[] {
-    return this.column.edges.filter((edge) => !this.#loaded.has(edge));
+    return this.column.edges.filter((edge) => !this.#isLoaded[edge]);
   }
 
   get changed(): boolean {
     const { edges, threshold } = this.column;
     return (
-      threshold !== this.#loadedThreshold || edges.length !== this.#loaded.size || this.gained.length > 0
+      threshold !== this.#loaded.threshold ||
+      edges.length !== this.#loaded.edges.length ||
+      edges.some((edge) => !this.#isLoaded[edge])
     );
   }
 
   /** Adds the edges that pay and removes those that don't, until none is left to change. */
-  improve(allowed: Allowed): void {
-    const { column } = this;
-    for (const edge of column.edges.filter((each) => allowed.retired[endOf(each)])) column.force(edge, -1);
-    this.#price();
-    let passes = 0;
-    do {
-      while (passes++ < MAX_PASSES && this.#addEdges(allowed));
-    } while (this.#removeEdges() && passes < MAX_PASSES);
+  improve({ negative }: Allowed): void {
+    this.#kernels.improveNode(this.#record, Number(negative));
+    this.thin = [];
+    for (let i = 0; i < this.#record[THIN_COUNT]; i++) this.thin.push(this.#thin[i]);
   }
 
   /** Starts again from `edges` and `threshold`, keeps the result only if it is cheaper, and says whether it did. */
   retryFrom(edges: readonly number[], allowed: Allowed, threshold: number = this.column.threshold): boolean {
     const { cost, thin, column } = this;
-    const before = { edges: [...column.edges], threshold: column.threshold };
+    const before = { edges: column.edges, threshold: column.threshold };
     column.moveTo(edges, threshold);
     this.improve(allowed);
     if (this.cost < cost - ROUNDING) return true;
     column.moveTo(before.edges, before.threshold);
     this.thin = thin;
     return false;
-  }
-
-  #addEdges({ negative, retired }: Allowed): boolean {
-    const { column } = this;
-    if (column.misses === 0) return false;
-    const savingOf = ({ edge, votes }: Candidate): number =>
-      column.tryEdge(edge, 1, BROKEN_PER_MENDED * votes) ? this.#worth(edge, 1) - this.prices.edge : 0;
-    const minVotes = [this.#minVotes([IDLE, CANCELLED]), this.#minVotes(negative ? [DRIVEN] : [])] as const;
-    const paying = this.#ballot
-      .candidates(minVotes, retired)
-      .map((candidate) => ({ candidate, saving: savingOf(candidate) }))
-      .filter(({ saving }) => saving > 0)
-      .sort((a, b) => b.saving - a.saving + this.#favour(b.candidate.edge) - this.#favour(a.candidate.edge));
-    for (const { candidate } of paying) {
-      if (column.edges.includes(candidate.edge ^ 1) || savingOf(candidate) <= 0) continue;
-      column.apply(candidate.edge, 1);
-      this.#price();
-    }
-    return paying.length > 0;
-  }
-
-  #removeEdges(): boolean {
-    const { column, view, prices } = this;
-    const before = column.edges.length;
-    const isSolid = (edge: number, worth: number): boolean =>
-      worth >= SOLID.costs * prices.edge && this.#mended(edge, -1) >= SOLID.mended;
-    this.thin = [];
-    for (const edge of column.edges.toReversed()) {
-      if (!isNegative(edge) && rowLength(view.uses, endOf(edge)) > 2 * FIRST_USES) {
-        column.tryEdge(edge, -1, view.samples, FIRST_USES);
-        if (isSolid(edge, this.#worth(edge, -1))) continue;
-      }
-      column.tryEdge(edge, -1, view.samples);
-      const worth = this.#worth(edge, -1);
-      if (worth <= prices.edge) {
-        column.apply(edge, -1);
-        this.#price();
-      } else if (!isSolid(edge, worth)) this.thin.push(edge);
-    }
-    return column.edges.length < before;
-  }
-
-  /** A sliver off the cost of a negative edge from a unit that is likely to have one more. */
-  #favour(edge: number): number {
-    if (this.degrees === undefined || !isNegative(edge)) return 0;
-    const { negative, logOdds } = this.degrees;
-    return TIE_BREAK * logOdds[negative[endOf(edge)] - Number(this.#loaded.has(edge))];
-  }
-
-  /** The fewest misses of these classes whose mending could pay for an edge, or infinity. */
-  #minVotes(classes: readonly number[]): number {
-    const { tally } = this.column;
-    const bestSaving = (votes: number): number =>
-      classes.reduce((saving, cellClass) => {
-        const misses = tally[2 * cellClass + Number(cellClass !== DRIVEN)];
-        const cells = tally[2 * cellClass] + tally[2 * cellClass + 1];
-        const mended = Math.min(votes, misses);
-        if (mended === 0) return saving;
-        return (
-          saving +
-          this.#costs[cellClass] -
-          missCost(misses - mended, cells - mended, this.prices.priors[cellClass])
-        );
-      }, 0);
-    if (bestSaving(this.column.misses) <= this.prices.edge) return Number.POSITIVE_INFINITY;
-    let votes = 1;
-    while (bestSaving(votes) <= this.prices.edge) votes++;
-    return votes;
-  }
-
-  /** The cells that are right only with the edge just tried. */
-  #mended(edge: number, direction: number): number {
-    const { change } = this.column;
-    return direction * (isNegative(edge) ? -change[DRIVEN_ZERO] : change[DRIVEN_ONE]);
-  }
-
-  /** How much less the misses cost with the edge just tried than without it. */
-  #worth(edge: number, direction: number): number {
-    const { tally, change } = this.column;
-    const broken = direction * (isNegative(edge) ? -change[DRIVEN_ONE] : change[DRIVEN_ZERO]);
-    const mended = this.#mended(edge, direction);
-    if (mended <= 0 || broken > BROKEN_PER_MENDED * mended) return 0;
-    let saving = 0;
-    for (let cellClass = IDLE; cellClass <= DRIVEN; cellClass++) {
-      const zeros = change[2 * cellClass];
-      const ones = change[2 * cellClass + 1];
-      if (zeros === 0 && ones === 0) continue;
-      const after = classCost(
-        cellClass,
-        tally[2 * cellClass] + zeros,
-        tally[2 * cellClass + 1] + ones,
-        this.prices,
-      );
-      saving += this.#costs[cellClass] - after;
-    }
-    return direction * saving;
-  }
-
-  #price(): void {
-    const { tally } = this.column;
-    for (let cellClass = IDLE; cellClass <= DRIVEN; cellClass++) {
-      this.#costs[cellClass] = classCost(
-        cellClass,
-        tally[2 * cellClass],
-        tally[2 * cellClass + 1],
-        this.prices,
-      );
-    }
   }
 }

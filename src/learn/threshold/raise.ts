@@ -6,7 +6,6 @@
 import { type Context, defineTask } from "../../engine/task.js";
 import { evenPicks, ListsBuilder, rowLength } from "../../matrix/lists.js";
 import { classOf, DRIVEN, edgeTo, IDLE, missAt, nodeOf } from "../../net/encode/cells.js";
-import type { Column } from "./column.js";
 import { type Prices, pricesOf } from "./cost.js";
 import { type Description, hasRaisedNodes, type View } from "./description.js";
 import { addFinds } from "./discover.js";
@@ -19,7 +18,7 @@ const PROBE = { nodes: 32, saving: 0.05 };
 const WRONG_SHARE = 0.2;
 
 /** Edges from the units that the node is on with more often, or less, than one unit in all would be by chance. */
-function correlatedEdges(column: Column, { negative, retired }: Allowed): number[] {
+function correlatedEdges({ column, retired }: NodeFit, { negative }: Allowed): number[] {
   const { codes, uses, units, samples } = column.view;
   const hits = new Int32Array(units);
   column.forEachTouched((sample) => {
@@ -41,7 +40,7 @@ function correlatedEdges(column: Column, { negative, retired }: Allowed): number
 export function fitThreshold(fit: NodeFit, allowed: Allowed): void {
   const { column } = fit;
   if (column.misses <= WRONG_SHARE * column.ones) return;
-  const edges = correlatedEdges(column, allowed);
+  const edges = correlatedEdges(fit, allowed);
   const own = column.threshold;
   if (own > 0 && fit.retryFrom(edges, allowed, own - 1)) return;
   fit.retryFrom(edges, allowed, own);
@@ -56,8 +55,8 @@ export const probeThresholdsTask = defineTask(
     { key, view, prices, nodes }: { key: string; view: View; prices: Prices; nodes: Int32Array },
     context: Context,
   ) => {
-    const fit = context.keep(key, () => new NodeFit(view, prices));
-    const allowed = { negative: view.negative, retired: new Uint8Array(view.units) };
+    const fit = context.keep(key, () => new NodeFit(context, view, prices));
+    const allowed = { negative: view.negative };
     return Array.from(nodes, (node) => {
       fit.load(node);
       const before = fit.cost;

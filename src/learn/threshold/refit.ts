@@ -6,7 +6,7 @@ import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, MISS_ROWS, missAt } from "..
 import { type Prices, pricesOf } from "./cost.js";
 import { type Degrees, degreesOf } from "./degrees.js";
 import type { Description, Tallies, View } from "./description.js";
-import { type Allowed, NodeFit } from "./node.js";
+import { NodeFit } from "./node.js";
 import { fitThreshold, thresholdsPay } from "./raise.js";
 
 /** A node with this many misses, plus that many times the mean, may have stand-ins for its true parents. */
@@ -27,7 +27,8 @@ interface RefitInput extends Range {
   readonly key: string;
   readonly view: View;
   readonly prices: Prices;
-  readonly allowed: Allowed;
+  /** Per unit, 1 if it is to lose its edges. */
+  readonly retired: Uint8Array;
   readonly degrees: Degrees | undefined;
   readonly raising: boolean;
   readonly stale: Uint8Array;
@@ -43,7 +44,8 @@ interface Refitted {
   readonly rewired: number[];
 }
 
-function refitNode(fit: NodeFit, node: number, { view, allowed, degrees, raising }: RefitInput): void {
+function refitNode(fit: NodeFit, node: number, { view, degrees, raising }: RefitInput): void {
+  const allowed = { negative: view.negative };
   const { column } = fit;
   fit.load(node);
   fit.improve(allowed);
@@ -66,7 +68,8 @@ function refitNode(fit: NodeFit, node: number, { view, allowed, degrees, raising
 
 export const refitTask = defineTask("threshold.refit", (input: RefitInput, context: Context): Refitted => {
   const { key, view, prices, degrees, stale, start, end } = input;
-  const fit = context.keep(key, () => new NodeFit(view, prices, degrees));
+  const fit = context.keep(key, () => new NodeFit(context, view, prices, degrees));
+  fit.retired.set(input.retired);
   const parents = new ListsBuilder();
   const missed = new ListsBuilder();
   const tallies: number[] = [];
@@ -102,14 +105,22 @@ export async function refit(
   { retired = [], degrees, raising = false }: RefitOptions = {},
 ): Promise<void> {
   const { job, view, thin, revisions } = description;
-  const allowed = { negative: view.negative, retired: job.shared("retired", Uint8Array, view.units) };
+  const isRetired = job.shared("retired", Uint8Array, view.units);
   for (const unit of retired) {
-    allowed.retired[unit] = 1;
+    isRetired[unit] = 1;
     revisions.touch("cells", rowOf(view.children, unit).map(endOf));
   }
   const stale = job.shared("stale", Uint8Array, view.nodes);
   if (view.units === 0 || !revisions.markChanged("cells", "refit", stale)) return;
-  const shared = { key: job.key(), view, prices: pricesOf(view), allowed, degrees, raising, stale };
+  const shared = {
+    key: job.key(),
+    view,
+    prices: pricesOf(view),
+    retired: isRetired,
+    degrees,
+    raising,
+    stale,
+  };
   const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map((range) => ({ ...shared, ...range }));
   const parents = description.edges.draft("columns");
   const missed = description.misses.draft("columns");

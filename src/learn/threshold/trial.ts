@@ -49,7 +49,6 @@ function add(counts: Map<number, number>, key: number, change: number): void {
 export class Trials {
   readonly #encoder: ThresholdEncoder;
   readonly #fit: NodeFit;
-  readonly #retired: Uint8Array;
 
   constructor(
     context: Context,
@@ -60,8 +59,7 @@ export class Trials {
     this.#encoder = new ThresholdEncoder(context, model);
     // A fragment that hides a node's false zeros makes that node look flawless, and itself indispensable.
     this.#encoder.setNoiseFloor([0, 0, prices.errorRates[DRIVEN]]);
-    this.#fit = new NodeFit(view, prices);
-    this.#retired = new Uint8Array(view.units);
+    this.#fit = new NodeFit(context, view, prices);
   }
 
   judge(unit: number): Verdict | undefined {
@@ -167,8 +165,8 @@ export class Trials {
   #canCancel(node: number, units: readonly number[]): boolean {
     const { column } = this.#fit;
     column.load(node);
-    const isParent = (unit: number): boolean => column.edges.some((edge) => endOf(edge) === unit);
-    return units.some((unit) => !isParent(unit) && column.tryEdge(edgeTo(unit, true), 1, 0));
+    const parents = column.edges.map(endOf);
+    return units.some((unit) => !parents.includes(unit) && column.tryEdge(edgeTo(unit, true), 1, 0));
   }
 
   #withoutByRefitting(unit: number): Verdict | undefined {
@@ -176,17 +174,17 @@ export class Trials {
     const fit = this.#fit;
     const heirs = new Set<number>();
     let extra = -unitCost(rowLength(uses, unit), samples);
-    this.#retired[unit] = 1;
+    fit.retired[unit] = 1;
     for (const edge of rowOf(children, unit)) {
       fit.load(endOf(edge));
       const { cost } = fit;
       // A new negative edge could carve the unit's samples out of a commoner unit's, and hide it for good.
-      fit.improve({ negative: isNegative(edge), retired: this.#retired });
+      fit.improve({ negative: isNegative(edge) });
       extra += fit.cost - cost;
       for (const gained of fit.gained) heirs.add(endOf(gained));
       if (extra > 0) break;
     }
-    this.#retired[unit] = 0;
+    fit.retired[unit] = 0;
     return extra > 0 ? undefined : { unit, by: "refit", heirs: [...heirs] };
   }
 }

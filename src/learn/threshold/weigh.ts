@@ -28,7 +28,7 @@ export const weighTask = defineTask(
   "threshold.weigh",
   (input: { key: string; view: View; prices: Prices; nodes: number[] }, context: Context): Weighed => {
     const { key, view, prices, nodes } = input;
-    const fit = context.keep(key, () => new WeightFit(view, prices));
+    const fit = context.keep(key, () => new WeightFit(context, view, prices));
     const parents = new ListsBuilder();
     const missed = new ListsBuilder();
     const weights: number[] = [];

@@ -1,19 +1,11 @@
 /* Fits real weights to one node, given the codes. */
 
+import type { Context } from "../../engine/task.js";
 import { fitMargin, type Patterns } from "../../fit/margin.js";
 import { listsFrom, rowOf } from "../../matrix/lists.js";
-import {
-  CANCELLED,
-  classOf,
-  DRIVEN,
-  edgeTo,
-  endOf,
-  IDLE,
-  isNegative,
-  MISS_ROWS,
-} from "../../net/encode/cells.js";
+import { CANCELLED, DRIVEN, edgeTo, endOf, IDLE, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
 import { centre } from "./centre.js";
-import { Column, OUTCOMES, sampleOf } from "./column.js";
+import { Column, OUTCOMES } from "./column.js";
 import { missCost, type Prices, tallyCost } from "./cost.js";
 import type { View } from "./description.js";
 
@@ -43,10 +35,11 @@ export class WeightFit {
   readonly #places: Int32Array;
 
   constructor(
+    context: Context,
     private readonly view: View,
     private readonly prices: Prices,
   ) {
-    this.#column = new Column(view);
+    this.#column = new Column(context, view);
     this.#places = new Int32Array(view.units);
   }
 
@@ -72,10 +65,7 @@ export class WeightFit {
     const column = this.#column;
     const prior = this.prices.priors[DRIVEN];
     const cells = column.tally[2 * DRIVEN] + column.tally[2 * DRIVEN + 1];
-    let zeros = column
-      .listMisses()
-      .filter((miss) => classOf(miss) === DRIVEN)
-      .map(sampleOf);
+    let zeros = column.listMisses().filter((sample) => column.classOf(sample) === DRIVEN);
     for (;;) {
       zeros = zeros.filter((sample) => column.negativesOn(sample) === 0);
       const [best] = this.#candidates(zeros)

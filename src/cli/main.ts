@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { CofireError } from "../errors.js";
+import { benchCommand } from "./commands/bench.js";
 import { checkCommand } from "./commands/check.js";
 import { countCommand } from "./commands/count.js";
 import { decodeCommand } from "./commands/decode.js";
@@ -38,6 +39,7 @@ const COMMANDS = [
   checkCommand,
   profileCommand,
   workerCommand,
+  benchCommand,
 ];
 
 const FAILURE = 1;

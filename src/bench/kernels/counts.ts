@@ -1,19 +1,31 @@
-// Each contender starts from the layout that suits it, and ends with every count at hand.
+/* Each contender starts from the layout that suits it, and ends with every count at hand. */
 
-import { countRows, ListsBuilder, rowOf } from "../../dist/matrix/lists.js";
-import { Random } from "../../dist/random.js";
-import { blockOf, countBitsetPairs } from "../../dist/stats/counts/bitsets.js";
-import { countListPairs, TAIL_SLACK } from "../../dist/stats/counts/lists.js";
-import { countTriples } from "../../dist/stats/counts/triples.js";
+import type { Context } from "../../engine/task.js";
+import { whole } from "../../format.js";
+import { countRows, type Lists, ListsBuilder, rowOf } from "../../matrix/lists.js";
+import { Random } from "../../random.js";
+import { type Bitsets, blockOf, countBitsetPairs } from "../../stats/counts/bitsets.js";
+import { countListPairs, TAIL_SLACK } from "../../stats/counts/lists.js";
+import { countTriples } from "../../stats/counts/triples.js";
+import type { Case, Contender, Trial } from "./case.js";
 
-const shapeOf = (quick) => (quick ? { nodes: 512, samples: 4096 } : { nodes: 2048, samples: 65_536 });
-const inWords = ({ nodes, samples }, density) =>
-  `${nodes.toLocaleString("en")} nodes × ${samples.toLocaleString("en")} samples, ${100 * density}% ones`;
+interface Shape {
+  readonly nodes: number;
+  readonly samples: number;
+}
 
-export default [
+type Keep = (first: number, partners: Int32Array, counts: Int32Array) => void;
+
+const shapeOf = (quick: boolean): Shape =>
+  quick ? { nodes: 512, samples: 4096 } : { nodes: 2048, samples: 65_536 };
+const inWords = ({ nodes, samples }: Shape, density: number): string =>
+  `${whole(nodes)} nodes × ${whole(samples)} samples, ${100 * density}% ones`;
+
+export const countCases: readonly Case[] = [
   {
     name: "dense pair counts",
-    prepare({ quick, context }) {
+    usedBy: "count",
+    prepare({ quick, context }): Trial {
       const shape = shapeOf(quick);
       const { nodes, samples } = shape;
       const random = new Random(1, "bits");
@@ -32,7 +44,8 @@ export default [
   },
   {
     name: "dense triple counts",
-    prepare({ quick, context }) {
+    usedBy: "count",
+    prepare({ quick, context }): Trial {
       const shape = shapeOf(quick);
       const { nodes } = shape;
       const lists = coinFlips(shape, 0.5);
@@ -46,26 +59,29 @@ export default [
       };
     },
   },
-  ...[0.001, 0.01, 0.05].map((density) => ({
-    name: `sparse pair counts at ${100 * density}%`,
-    prepare({ quick, context }) {
-      const shape = shapeOf(quick);
-      const { nodes } = shape;
-      const lists = coinFlips(shape, density);
-      const rows = toRows(context, lists, nodes);
-      return {
-        size: inWords(shape, density),
-        cofire: keepingPairs(nodes, (keep) =>
-          countListPairs(context, rows, { start: 0, end: nodes }, 1, keep),
-        ),
-        baselines: { "plain JS": () => pairsOfLists(lists, nodes) },
-        python: { function: "sparse_pairs", inputs: { ...lists, nodes } },
-      };
-    },
-  })),
+  ...[0.001, 0.01, 0.05].map(
+    (density): Case => ({
+      name: `sparse pair counts at ${100 * density}%`,
+      usedBy: "count",
+      prepare({ quick, context }): Trial {
+        const shape = shapeOf(quick);
+        const { nodes } = shape;
+        const lists = coinFlips(shape, density);
+        const rows = toRows(context, lists, nodes);
+        return {
+          size: inWords(shape, density),
+          cofire: keepingPairs(nodes, (keep) =>
+            countListPairs(context, rows, { start: 0, end: nodes }, 1, keep),
+          ),
+          baselines: { "plain JS": () => pairsOfLists(lists, nodes) },
+          python: { function: "sparse_pairs", inputs: { ...lists, nodes } },
+        };
+      },
+    }),
+  ),
 ];
 
-function coinFlips({ nodes, samples }, density) {
+function coinFlips({ nodes, samples }: Shape, density: number): Lists {
   const random = new Random(1, "ones");
   const lists = new ListsBuilder();
   for (let row = 0; row < samples; row++) {
@@ -75,7 +91,7 @@ function coinFlips({ nodes, samples }, density) {
   return lists.finish();
 }
 
-function toBlocks(bits, { nodes, samples }) {
+function toBlocks(bits: Int32Array, { nodes, samples }: Shape): Bitsets {
   const bitsets = {
     buffer: new SharedArrayBuffer(bits.byteLength),
     byteOffset: 0,
@@ -89,7 +105,7 @@ function toBlocks(bits, { nodes, samples }) {
   return bitsets;
 }
 
-function toRows({ arena }, lists, nodes) {
+function toRows({ arena }: Context, lists: Lists, nodes: number): { items: Int32Array; nodes: number } {
   const length = lists.indices.length + countRows(lists);
   const items = arena.uninitialized(Int32Array, length + TAIL_SLACK).fill(-1);
   for (let row = 0; row < countRows(lists); row++) items.set(rowOf(lists, row), lists.indptr[row] + row);
@@ -97,12 +113,12 @@ function toRows({ arena }, lists, nodes) {
 }
 
 /** A contender that keeps its pairs as sparse rows. Results are compared as the upper triangle of a square. */
-function keepingPairs(nodes, count) {
+function keepingPairs(nodes: number, count: (keep: Keep) => void): Contender {
   const lengths = new Int32Array(nodes);
   const seconds = new Int32Array((nodes * nodes) / 2);
   const counts = new Int32Array(seconds.length);
   return {
-    run() {
+    run(): void {
       let end = 0;
       count((first, partners, partnerCounts) => {
         seconds.set(partners, end);
@@ -111,7 +127,7 @@ function keepingPairs(nodes, count) {
         end += partners.length;
       });
     },
-    finish() {
+    finish(): Int32Array {
       const square = new Int32Array(nodes * nodes);
       for (let first = 0, at = 0; first < nodes; first++) {
         for (let i = 0; i < lengths[first]; i++, at++) square[first * nodes + seconds[at]] = counts[at];
@@ -122,7 +138,7 @@ function keepingPairs(nodes, count) {
 }
 
 /** Popcounts within a word, with the costly last steps shared by four words. `words` is a multiple of 4. */
-function pairsOfBits(bits, nodes, words) {
+function pairsOfBits(bits: Int32Array, nodes: number, words: number): Int32Array {
   const pairs = new Int32Array(nodes * nodes);
   for (let u = 0; u < nodes; u++) {
     for (let v = u + 1; v < nodes; v++) {
@@ -139,17 +155,17 @@ function pairsOfBits(bits, nodes, words) {
   return pairs;
 }
 
-function onesPerNibble(word) {
+function onesPerNibble(word: number): number {
   const twos = (word - ((word >>> 1) & 0x55555555)) | 0;
   return (twos & 0x33333333) + ((twos >>> 2) & 0x33333333);
 }
 
-function nibblesToBytes(nibbles) {
+function nibblesToBytes(nibbles: number): number {
   return (nibbles & 0x0f0f0f0f) + ((nibbles >>> 4) & 0x0f0f0f0f);
 }
 
 /** Like cofire, it packs only the samples in which node 0 fires. */
-function triplesOfFirstNode({ indptr, indices }, nodes) {
+function triplesOfFirstNode({ indptr, indices }: Lists, nodes: number): Int32Array {
   const kept = [];
   for (let row = 0; row + 1 < indptr.length; row++) if (indices[indptr[row]] === 0) kept.push(row);
   const words = 4 * Math.ceil(kept.length / 128);
@@ -166,7 +182,7 @@ function triplesOfFirstNode({ indptr, indices }, nodes) {
 }
 
 /** Adds up 128 rows of the square at a time, so that they stay in the cache. */
-function pairsOfLists({ indptr, indices }, nodes) {
+function pairsOfLists({ indptr, indices }: Lists, nodes: number): Int32Array {
   const pairs = new Int32Array(nodes * nodes);
   const next = indptr.slice(0, -1);
   for (let limit = 128; limit < nodes + 128; limit += 128) {

@@ -1,19 +1,26 @@
-import { BATCH_ROWS } from "../../dist/matrix/batch.js";
-import { concatLists, listsFrom } from "../../dist/matrix/lists.js";
-import { layerDecoder } from "../../dist/net/decoder.js";
-import { generate } from "../../dist/net/generate.js";
-import { Random } from "../../dist/random.js";
+import { BATCH_ROWS } from "../../matrix/batch.js";
+import { concatLists, type Lists, listsFrom } from "../../matrix/lists.js";
+import { layerDecoder } from "../../net/decoder.js";
+import { generate } from "../../net/generate.js";
+import type { Layer } from "../../net/net.js";
+import { Random } from "../../random.js";
+import type { Case, Contender, Trial } from "./case.js";
+
+type Decode = (codes: Lists) => Lists;
 
 const DEGREE = 32;
 
-export default [
-  ["signs", 0.002],
-  ["signs", 0.05],
-  ["real", 0.002],
-  ["real", 0.05],
-].map(([weights, density]) => ({
+export const samplingCases: readonly Case[] = (
+  [
+    ["signs", 0.002],
+    ["signs", 0.05],
+    ["real", 0.002],
+    ["real", 0.05],
+  ] as const
+).map(([weights, density]) => ({
   name: `sampling, ${weights === "signs" ? "±1" : "real"} weights, ${100 * density}% of units on`,
-  async prepare({ quick, context }) {
+  usedBy: "sample",
+  async prepare({ quick, context }): Promise<Trial> {
     const [nodes, count] = quick ? [4096, 2] : [16_384, 8];
     const active = Math.round(density * nodes);
     const [layer] = (await generate({ widths: [nodes, nodes], degree: DEGREE, active, weights })).layers;
@@ -22,14 +29,14 @@ export default [
       listsFrom(Array.from({ length: BATCH_ROWS }, () => random.subset(active, nodes))),
     );
     // Each contender arranges the layer beforehand, and gives every batch as new, sorted lists.
-    const contender = (decode) => ({
+    const contender = (decode: Decode): Contender => ({
       run: () => batches.map(decode),
-      finish: (results) => concatLists(results).indices,
+      finish: (results: Lists[]) => concatLists(results).indices,
     });
     const codes = concatLists(batches);
     return {
       size: `${nodes} units and nodes, degree ${DEGREE}, ${count * BATCH_ROWS} samples`,
-      cofire: contender(layerDecoder(context, layer)),
+      cofire: contender(layerDecoder(context, layer) as Decode),
       baselines: {
         "plain JS, scatter-add": contender(scatterAdd(layer)),
         ...(weights === "signs" && { "plain JS, bit-sliced": contender(bitSliced(layer)) }),
@@ -50,7 +57,7 @@ export default [
 }));
 
 /** Adds up each sample's weights, then reads the sums of the touched nodes or, if they are many, of all. */
-function scatterAdd({ nodes, indptr: starts, indices: children, weights }) {
+function scatterAdd({ nodes, indptr: starts, indices: children, weights }: Layer): Decode {
   const sums = new Float32Array(nodes);
   const signs = new Int32Array(sums.buffer);
   const marks = new Int32Array(nodes / 32);
@@ -89,13 +96,13 @@ function scatterAdd({ nodes, indptr: starts, indices: children, weights }) {
 }
 
 /** Counts 32 samples a word. A node is on where its positive parents on and negative ones off overflow 6 bits. */
-function bitSliced({ units, nodes, indptr: starts, indices: children, weights }) {
-  const lists = Array.from({ length: nodes }, () => []);
+function bitSliced({ units, nodes, indptr: starts, indices: children, weights }: Layer): Decode {
+  const lists: number[][] = Array.from({ length: nodes }, () => []);
   const initial = new Int32Array(nodes).fill(63);
   for (let unit = 0; unit < units; unit++) {
     for (let edge = starts[unit]; edge < starts[unit + 1]; edge++) {
-      lists[children[edge]].push(1 + 2 * unit + (weights[edge] < 0));
-      initial[children[edge]] -= weights[edge] < 0;
+      lists[children[edge]].push(1 + 2 * unit + Number(weights[edge] < 0));
+      initial[children[edge]] -= Number(weights[edge] < 0);
     }
   }
   for (const list of lists) while (list.length % 4 !== 0) list.push(0);
@@ -127,7 +134,7 @@ function bitSliced({ units, nodes, indptr: starts, indices: children, weights })
   };
 }
 
-function tally(votes, voters, start, end, initial) {
+function tally(votes: Int32Array, voters: Int32Array, start: number, end: number, initial: number): number {
   let bit0 = (initial << 31) >> 31;
   let bit1 = (initial << 30) >> 31;
   let bit2 = (initial << 29) >> 31;
@@ -159,7 +166,7 @@ function tally(votes, voters, start, end, initial) {
 }
 
 /** Transposes 32 × 32 bits by swapping ever smaller blocks. */
-function transposeBits(words) {
+function transposeBits(words: Int32Array): void {
   for (let size = 16, mask = 0xffff; size > 0; size >>= 1, mask ^= mask << size) {
     for (let i = 0; i < 32; i = (i + size + 1) & ~size) {
       const swapped = ((words[i] >>> size) ^ words[i + size]) & mask;
@@ -169,7 +176,7 @@ function transposeBits(words) {
   }
 }
 
-function listOnes(bitmap, start, words, list, from) {
+function listOnes(bitmap: Int32Array, start: number, words: number, list: Int32Array, from: number): number {
   let length = from;
   for (let word = 0; word < words; word++) {
     for (let bits = bitmap[start + word]; bits !== 0; bits &= bits - 1) {

@@ -1,4 +1,4 @@
-"""Times one case's Python baselines for python.js.
+"""Times one case's Python baselines for kernels/python.ts.
 
 A case's function takes its inputs as keyword arguments (numbers, and flat NumPy arrays), prepares what it likes,
 and returns its baselines by name. Each is a function to time, or a pair of that and an untimed function that turns
@@ -16,19 +16,23 @@ import time
 from pathlib import Path
 
 import numpy as np
+import scipy
 
 
-def best_milliseconds(run, milliseconds, repeats):
+def best_times(run, milliseconds, repeats):
+    """The wall and processor milliseconds of the fastest run."""
     times = []
-    while len(times) < repeats or sum(times) < milliseconds:
-        start = time.perf_counter()
+    while len(times) < repeats or sum(wall for wall, _ in times) < milliseconds:
+        start, cpu = time.perf_counter(), time.process_time()
         run()
-        times.append(1000 * (time.perf_counter() - start))
+        times.append((1000 * (time.perf_counter() - start), 1000 * (time.process_time() - cpu)))
     return min(times)
 
 
 def main():
-    request = json.load(sys.stdin)
+    request = json.loads(sys.argv[1])
+    if not request:
+        return json.dump(f"NumPy {np.__version__}, SciPy {scipy.__version__}", sys.stdout)
     folder = Path(request["folder"])
     arrays = {key: np.fromfile(folder / key, dtype) for key, dtype in request["arrays"].items()}
     baselines = runpy.run_path(request["file"])[request["name"]](**request["numbers"], **arrays)
@@ -37,8 +41,8 @@ def main():
         run, finish = baseline if isinstance(baseline, tuple) else (baseline, np.asarray)
         file = folder / f"result-{len(reply)}"
         np.asarray(finish(run()), np.float64).tofile(file)
-        milliseconds = best_milliseconds(run, request["milliseconds"], request["repeats"])
-        reply.append({"name": name, "milliseconds": milliseconds, "file": str(file)})
+        wall, cpu = best_times(run, request["milliseconds"], request["repeats"])
+        reply.append({"name": name, "milliseconds": wall, "cpuMilliseconds": cpu, "file": str(file)})
     json.dump(reply, sys.stdout)
 
 

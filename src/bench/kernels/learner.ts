@@ -1,21 +1,29 @@
-import { batches, generate, sample } from "../../dist/index.js";
-import { concatLists, ListsBuilder, transpose } from "../../dist/matrix/lists.js";
-import { stackEncoder } from "../../dist/net/encode/layer.js";
-import { Random } from "../../dist/random.js";
+import { batches } from "../../engine/batches.js";
+import { type SparseBatch, toSparse } from "../../matrix/batch.js";
+import { concatLists, type Lists, ListsBuilder, transpose } from "../../matrix/lists.js";
+import { stackEncoder } from "../../net/encode/layer.js";
+import { generate } from "../../net/generate.js";
+import type { Layer } from "../../net/net.js";
+import { sample } from "../../net/simulate.js";
+import { Random } from "../../random.js";
+import type { Case, Contender, Trial } from "./case.js";
+
+type Encode = (batch: SparseBatch) => Lists;
 
 const TILE = { samples: 512, partners: 512, words: 8 };
 
-async function planted(nodes, count) {
+async function planted(nodes: number, count: number): Promise<{ layer: Layer; rows: SparseBatch[] }> {
   const net = await generate({ widths: [nodes, nodes], degree: 32, active: nodes / 256 });
   const rows = [];
-  for await (const batch of batches(await sample(net, { count }))) rows.push(batch);
+  for await (const batch of batches(await sample(net, { count }))) rows.push(toSparse(batch));
   return { layer: net.layers[0], rows };
 }
 
-export default [
+export const learnerCases: readonly Case[] = [
   {
     name: "discovery: partners and mismatch masks",
-    async prepare({ context: { arena, kernels } }) {
+    usedBy: "learn",
+    async prepare({ context: { arena, kernels } }): Promise<Trial> {
       const nodes = 4096;
       const { indptr, indices } = concatLists((await planted(nodes, TILE.samples)).rows);
       const misses = arena.copy(indices.map((node) => 4 * node));
@@ -25,12 +33,12 @@ export default [
       const pairs = arena.zeros(Int32Array, 2 * nodes);
       const tile = arena.zeros(Int32Array, 4 * TILE.words * nodes);
       const contender =
-        ({ listPartners, maskMismatches }) =>
+        (own: { listPartners: typeof listPartners; maskMismatches: typeof maskMismatches }): Contender =>
         () => {
-          const rows = listPartners(misses, misses.length, TILE.samples, rates, nodes, 6, counts, pairs);
+          const rows = own.listPartners(misses, misses.length, TILE.samples, rates, nodes, 6, counts, pairs);
           for (let row = 0; row < rows; row++) counts[pairs[2 * row]] = 1 + row;
           const masks = tile.subarray(0, 4 * TILE.words * rows).fill(0);
-          maskMismatches(ends, misses, TILE.samples, counts, TILE.words, tile);
+          own.maskMismatches(ends, misses, TILE.samples, counts, TILE.words, tile);
           for (let row = 0; row < rows; row++) counts[pairs[2 * row]] = 0;
           return masks;
         };
@@ -43,10 +51,11 @@ export default [
   },
   {
     name: "discovery: rows of pair and triple counts",
-    prepare({ context: { arena, kernels } }) {
+    usedBy: "learn",
+    prepare({ context: { arena, kernels } }): Trial {
       const { partners, words } = TILE;
       const random = new Random(1, "tile");
-      const bits = () => random.below(2 ** 32);
+      const bits = (): number => random.below(2 ** 32);
       const tile = arena.zeros(Int32Array, 4 * words * partners);
       for (let row = 0; row < partners; row++) {
         for (let i = 4 * words * row; i < (4 * row + 2) * words; i++) {
@@ -60,13 +69,14 @@ export default [
       const xLogX = arena.copy(
         Float32Array.from({ length: TILE.samples + 1 }, (_, k) => k && k * Math.log(k)),
       );
-      const [hits, seen, scores] = [Int32Array, Int32Array, Float32Array].map((type) =>
-        arena.zeros(type, partners),
-      );
-      const contender = (kernel) => () => {
-        for (let i = 0; i < 100; i++) kernel(tile, partners, words, mask, bases, xLogX, hits, seen, scores);
-        return scores;
-      };
+      const [hits, seen] = [0, 1].map(() => arena.zeros(Int32Array, partners));
+      const scores = arena.zeros(Float32Array, partners);
+      const contender =
+        (kernel: typeof scorePartners): Contender =>
+        () => {
+          for (let i = 0; i < 100; i++) kernel(tile, partners, words, mask, bases, xLogX, hits, seen, scores);
+          return scores;
+        };
       return {
         size: `100 rows of ${partners} partners × ${TILE.samples} samples`,
         cofire: contender(kernels.scorePartners),
@@ -77,23 +87,33 @@ export default [
   },
   {
     name: "encoding a threshold layer",
-    async prepare({ quick, context }) {
+    usedBy: "learn",
+    async prepare({ quick, context }): Promise<Trial> {
       const [nodes, count] = [4096, quick ? 256 : 2048];
       const { layer, rows } = await planted(nodes, count);
-      const contender = (encode) => ({
+      const contender = (encode: Encode): Contender => ({
         run: () => rows.map(encode),
-        finish: (codes) => concatLists(codes).indices,
+        finish: (codes: Lists[]) => concatLists(codes).indices,
       });
       return {
         size: `${nodes} units and nodes, degree 32, ${count} samples`,
-        cofire: contender(stackEncoder(context, [layer])),
+        cofire: contender(stackEncoder(context, [layer]) as Encode),
         baselines: { "plain JS": contender(greedyEncoder(layer)) },
       };
     },
   },
 ];
 
-function listPartners(misses, length, samples, rates, nodes, bar, counts, pairs) {
+function listPartners(
+  misses: Int32Array,
+  length: number,
+  samples: number,
+  rates: Float32Array,
+  nodes: number,
+  bar: number,
+  counts: Uint16Array,
+  pairs: Int32Array,
+): number {
   for (let i = 0; i < length; i++) if ((misses[i] & 3) === 0) counts[misses[i] >> 2]++;
   let found = 0;
   for (let node = 0; node < nodes; node++) {
@@ -107,7 +127,14 @@ function listPartners(misses, length, samples, rates, nodes, bar, counts, pairs)
   return found;
 }
 
-function maskMismatches(ends, misses, samples, rowOf, words, tile) {
+function maskMismatches(
+  ends: Int32Array,
+  misses: Int32Array,
+  samples: number,
+  rowOf: Uint16Array,
+  words: number,
+  tile: Int32Array,
+): void {
   for (let sample = 0, i = 0; sample < samples; sample++) {
     for (const end = ends[sample]; i < end; i++) {
       const row = rowOf[misses[i] >> 2];
@@ -116,13 +143,23 @@ function maskMismatches(ends, misses, samples, rowOf, words, tile) {
   }
 }
 
-function popcount(word) {
+function popcount(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
-function scorePartners(tile, rows, words, mask, bases, xLogX, hits, seen, scores) {
+function scorePartners(
+  tile: Int32Array,
+  rows: number,
+  words: number,
+  mask: Int32Array,
+  bases: Float32Array,
+  xLogX: Float32Array,
+  hits: Int32Array,
+  seen: Int32Array,
+  scores: Float32Array,
+): void {
   const size = mask.reduce((sum, word) => sum + popcount(word), 0);
   for (let row = 0; row < rows; row++) {
     let on = 0;
@@ -140,7 +177,7 @@ function scorePartners(tile, rows, words, mask, bases, xLogX, hits, seen, scores
 }
 
 /** Votes, then switches units on and off while that lowers the mismatches. It has no error rates to look up. */
-function greedyEncoder({ units, nodes, indptr, indices, weights }) {
+function greedyEncoder({ units, nodes, indptr, indices, weights }: Layer): Encode {
   const parents = transpose(
     { indptr, indices: indices.map((node, i) => (weights[i] > 0 ? node : nodes)) },
     nodes + 1,
@@ -148,7 +185,7 @@ function greedyEncoder({ units, nodes, indptr, indices, weights }) {
   const signs = Int8Array.from(weights);
   const [sums, bits] = [new Int32Array(nodes), new Uint8Array(nodes)];
   const [votes, active] = [new Int32Array(units), new Uint8Array(units)];
-  const mended = (unit, direction) => {
+  const mended = (unit: number, direction: number): number => {
     let count = 0;
     for (let i = indptr[unit]; i < indptr[unit + 1]; i++) {
       const node = indices[i];
@@ -157,11 +194,11 @@ function greedyEncoder({ units, nodes, indptr, indices, weights }) {
     }
     return count;
   };
-  const toggle = (unit, direction) => {
+  const toggle = (unit: number, direction: number): void => {
     for (let i = indptr[unit]; i < indptr[unit + 1]; i++) sums[indices[i]] += direction * signs[i];
     active[unit] ^= 1;
   };
-  const candidates = (ones) => {
+  const candidates = (ones: Int32Array): number[] => {
     let unexplained = 0;
     for (let i = 0; i < ones.length; i++) {
       if (sums[ones[i]] > 0) continue;
@@ -181,7 +218,7 @@ function greedyEncoder({ units, nodes, indptr, indices, weights }) {
     for (let row = 0; row < batch.rows; row++) {
       const ones = batch.indices.subarray(batch.indptr[row], batch.indptr[row + 1]);
       for (let i = 0; i < ones.length; i++) bits[ones[i]] = 1;
-      let code = [];
+      let code: number[] = [];
       for (let before = -1; code.length > before; ) {
         before = code.length;
         for (const unit of candidates(ones)) {

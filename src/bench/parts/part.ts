@@ -1,0 +1,77 @@
+import type { TopLevelSpec } from "vega-lite";
+import { isolated } from "../isolate.js";
+import type { Point, PointFigures } from "../point.js";
+import type { Settings } from "../settings.js";
+
+/** Set where an earlier run has the same measurement. */
+export interface Compared {
+  /** Its wall and processor time, and how many times as fast this run is by the wall. */
+  readonly earlier?: { readonly seconds: number; readonly cpuSeconds?: number; readonly speedUp: number };
+}
+
+export interface PointResult extends Point, PointFigures, Compared {}
+
+export interface Summary {
+  /** What the results come to, in a sentence, if they are enough for one. */
+  readonly finding?: string;
+}
+
+export interface Surroundings {
+  readonly signal?: AbortSignal;
+  readonly withPython: boolean;
+}
+
+export interface Part<Result, Figures extends Summary = Summary> {
+  measure(settings: Settings, surroundings: Surroundings): AsyncGenerator<Result>;
+  /** Both take the results so far, of which there is at least one. */
+  summarize(results: readonly Result[], settings: Settings): Figures;
+  chart(results: readonly Result[], figures: Figures): TopLevelSpec & { title: { text: string } };
+}
+
+const DEGREE = 32;
+
+export async function* measurePoints(
+  points: readonly Point[],
+  { signal }: Surroundings,
+): AsyncGenerator<PointResult> {
+  for (const point of points) yield { ...point, ...(await isolated("point", point, signal)) };
+}
+
+/** The point that the settings describe, with these widths. */
+export function pointOf(
+  widths: readonly number[],
+  settings: Settings,
+  usual: { active: number; samples: (shape: Point["shape"]) => number },
+): Point {
+  const {
+    degree = DEGREE,
+    active = usual.active,
+    wiring,
+    observed,
+    method,
+    threads,
+    drop,
+    flip,
+    noise,
+  } = settings;
+  const [only, ...others] = [degree].flat();
+  const shape = { widths, degree: others.length === 0 ? only : degree, active, wiring, observed };
+  return { shape, samples: settings.samples ?? usual.samples(shape), method, threads, drop, flip, noise };
+}
+
+/** The least-squares slope of ln seconds against ln x, or null unless x varies. */
+export function exponentOf(
+  results: readonly PointResult[],
+  x: (result: PointResult) => number,
+): number | null {
+  const xs = results.map((result) => Math.log(x(result)));
+  if (new Set(xs).size < 2) return null;
+  const centre = xs.reduce((sum, value) => sum + value) / xs.length;
+  const sum = (of: (i: number) => number): number =>
+    xs.reduce((total, value, i) => total + (value - centre) * of(i), 0);
+  return sum((i) => Math.log(results[i].seconds)) / sum((i) => xs[i]);
+}
+
+export function logAxis(field: string, title: string, format?: string): object {
+  return { field, title, type: "quantitative", scale: { type: "log" }, axis: { format } };
+}

@@ -79,9 +79,9 @@ export class Dispatcher<Data, Result> {
         this.#queue.add("job", data, { jobId, removeOnComplete: keep, removeOnFail: keep }),
         signal,
       );
-      const job =
-        (await this.#hasEnded(jobId, signal)) && (await this.ask(this.#queue.getJob(jobId), signal));
-      if (job) return job.returnvalue ? { result: job.returnvalue } : { failure: job.failedReason };
+      const ended = await this.#hasEnded(jobId, signal);
+      const job = ended ? await this.ask(this.#queue.getJob(jobId), signal) : undefined;
+      if (job?.name) return job.returnvalue ? { result: job.returnvalue } : { failure: job.failedReason };
       // What is left of it would keep it from being added again.
       await this.ask(this.#queue.remove(jobId), signal);
     }

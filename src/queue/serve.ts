@@ -20,6 +20,8 @@ export function serveQueue<Data, Result>(
   run: (data: Data) => Promise<Result>,
 ): Worker<Data, Result> {
   const take = async (job: Job<Data, Result>, token?: string): Promise<Result> => {
+    // The server evicted the job and kept its number. Whoever added it sees this end, and adds it again.
+    if (!job.name) throw new bullmq.UnrecoverableError("the job is gone");
     try {
       return await run(job.data);
     } catch {

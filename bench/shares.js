@@ -1,4 +1,4 @@
-// node bench/shares.js [--units 4096] [--active 16] [--count 1500000] [--flip 0] [--workers 1,2]
+// node bench/shares.js [--units 4096] [--active 16] [--count 800000] [--flip 0] [--workers 1,2]
 // One learn with each number of workers, of one thread each: what the shared reading costs every party, per stage.
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { Redis } from "ioredis";
@@ -7,7 +7,7 @@ import { generate, learn, score, simulate } from "../dist/index.js";
 import { Crew } from "../dist/queue/crew.js";
 import { withCluster } from "./cluster.js";
 
-const DEFAULTS = { units: "4096", active: "16", count: "1500000", flip: "0", workers: "1,2" };
+const DEFAULTS = { units: "4096", active: "16", count: "800000", flip: "0", workers: "1,2" };
 const { values } = parseArgs({
   options: Object.fromEntries(
     Object.entries(DEFAULTS).map(([name, text]) => [name, { type: "string", default: text }]),

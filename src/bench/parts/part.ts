@@ -59,13 +59,14 @@ export function pointOf(
   return { shape, samples: settings.samples ?? usual.samples(shape), method, threads, drop, flip, noise };
 }
 
-/** The least-squares slope of ln seconds against ln x, or null unless x varies. */
+/** The least-squares slope of ln seconds against ln x, or null if x does not even double. */
 export function exponentOf(
   results: readonly PointResult[],
   x: (result: PointResult) => number,
 ): number | null {
-  const xs = results.map((result) => Math.log(x(result)));
-  if (new Set(xs).size < 2) return null;
+  const sizes = results.map(x);
+  if (Math.max(...sizes) < 2 * Math.min(...sizes)) return null;
+  const xs = sizes.map(Math.log);
   const centre = xs.reduce((sum, value) => sum + value) / xs.length;
   const sum = (of: (i: number) => number): number =>
     xs.reduce((total, value, i) => total + (value - centre) * of(i), 0);

@@ -20,6 +20,7 @@ export interface DispatchOptions {
   readonly advice: string;
   /** For how long the result of a job stays on the server if no one comes for it. */
   readonly keepSeconds: number;
+  readonly roundMilliseconds?: number;
   readonly onWarning?: (message: string) => void;
 }
 
@@ -130,7 +131,9 @@ export class Dispatcher<Data, Result> {
 
   async #watch(): Promise<never> {
     for (let lonelyRounds = 0; ; ) {
-      await sleep(ROUND.milliseconds, undefined, { signal: this.#lost.signal });
+      await sleep(this.options.roundMilliseconds ?? ROUND.milliseconds, undefined, {
+        signal: this.#lost.signal,
+      });
       for (const wake of [...this.#waiting.values()].slice(0, ROUND.jobs)) wake();
       await this.#countThreads();
       lonelyRounds = this.threads === 0 && this.#waiting.size > 0 ? lonelyRounds + 1 : 0;

@@ -11,11 +11,16 @@ import { noRedis, PASSWORD, startRedis } from "./support.js";
 const NEVER = new AbortController().signal;
 
 /** A server with one job waiting on it, and a way to start a worker that doubles numbers. */
-async function oneJob({ onTestFinished }, ...settings) {
+async function oneJob({ onTestFinished }, { settings = [], roundMilliseconds = 100 } = {}) {
   const server = await startRedis(...settings);
   const admin = new Redis(server.url).on("error", () => {});
   const warnings = [];
-  const options = { advice: "try again", keepSeconds: 60, onWarning: (line) => warnings.push(line) };
+  const options = {
+    advice: "try again",
+    keepSeconds: 60,
+    roundMilliseconds,
+    onWarning: (line) => warnings.push(line),
+  };
   const dispatcher = await Dispatcher.open(server.url, "q", options);
   const cleanUps = [() => dispatcher.close()];
   onTestFinished(async () => {
@@ -59,15 +64,18 @@ describe.skipIf(noRedis).concurrent("a job comes to its end", () => {
   });
 
   test("on a server that closes idle connections", async (context) => {
-    const { admin, ending, hire } = await oneJob(context, "--timeout", "1");
-    await new Promise((resolve) => admin.once("close", resolve));
+    const { dispatcher, ending, hire } = await oneJob(context, {
+      settings: ["--timeout", "1"],
+      roundMilliseconds: 60_000,
+    });
+    await new Promise((resolve) => dispatcher.server.connection.once("close", resolve));
     await hire();
     expect(await ending).toEqual({ result: 42 });
   });
 
   test("or fails, if the server loses it every time", async (context) => {
     const { admin, ending } = await oneJob(context);
-    const timer = setInterval(() => admin.flushall(), 50);
+    const timer = setInterval(() => admin.flushall(), 20);
     const failure = await ending.finally(() => clearInterval(timer));
     expect(failure.message).toMatch(/keeps losing jobs.*noeviction.*try again$/);
   });

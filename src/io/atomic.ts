@@ -1,10 +1,11 @@
 import { createWriteStream } from "node:fs";
-import { chmod, mkdtemp, realpath, rename, rm, stat } from "node:fs/promises";
+import { chmod, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { badInput } from "../errors.js";
 import { badOption } from "../options.js";
 import { fileError } from "./bytes.js";
+import { makeScratch } from "./scratch.js";
 
 export type Content =
   string | Uint8Array | Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>;
@@ -25,7 +26,7 @@ export async function writeAtomically(
   if (existing?.isFile() === false) throw badInput(path, "is a device or a pipe, not a file");
   // A link keeps pointing to the file, and the rename stays within one file system.
   const target = existing ? await realpath(path) : path;
-  const scratch = await mkdtemp(join(dirname(target), ".cofire-")).catch((error) =>
+  const scratch = await makeScratch(dirname(target)).catch((error) =>
     Promise.reject(fileError(path, error, "written")),
   );
   const draft = join(scratch, "draft");

@@ -58,6 +58,8 @@ const MAX_DEPTH = 64;
 const MAX_SOFT_UNITS = 2 ** 13;
 /** Learning makes many passes, so a far smaller table than for one pass is worth a worker. */
 const PASSES = 64;
+/** What a threshold layer takes on one thread before any sample. Its own estimate comes after its first tables. */
+const LEAST_BYTES_PER_NODE = 750;
 
 const IDLE_CREW =
   "the workers had no share in this run: they take only the later stages of a threshold layer, and none was left";
@@ -66,9 +68,12 @@ function saving(learner: FitLayer): FitLayer {
   return (samples, settings) => settings.checkpoint.once(() => learner(samples, settings));
 }
 
-const fitLayer = saving((samples, settings) =>
-  (samples.kind === "binary" ? fitThresholdLayer : fitLinearLayer)(samples, settings),
-);
+const fitLayer = saving((samples, settings) => {
+  const { kind, columns, name } = samples;
+  if (kind === "real") return fitLinearLayer(samples, settings);
+  settings.job.requireMemory(LEAST_BYTES_PER_NODE * columns, `learning ${columns} nodes from ${name}`);
+  return fitThresholdLayer(samples, settings);
+});
 
 function learnerFor(samples: Samples, options: LearnOptions, depth: number): FitLayer {
   const { exact, units } = options;

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { createEngine, learn, readSamples } from "../../src/index.js";
 import { damaged, expectRefusal, matrices, read, readOrRefused, readText, transposeOf } from "./support.js";
 
 const file = (kind, ...lines) => [`%%MatrixMarket matrix ${kind}`, "% a comment", ...lines].join("\n");
@@ -66,4 +67,13 @@ test("damage never causes a crash", async () => {
     fc.asyncProperty(damaged(bytes), (text) => readOrRefused(read(text)).then(() => {})),
     { numRuns: 150 },
   );
+});
+
+test("a few cells in 2²⁶ columns are refused a learner before any table is made for them", async () => {
+  const text = `%%MatrixMarket matrix coordinate pattern general\n3 ${2 ** 26} 1\n1 1\n`;
+  const samples = await readSamples(Buffer.from(text));
+  const before = process.memoryUsage().arrayBuffers;
+  const engine = createEngine({ maxMemory: 2 ** 33 });
+  await expectRefusal(learn(samples, { engine }), /learning 67108864 nodes/, "TOO_LARGE");
+  expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(2 ** 26);
 });

@@ -7,7 +7,7 @@ export * from "./io/index.js";
 export { type Learned, type LearnOptions, learn, type Report } from "./learn/learn.js";
 export type { Batch, DenseBatch, SparseBatch } from "./matrix/batch.js";
 export type { Samples } from "./matrix/samples.js";
-export { type EncodeOptions, encode } from "./net/encode/encode.js";
+export type { EncodeOptions } from "./net/encode/encode.js";
 export * from "./net/index.js";
 export * from "./stats/index.js";
 export * from "./stats/moments/index.js";

@@ -23,6 +23,8 @@ export interface Evaluation {
   readonly bound: boolean;
   /** Each sample's own log-likelihood. The lowest are the most unusual. */
   readonly perSample: Float64Array;
+  /** The names that go with `perSample`, if the samples have any. */
+  readonly sampleNames?: readonly string[];
   /** The names that the net has never seen. They count toward nothing. */
   readonly unknown: readonly string[];
 }
@@ -56,16 +58,18 @@ export async function evaluate(
   options: EvaluateOptions = {},
 ): Promise<Evaluation> {
   const steps = checkInteger("steps", options.steps ?? STEPS.usual, 1, STEPS.most);
-  const { job, portions, rows, unknown } = await pose(net, input, options);
+  const { job, portions, rows, names, unknown } = await pose(net, input, options);
   if (rows === 0) throw badInput("samples", "has no rows");
   job.requireMemory(Float64Array.BYTES_PER_ELEMENT * rows, `a figure for each of ${rows} samples`);
   const perSample = new Float64Array(rows);
   const counts = new Map<number, number>();
   const inputs = portions.map((portion) => ({ ...portion, steps }));
+  const sampleNames: string[] = [];
   let done = 0;
   for await (const { values, ones } of job.stream(evaluateTask, inputs, "evaluate")) {
     perSample.set(values, done);
     done += values.length;
+    while (names && sampleNames.length < done) sampleNames.push(names.at(sampleNames.length) as string);
     for (const node of ones) counts.set(node, (counts.get(node) ?? 0) + 1);
   }
   return {
@@ -73,6 +77,7 @@ export async function evaluate(
     independent: [...counts.values()].reduce((sum, count) => sum - entropy(count, rows), 0) / rows,
     bound: net.layers[0].units > 0,
     perSample,
+    ...(names && { sampleNames }),
     unknown,
   };
 }

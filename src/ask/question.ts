@@ -5,10 +5,11 @@ import type { Context } from "../engine/task.js";
 import { badInput } from "../errors.js";
 import { BATCH_ROWS, toSparse } from "../matrix/batch.js";
 import { rowOf } from "../matrix/lists.js";
-import type { Samples } from "../matrix/samples.js";
+import { type NameList, type Samples, sampleNamesOf } from "../matrix/samples.js";
 import { checkNet } from "../net/layers.js";
 import type { Net } from "../net/net.js";
 import { type ApplyOptions, apportion, keptTables, openPortion, type Portion } from "../net/ready.js";
+import { warnOfAbsent } from "./absent.js";
 import { type Basket, resolve } from "./basket.js";
 import { logisticOracle } from "./logistic.js";
 import type { Oracle } from "./oracle.js";
@@ -18,6 +19,7 @@ export interface Question {
   readonly job: Job;
   readonly portions: readonly Portion[];
   readonly rows: number;
+  readonly names?: NameList;
   /** The names in the input that the net has never seen. */
   readonly unknown: string[];
 }
@@ -31,7 +33,9 @@ export async function pose(net: Net, input: Samples | Basket, options: ApplyOpti
     );
   }
   const { samples, unknown } = resolve(net, input, options.onWarning);
-  return { ...(await apportion(net, samples, options)), rows: samples.rows, unknown };
+  const work = await apportion(net, samples, options);
+  warnOfAbsent(net, samples, options.onWarning);
+  return { ...work, rows: samples.rows, names: sampleNamesOf(samples), unknown };
 }
 
 /** Calls `visit` for each sample of a portion, in order. */

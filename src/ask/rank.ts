@@ -1,7 +1,7 @@
 /* `suggest` and `audit` rank cells by one figure: the chance that the node is on, given the rest of its sample. */
 
 import { type Context, defineTask } from "../engine/task.js";
-import type { Samples } from "../matrix/samples.js";
+import type { NameList, Samples } from "../matrix/samples.js";
 import type { Net } from "../net/net.js";
 import type { ApplyOptions, Portion } from "../net/ready.js";
 import { checkInteger } from "../options.js";
@@ -17,6 +17,8 @@ export interface RankOptions extends ApplyOptions {
 export interface Cell {
   /** The sample's number, from 0. */
   readonly sample: number;
+  /** Its name, if the samples have names. */
+  readonly sampleName?: string;
   /** The node's name or, in a net without names, its number. */
   readonly node: string | number;
   /** The chance that the node is on, given the rest of its sample. */
@@ -69,8 +71,13 @@ export const auditTask = defineTask("ask.audit", (input: RankInput, context: Con
   return best.items;
 });
 
-function named({ labels }: Net, cell: Numbered): Cell {
-  return labels === undefined ? cell : { ...cell, node: labels[cell.node] };
+function named({ labels }: Net, names: NameList | undefined, { sample, node, probability }: Numbered): Cell {
+  return {
+    sample,
+    ...(names && { sampleName: names.at(sample) }),
+    node: labels?.[node] ?? node,
+    probability,
+  };
 }
 
 /**
@@ -86,13 +93,13 @@ export async function suggest(
   options: RankOptions = {},
 ): Promise<Ranking> {
   const top = checkInteger("top", options.top ?? DEFAULT_TOP.suggest, 1);
-  const { job, portions, rows, unknown } = await pose(net, input, options);
+  const { job, portions, rows, names, unknown } = await pose(net, input, options);
   const count = rows * Math.min(top, net.layers[0].nodes);
   job.requireMemory(BYTES_PER_CELL * count, `a list of ${count} suggestions`);
   const cells: Cell[] = [];
   const inputs = portions.map((portion) => ({ ...portion, top }));
   for await (const part of job.stream(suggestTask, inputs, "suggest")) {
-    for (const cell of part) cells.push(named(net, cell));
+    for (const cell of part) cells.push(named(net, names, cell));
   }
   return { cells, unknown };
 }
@@ -105,9 +112,9 @@ export async function suggest(
  */
 export async function audit(net: Net, input: Samples | Basket, options: RankOptions = {}): Promise<Ranking> {
   const top = checkInteger("top", options.top ?? DEFAULT_TOP.audit, 1);
-  const { job, portions, unknown } = await pose(net, input, options);
+  const { job, portions, names, unknown } = await pose(net, input, options);
   const best = new Best(top, oddestFirst);
   const inputs = portions.map((portion) => ({ ...portion, top }));
   for await (const part of job.stream(auditTask, inputs, "audit")) for (const cell of part) best.add(cell);
-  return { cells: best.items.map((cell) => named(net, cell)), unknown };
+  return { cells: best.items.map((cell) => named(net, names, cell)), unknown };
 }

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 
-export const SAMPLES_HELP = ".npy, SciPy .npz, Matrix Market or text, gzipped or not; - for standard input";
+export const SAMPLES_HELP =
+  ".npy, SciPy .npz, Matrix Market, Parquet, JSON Lines or text, gzipped or not; - for standard input";
 
 /** Reads 5000, 5_000, 5e3 or 0.5. The library checks the range. */
 export function parseNumber(text: string): number {
@@ -31,20 +32,6 @@ export function layerFlag(): Option {
     "--layer <index>",
     "the layer of the codes, where 0 feeds the observed nodes (default: the top)",
   ).argParser(parseNumber);
-}
-
-/** Adds the flags that say how to read a file of samples. They carry the names of `readSamples`' options. */
-export function withReadFlags(command: Command): Command {
-  return command
-    .addOption(
-      choice("--layout <kind>", "what a line of text holds (default: matrix)", [
-        "matrix",
-        "baskets",
-        "pairs",
-      ]),
-    )
-    .option("--transpose", "the file has a column per sample")
-    .option("--binarize <threshold>", "read values above this as 1, and the others as 0", parseNumber);
 }
 
 /** Adds the flags that corrupt drawn samples. They carry the names of `simulate`'s options. */

@@ -44,6 +44,11 @@ export function checkTableOutput(path: string, ...others: (string | undefined)[]
     throw badInput(path, "is written as CSV, so end its name in .csv");
 }
 
+/** Of the formats for samples, only CSV has a place for their names. */
+export function checkNamesOutput(path: string): void {
+  if (extname(path).toLowerCase() !== ".csv") throw badInput(path, "--sample-names needs a .csv file");
+}
+
 function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }

@@ -26,6 +26,10 @@ export class DenseRows {
     return this.#rows;
   }
 
+  get bytes(): number {
+    return this.#storedBytes;
+  }
+
   /** Adds a row. The caller fills all of it with finite values before the next call. */
   next(): Float32Array {
     const { columns } = this.about;

@@ -15,13 +15,20 @@ export type Source = string | URL | Uint8Array | ArrayBuffer | AsyncIterable<Uin
 /** An open source, with any gzip taken off. It is read once, through `chunks` or `bytes`. */
 export interface Input {
   readonly name: string;
-  readonly format: "npy" | "zip" | "text";
+  readonly format: "npy" | "zip" | "parquet" | "text";
   readonly chunks: AsyncIterable<Uint8Array>;
   /** The whole content, left where it is if that is a plain file. */
   bytes(): Promise<Bytes>;
 }
 
 const MAGIC_BYTES = 6;
+/** The first bytes of formats that are not read, and what to tell their user. */
+const OTHER_FORMATS: Readonly<Record<string, string>> = {
+  "\x89HDF":
+    "is an HDF5 file (.h5, .h5ad or .loom), which is not read; save its matrix with scipy.sparse.save_npz",
+  "\xd0\xcf\x11\xe0": "is an Excel workbook or another Office file, which is not read; save the sheet as CSV",
+  ARROW1: "is an Arrow or Feather file, which is not read; save it as Parquet",
+};
 /** The slowest parser, that of quoted text, takes a few milliseconds for this much. */
 const STEP_BYTES = 2 ** 14;
 
@@ -93,6 +100,10 @@ function formatOf(name: string, head: Buffer): Input["format"] | "gzip" {
   const magic = head.toString("latin1", 0, MAGIC_BYTES);
   if (magic.startsWith("\x1f\x8b")) return "gzip";
   if (magic.startsWith("PK\x03\x04") || magic.startsWith("PK\x05\x06")) return "zip";
+  // A header of text may begin with PAR1 too, but not with the 0x15 that opens Parquet's first record.
+  if (magic.startsWith("PAR1\x15")) return "parquet";
+  const other = Object.keys(OTHER_FORMATS).find((start) => magic.startsWith(start));
+  if (other !== undefined) throw badInput(name, OTHER_FORMATS[other]);
   return "\x93NUMPY".startsWith(magic) ? "npy" : "text";
 }
 

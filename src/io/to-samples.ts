@@ -2,7 +2,7 @@ import { Job, type RunOptions } from "../engine/job.js";
 import { badInput } from "../errors.js";
 import { BATCH_ROWS } from "../matrix/batch.js";
 import { SamplesBuilder } from "../matrix/memory.js";
-import type { Samples } from "../matrix/samples.js";
+import { type Samples, withSampleNames } from "../matrix/samples.js";
 import { badOption, checkInteger } from "../options.js";
 import { abortable } from "./abortable.js";
 import { badValue, checkLabels, checkShape } from "./checks.js";
@@ -32,6 +32,8 @@ export type SampleData = Iterable<Cells> | AsyncIterable<Cells> | FlatMatrix | C
 export interface ToSamplesOptions extends RunOptions {
   /** A distinct name for each column. */
   labels?: readonly string[];
+  /** A name for each row. */
+  sampleNames?: readonly string[];
 }
 
 const NAME = "samples";
@@ -45,7 +47,15 @@ const NAME = "samples";
  * await toSamples({ indptr: [0, 2, 4], indices: [0, 2, 1, 2], columns: 3 });
  */
 export async function toSamples(data: SampleData, options: ToSamplesOptions = {}): Promise<Samples> {
-  const job = new Job(options);
+  const samples = await fromData(new Job(options), data, options);
+  const { sampleNames } = options;
+  return withSampleNames(
+    samples,
+    sampleNames === undefined ? undefined : [...checkSampleNames(samples, sampleNames)],
+  );
+}
+
+function fromData(job: Job, data: SampleData, options: ToSamplesOptions): Promise<Samples> {
   const { labels } = options;
   if (typeof data === "object" && data !== null) {
     if (Symbol.iterator in data) return fromRows(job, data, labels);
@@ -122,6 +132,13 @@ function about(columns: number, labels: Labels): Pick<Samples, "name" | "columns
   }
   if (labels.length !== columns) throw badInput(NAME, `has ${columns} columns, but ${labels.length} labels`);
   return { name: NAME, columns, labels: checkLabels(NAME, [...labels]) };
+}
+
+function checkSampleNames({ name, rows }: Samples, names: readonly string[]): readonly string[] {
+  if (!Array.isArray(names) || names.some((sample) => typeof sample !== "string"))
+    throw badOption("sampleNames", "an array of strings", names);
+  if (names.length !== rows) throw badInput(name, `has ${rows} rows, but ${names.length} sample names`);
+  return names;
 }
 
 function isList(value: unknown): boolean {

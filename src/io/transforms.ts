@@ -4,7 +4,7 @@ import type { Context } from "../engine/task.js";
 import { binaryBatch, toSparse } from "../matrix/batch.js";
 import { ListsBuilder } from "../matrix/lists.js";
 import { originOf, type ReadBatch, type Reader, type Samples } from "../matrix/samples.js";
-import { checkColumns, checkLabels } from "./checks.js";
+import { checkColumns } from "./checks.js";
 import { Entries } from "./entries.js";
 
 export const binarizedReader: Reader<{ source: Samples; threshold: number }, Context> = {
@@ -33,15 +33,14 @@ export function binarized(source: Samples, threshold: number): Samples {
   return { ...source, kind: "binary", origin };
 }
 
-/** A copy with a row per column of `source`. The names of its rows, if any, become the labels. */
+/** A copy with a row per column of `source`, and these `labels` for what were its rows. */
 export async function transposed(
   source: Samples,
-  rowNames: readonly string[] | undefined,
+  labels: readonly string[] | undefined,
   options: RunOptions,
 ): Promise<Samples> {
   const { name } = source;
   checkColumns(name, source.rows);
-  const labels = rowNames && checkLabels(name, rowNames);
   const job = jobOver(source, options);
   const entries = new Entries(job, name, "add");
   let column = 0;

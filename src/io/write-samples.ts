@@ -5,16 +5,25 @@ import { jobOver, streamBatches } from "../engine/batches.js";
 import type { Job, RunOptions } from "../engine/job.js";
 import { badInput } from "../errors.js";
 import { type Batch, toDense, toSparse } from "../matrix/batch.js";
-import type { Samples } from "../matrix/samples.js";
-import { badOption } from "../options.js";
+import { type NameList, type Samples, sampleNamesOf } from "../matrix/samples.js";
+import { badOption, checkFlag } from "../options.js";
 import { writeAtomically } from "./atomic.js";
-import { shortFloat, toCsv } from "./csv.js";
+import { type CsvRow, shortFloat, toCsv } from "./csv.js";
 import { bytesOf, npyHeader } from "./numpy/npy.js";
 import type { NamedArray } from "./numpy/write-npz.js";
 
 type Writer = (job: Job, samples: Samples, scratch: string) => AsyncIterable<Uint8Array | string>;
 
-const WRITERS: Readonly<Record<string, Writer>> = { ".npz": csrFile, ".npy": npyFile, ".csv": csvFile };
+export interface WriteOptions extends RunOptions {
+  /** In CSV, begins each line with its sample's name, or with its number from 0 if it has none. */
+  sampleNames?: boolean;
+}
+
+const WRITERS: Readonly<Record<string, Writer>> = {
+  ".npz": csrFile,
+  ".npy": npyFile,
+  ".csv": (job, samples) => csvFile(job, samples),
+};
 const SPOOL_BYTES = 2 ** 20;
 const MAX_INT32 = 2 ** 31 - 1;
 
@@ -25,13 +34,22 @@ const MAX_INT32 = 2 ** 31 - 1;
  * @example
  * await writeSamples(await encode(net, samples), "codes.npz");
  */
-export async function writeSamples(samples: Samples, path: string, options: RunOptions = {}): Promise<void> {
+export async function writeSamples(
+  samples: Samples,
+  path: string,
+  options: WriteOptions = {},
+): Promise<void> {
   if (samples?.origin === undefined) throw badOption("samples", "from readSamples or toSamples", samples);
   if (typeof path !== "string") throw badOption("path", "a file's path", path);
   const writer = WRITERS[extname(path).toLowerCase()];
   if (writer === undefined)
     throw badInput(path, "the name must end in .npz, .npy or .csv, which picks the format");
   const job = jobOver(samples, options);
+  if (checkFlag("sampleNames", options.sampleNames)) {
+    if (writer !== WRITERS[".csv"]) throw badInput(path, "only a .csv file can hold the samples' names");
+    const names = sampleNamesOf(samples) ?? { length: samples.rows, at: String };
+    return writeAtomically(path, csvFile(job, samples, names), options.signal);
+  }
   await writeAtomically(path, (scratch) => writer(job, samples, scratch), options.signal);
 }
 
@@ -41,15 +59,21 @@ async function* npyFile(job: Job, samples: Samples): AsyncGenerator<Uint8Array> 
   for await (const row of denseRows(job, samples)) yield bytesOf(binary ? new Uint8Array(row) : row);
 }
 
-async function* csvFile(job: Job, samples: Samples): AsyncGenerator<string> {
+async function* csvFile(job: Job, samples: Samples, names?: NameList): AsyncGenerator<string> {
   const { labels, columns } = samples;
-  // The quotes tell a header of numbers from a row.
-  if (labels !== undefined) yield await toCsv([labels], true);
+  // The quotes tell a header of numbers from a row, and a numbered sample from a value.
+  const headings = labels ?? (names && Array.from({ length: columns }, (_, column) => String(column)));
+  if (headings !== undefined) yield await toCsv([names ? ["sample", ...headings] : headings], true);
+  let row = 0;
   for await (const cells of denseRows(job, samples)) {
+    const rows: CsvRow[] = [];
     let text = "";
-    for (let i = 0; i < cells.length; i++)
-      text += shortFloat(cells[i]) + ((i + 1) % columns === 0 ? "\n" : ",");
-    yield text;
+    for (let start = 0; start < cells.length; start += columns) {
+      const values = Array.from(cells.subarray(start, start + columns), shortFloat);
+      if (names) rows.push([names.at(row++) as string, ...values]);
+      else text += `${values.join()}\n`;
+    }
+    yield names ? await toCsv(rows, true) : text;
   }
 }
 

@@ -12,6 +12,10 @@ export interface Samples {
   readonly kind: "binary" | "real";
   /** The columns' names, where the data has any. */
   readonly labels?: readonly string[];
+  /** The rows' names, where the data has any. They need not differ. */
+  readonly sampleNames?: readonly string[];
+  /** Set where the columns are just the items that occur, as in baskets. Not part of the public API. */
+  readonly listed?: true;
   /** What error messages call these samples: a file's path, or a word. */
   readonly name: string;
   /** Where the batches come from. Not part of the public API. */
@@ -43,4 +47,29 @@ export function countBatches(samples: Pick<Samples, "rows">): number {
 
 export function rowsInBatch(samples: Pick<Samples, "rows">, index: number): number {
   return Math.min(BATCH_ROWS, samples.rows - index * BATCH_ROWS);
+}
+
+/** An array of names, or anything that can give them one at a time. */
+export type NameList = Pick<readonly string[], "length" | "at">;
+
+const nameLists = new WeakMap<Samples, NameList>();
+
+/**
+ * The samples with a name for each. `sampleNames` is not enumerable, so that no task is sent a copy, and its
+ * strings are made only if it is read.
+ */
+export function withSampleNames(samples: Samples, names: NameList | undefined): Samples {
+  if (names === undefined) return samples;
+  let strings: readonly string[] | undefined;
+  const named = Object.defineProperty({ ...samples }, "sampleNames", {
+    enumerable: false,
+    get: () => (strings ??= Array.from({ length: names.length }, (_, row) => names.at(row) as string)),
+  });
+  nameLists.set(named, names);
+  return named;
+}
+
+/** `sampleNames`, without the cost of a string for every sample. */
+export function sampleNamesOf(samples: Samples): NameList | undefined {
+  return nameLists.get(samples) ?? samples.sampleNames;
 }

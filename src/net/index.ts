@@ -1,4 +1,4 @@
-export { type DecodeOptions, decode } from "./decode.js";
+export type { DecodeOptions } from "./decode.js";
 export { type GenerateOptions, generate } from "./generate.js";
 export type { Activation, Layer, Net } from "./net.js";
 export type { LayerReport, NetReport, Verdict } from "./report.js";

@@ -26,6 +26,29 @@ export async function read(source, options = {}) {
   return { rows: await rowsOf(samples), labels: samples.labels, kind: samples.kind, warnings };
 }
 
+/** A table as its users think of it: per sample's name or number, its items and their values. */
+export async function cellsOf(source, options = {}) {
+  const warnings = [];
+  const bytes = typeof source === "string" ? Buffer.from(source) : source;
+  const samples = await readSamples(bytes, { ...options, onWarning: (message) => warnings.push(message) });
+  const { labels, sampleNames } = samples;
+  const lines = (await rowsOf(samples)).map((row, i) => {
+    const items = row.flatMap((value, column) =>
+      value === 0 ? [] : `${labels?.[column] ?? column}${value === 1 ? "" : `=${value}`}`,
+    );
+    return `${sampleNames?.[i] ?? i}:${items.join()}`;
+  });
+  return { cells: lines.join(" "), warnings };
+}
+
+/** Asserts what `cellsOf` gives, and that there is a warning for each pattern and no other. */
+export async function expectCells(source, options, cells, ...warnings) {
+  expect(await cellsOf(source, options)).toEqual({
+    cells,
+    warnings: warnings.map((warning) => expect.stringMatching(warning)),
+  });
+}
+
 export const readText = (text, options = {}) => read(Buffer.from(text), options);
 
 export async function expectRefusal(promise, message, code = "BAD_INPUT") {

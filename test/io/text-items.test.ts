@@ -8,7 +8,7 @@ const pairs = (text) => readText(text, { layout: "pairs" });
 const itemsOf = ({ rows, labels }) => rows.map((row) => labels.filter((_, column) => row[column] === 1));
 
 test("baskets drop empty fields and count repeats once", async () => {
-  expect(await baskets('whole milk,,tea,tea\n\n12" pizza\n"salt, fine", tea \n')).toEqual({
+  expect(await baskets('whole milk,,tea,tea\n12" pizza\n"salt, fine", tea \n')).toEqual({
     labels: ['12" pizza', "salt, fine", "tea", "whole milk"],
     rows: [
       [0, 0, 1, 1],

@@ -102,7 +102,6 @@ test.each([
   ["1\t1,234\n0\t2\n", /"1,234", which is ambiguous/],
   ["1,5;1.234\n0;2\n", /"1.234", which is ambiguous/],
   ["1,1e99\n", /too large/],
-  ["a,b,a\n1,0,1\n", /two columns named "a"/],
   ["a,b\n1,0,1\n1,1,1\n", /2 names, but line 2 has 3 cells/],
   ["a,b,c\n", /no numbers/],
   ['a,"b\n1,0\n', /line 1 opens a quote/],

@@ -3,7 +3,8 @@ import { badInput } from "../../errors.js";
 import type { ReadOptions } from "../../io/index.js";
 import type { Cofiring, CofiringOptions } from "../../stats/cofiring.js";
 import { csvCells } from "../csv.js";
-import { parseNumber, SAMPLES_HELP, withReadFlags } from "../flags.js";
+import { parseNumber, SAMPLES_HELP } from "../flags.js";
+import { withReadFlags } from "../read-flags.js";
 import { action, type Result, type Session } from "../session.js";
 
 export const countCommand: Command = withReadFlags(new Command("count"))

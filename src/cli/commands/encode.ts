@@ -1,11 +1,11 @@
 import { Command } from "commander";
-import type { ReadOptions } from "../../io/index.js";
-import { layerFlag, outputFlag, SAMPLES_HELP, withReadFlags } from "../flags.js";
-import { checkSamplesOutput } from "../outputs.js";
+import { layerFlag, outputFlag, SAMPLES_HELP } from "../flags.js";
+import { checkNamesOutput, checkSamplesOutput } from "../outputs.js";
+import { type ReadFlags, sampleNamesFlag, withReadFlags } from "../read-flags.js";
 import { writtenRows } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
-type Flags = ReadOptions & { output: string; layer?: number; probabilities?: boolean };
+type Flags = ReadFlags & { output: string; layer?: number; sampleNames?: boolean; probabilities?: boolean };
 
 export const encodeCommand: Command = withReadFlags(new Command("encode"))
   .description("find the units that are on in each sample")
@@ -13,6 +13,7 @@ export const encodeCommand: Command = withReadFlags(new Command("encode"))
   .argument("<samples>", SAMPLES_HELP)
   .addOption(layerFlag())
   .option("--probabilities", "write each unit's chance of being on")
+  .addOption(sampleNamesFlag())
   .addOption(outputFlag("the codes to write (.npz, .npy or .csv)"))
   .action(action(encodeFile));
 
@@ -22,12 +23,13 @@ async function encodeFile(
   netPath: string,
   samplesPath: string,
 ): Promise<Result> {
-  checkSamplesOutput(flags.output, netPath, samplesPath);
+  checkSamplesOutput(flags.output, netPath, samplesPath, flags.labels);
+  if (flags.sampleNames) checkNamesOutput(flags.output);
   const { loadNet, readSamples, writeSamples } = await import("../../io/index.js");
-  const { encode } = await import("../../net/encode/encode.js");
+  const { encode } = await import("../../ask/codes.js");
   const net = await loadNet(netPath, run);
   const samples = await readSamples(samplesPath, { ...flags, ...run });
   const codes = await encode(net, samples, { ...flags, ...run });
-  await writing(writeSamples(codes, flags.output, run));
+  await writing(writeSamples(codes, flags.output, { ...run, sampleNames: flags.sampleNames }));
   return writtenRows(codes, flags.output);
 }

@@ -1,6 +1,5 @@
 import { Command } from "commander";
 import { CofireError, formatBytes } from "../../errors.js";
-import type { ReadOptions } from "../../io/index.js";
 import type { Learned, LearnOptions } from "../../learn/learn.js";
 import type { Samples } from "../../matrix/samples.js";
 import type { SimulateOptions } from "../../net/simulate.js";
@@ -13,14 +12,14 @@ import {
   SAMPLES_HELP,
   seedFlag,
   withNoiseFlags,
-  withReadFlags,
 } from "../flags.js";
 import { counted, rough } from "../format.js";
 import { checkModelOutput } from "../outputs.js";
+import { READ_OPTIONS, type ReadFlags, withReadFlags } from "../read-flags.js";
 import { reportLines, verdictLines } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
-interface Flags extends LearnOptions, ReadOptions, SimulateOptions, LayerwiseOptions {
+interface Flags extends LearnOptions, ReadFlags, SimulateOptions, LayerwiseOptions {
   output: string;
   method?: "default" | "paper";
   exact?: boolean;
@@ -63,7 +62,7 @@ export const learnCommand: Command = withNoiseFlags(
 async function learnNet(session: Session, flags: Flags, path?: string): Promise<Result> {
   const { run, writing } = session;
   const { output } = flags;
-  checkModelOutput(output, path, flags.simulate);
+  checkModelOutput(output, path, flags.simulate, flags.labels);
   const learn = await chooseLearner(flags);
   const samples = await openSamples(session, flags, path);
   const { saveNet } = await import("../../io/index.js");
@@ -101,7 +100,7 @@ async function openSamples({ run }: Session, flags: Flags, path?: string): Promi
     return readSamples(path, { ...flags, ...run });
   }
   if (path === undefined && flags.simulate !== undefined) {
-    refuse(flags, ["layout", "transpose", "binarize"], "is for a file of samples, not for --simulate");
+    refuse(flags, READ_OPTIONS, "is for a file of samples, not for --simulate");
     const { simulate } = await import("../../net/simulate.js");
     return simulate(await loadNet(flags.simulate, run), flags);
   }
@@ -110,5 +109,5 @@ async function openSamples({ run }: Session, flags: Flags, path?: string): Promi
 
 function refuse(flags: Flags, names: readonly (keyof Flags)[], reason: string): void {
   const given = names.find((name) => flags[name] !== undefined);
-  if (given !== undefined) throw new CofireError("BAD_OPTION", `--${given} ${reason}`);
+  if (given !== undefined) throw new CofireError("BAD_OPTION", `${given} ${reason}`);
 }

@@ -2,7 +2,8 @@ import { Command } from "commander";
 import type { Cell, RankOptions } from "../../ask/rank.js";
 import type { ReadOptions } from "../../io/index.js";
 import { csvCells } from "../csv.js";
-import { parseNumber, SAMPLES_HELP, withReadFlags } from "../flags.js";
+import { parseNumber, SAMPLES_HELP } from "../flags.js";
+import { withReadFlags } from "../read-flags.js";
 import { action, type Result, type Session } from "../session.js";
 
 /** The chances are estimates, good to a digit or two. More digits only keep their order plain. */
@@ -20,11 +21,13 @@ function rankCommand(name: "suggest" | "audit", description: string, top: string
     const net = await loadNet(netPath, run);
     const options = { ...flags, ...run };
     const { cells } = await library[name](net, await readSamples(samplesPath, options), options);
-    const { labels = [] } = net;
-    const texts = await csvCells(labels);
+    const names = [...new Set(cells.flatMap(({ sampleName, node }) => [sampleName, node]))].filter(
+      (text) => typeof text === "string",
+    );
+    const texts = await csvCells(names);
     return {
       json: cells.values(),
-      lines: linesOf(cells, new Map(labels.map((label, node) => [label, texts[node]]))),
+      lines: linesOf(cells, new Map(names.map((text, i) => [text, texts[i]]))),
     };
   }
   return withReadFlags(new Command(name))
@@ -37,8 +40,9 @@ function rankCommand(name: "suggest" | "audit", description: string, top: string
 
 function* linesOf(cells: readonly Cell[], texts: ReadonlyMap<Cell["node"], string>): Generator<string> {
   yield "sample,node,probability";
-  for (const { sample, node, probability } of cells) {
-    yield `${sample},${texts.get(node) ?? node},${Number(probability.toPrecision(DIGITS))}`;
+  for (const { sample, sampleName, node, probability } of cells) {
+    const who = sampleName === undefined ? sample : texts.get(sampleName);
+    yield `${who},${texts.get(node) ?? node},${Number(probability.toPrecision(DIGITS))}`;
   }
 }
 

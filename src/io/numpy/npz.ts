@@ -11,6 +11,8 @@ export interface Npz {
   readonly name: string;
   /** The arrays' names, without `.npy`. */
   readonly keys: readonly string[];
+  /** Everything in the archive. */
+  readonly files: readonly string[];
   /** An uncompressed array stays where it is, and its checksum is not read unless `verify` asks for that. */
   array(key: string, verify?: boolean): Promise<NpyArray>;
 }
@@ -24,7 +26,7 @@ const CHUNK_BYTES = 2 ** 20;
 
 export async function openNpz(job: Job, bytes: Bytes): Promise<Npz> {
   const { name } = bytes;
-  const members = await listMembers(job, bytes).catch((error) => {
+  const { members, files } = await listMembers(job, bytes).catch((error) => {
     if (error instanceof CofireError || !(error instanceof Error) || error.name !== "Error") throw error;
     throw new CofireError("BAD_INPUT", `${name}: is a zip archive that is cut off or damaged`, {
       cause: error,
@@ -33,6 +35,7 @@ export async function openNpz(job: Job, bytes: Bytes): Promise<Npz> {
   return {
     name,
     keys: [...members.keys()],
+    files,
     async array(key, verify = false): Promise<NpyArray> {
       const member = members.get(key);
       if (member === undefined) throw badInput(name, `has no array named ${key}`);
@@ -62,11 +65,16 @@ class BytesReader extends yauzl.RandomAccessReader {
   }
 }
 
-async function listMembers(job: Job, bytes: Bytes): Promise<Map<string, Member>> {
+async function listMembers(
+  job: Job,
+  bytes: Bytes,
+): Promise<{ members: Map<string, Member>; files: string[] }> {
   const zip = await yauzl.fromRandomAccessReaderPromise(new BytesReader(bytes), bytes.size);
   const members = new Map<string, Member>();
+  const files: string[] = [];
   for await (const entry of zip.eachEntry()) {
     await job.pause();
+    files.push(entry.fileName);
     if (!entry.fileName.endsWith(".npy")) continue;
     const key = entry.fileName.slice(0, -".npy".length);
     const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
@@ -76,7 +84,7 @@ async function listMembers(job: Job, bytes: Bytes): Promise<Map<string, Member>>
     };
     members.set(key, { entry, stored });
   }
-  return members;
+  return { members, files };
 }
 
 async function contentOf(job: Job, { entry, stored }: Member, verify: boolean): Promise<Bytes> {

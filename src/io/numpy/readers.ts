@@ -47,7 +47,8 @@ function readByColumn(
 function onesOf(cells: TypedArray, rows: number, columns: number): SparseBatch {
   const ones = new ListsBuilder();
   for (let row = 0, cell = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++) if (cells[cell++] !== 0) ones.push(column);
+    // A 64-bit float that is too small for 32 bits is 0, as it was when the kind was found.
+    for (let column = 0; column < columns; column++) if (Math.fround(cells[cell++]) !== 0) ones.push(column);
     ones.endRow();
   }
   return binaryBatch(ones.finish(), columns);

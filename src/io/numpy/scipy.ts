@@ -2,6 +2,7 @@ import type { Job } from "../../engine/job.js";
 import { ranges } from "../../engine/task.js";
 import { badInput } from "../../errors.js";
 import type { Samples } from "../../matrix/samples.js";
+import type { TypedArray } from "../../matrix/typed.js";
 import { readOnce } from "../bytes.js";
 import { checkShape, quote } from "../checks.js";
 import { Entries } from "../entries.js";
@@ -91,14 +92,31 @@ async function readCsc(job: Job, matrix: Matrix, { indptr, indices, data }: CsrA
 }
 
 async function readCoo(job: Job, npz: Npz, matrix: Matrix, data: NpyArray): Promise<Samples> {
-  const arrays = [await integers(npz, "row", data.length), await integers(npz, "col", data.length), data];
+  const readPlaces = await openPlaces(npz, data.length);
   const cells = cellsOf(job, matrix, data);
   for (const { start, end } of ranges(data.length, CELLS_PER_STEP)) {
     await job.pause();
-    const [rows, columns, values] = arrays.map((array) => readNumbers(array, start, end - start));
+    const [rows, columns] = readPlaces(start, end - start);
+    const values = readNumbers(data, start, end - start);
     for (let i = 0; i < rows.length; i++) cells.add(rows[i], columns[i], values[i]);
   }
   return cells.finish();
+}
+
+/** Reads the rows and the columns of COO cells. Newer versions of SciPy may keep both in `coords`, of 2 × `length`. */
+async function openPlaces(npz: Npz, length: number): Promise<(start: number, count: number) => TypedArray[]> {
+  if (!npz.keys.includes("coords")) {
+    const arrays = [await integers(npz, "row", length), await integers(npz, "col", length)];
+    return (start, count) => arrays.map((array) => readNumbers(array, start, count));
+  }
+  const coords = await integers(npz, "coords", 2 * length);
+  if (coords.shape[0] !== 2)
+    throw badInput(npz.name, `coords has the shape ${coords.shape.join(" × ")}; expected 2 × ${length}`);
+  return (start, count) => {
+    if (!coords.fortranOrder) return [0, length].map((offset) => readNumbers(coords, offset + start, count));
+    const both = readNumbers(coords, 2 * start, 2 * count);
+    return [0, 1].map((axis) => both.filter((_, i) => i % 2 === axis));
+  };
 }
 
 /** `Entries` that refuse a cell outside the matrix. */

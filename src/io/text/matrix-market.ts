@@ -2,9 +2,9 @@ import { badInput } from "../../errors.js";
 import type { Samples } from "../../matrix/samples.js";
 import { checkShape, quote } from "../checks.js";
 import { Entries } from "../entries.js";
-import { isWhole } from "./cells.js";
-import type { Line, Lines } from "./lines.js";
-import type { Reading } from "./reading.js";
+import { isWhole } from "../table/cells.js";
+import type { Line, Reading } from "../table/reading.js";
+import type { Lines } from "./lines.js";
 
 /*
  *   %%MatrixMarket matrix coordinate|array real|integer|pattern general|symmetric|skew-symmetric

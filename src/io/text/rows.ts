@@ -1,122 +1,158 @@
+import { CsvError, type Options, parse } from "csv-parse/sync";
 import { badInput } from "../../errors.js";
-import { type Line, type Lines, peek } from "./lines.js";
+import { peek, widthOf } from "../table/head.js";
+import type { Line, Reading, Row, Rows } from "../table/reading.js";
+import type { Lines } from "./lines.js";
+import { findSeparator } from "./separator.js";
 
-/** A line of a table. Its fields have no quotes or spaces around them, and at least one is not empty. */
-export interface Row extends Line {
-  readonly fields: readonly string[];
-}
-
-export interface Rows {
-  /** A space stands for any run of spaces and tabs. */
-  readonly separator: string;
-  /** The first rows, which `all` repeats. */
-  readonly head: readonly Row[];
-  readonly all: AsyncGenerator<readonly Row[]>;
-}
-
-/** A space must follow the mark, since `#tag` and `%fat` are names. Excel's `sep=;` is no data either. */
-const COMMENT = /^\s*(?:[#%]+(?:\s|$)|sep=.$)/;
-/** Rarest within names and numbers first. */
-const SEPARATORS = ["\t", ";", "|", ","];
+/** A space must follow the mark, since `#tag` and `%fat` are names. PowerShell's `#TYPE` is no data either. */
+const COMMENT = /^\s*(?:[#%]+(?:\s|$)|#TYPE )/;
+/** Excel's way to name the separator. */
+const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*$/i;
 /** A quoted name may hold line breaks, but one that runs on for this many lines lacks its closing quote. */
 const MAX_QUOTED_LINES = 20;
 
-/** @param ragged whether rows differ in length, so that many lines may hold no separator at all */
-export async function rowsOf(name: string, lines: Lines, ragged: boolean): Promise<Rows> {
-  const { head, all } = await peek(records(name, lines));
-  // The later lines of a table are past any title.
-  const separator = findSeparator(ragged ? head : head.slice(Math.floor(head.length / 2)));
-  async function* split(): AsyncGenerator<Row[]> {
-    for await (const group of all) yield await splitLines(name, group, separator);
+export function isComment({ text }: Line): boolean {
+  return COMMENT.test(text) || SEPARATOR_LINE.test(text);
+}
+
+/** Text as the rows of a table. Comments and rows with nothing in them are left out. */
+export async function rowsOf(reading: Reading, lines: Lines): Promise<Rows> {
+  const { preamble, rest } = await takeComments(lines);
+  const { head, all } = await peek(rest);
+  const declared = preamble.map(({ text }) => SEPARATOR_LINE.exec(text)?.[1]).find(Boolean);
+  const separator =
+    reading.separator ??
+    declared ??
+    findSeparator(
+      reading,
+      head.filter((line) => !isComment(line)),
+    );
+  const rows = await peek(splitLines(reading, all, separator));
+  // PowerShell always writes a header below its #TYPE.
+  if (reading.header !== false && rows.head.length > 1 && preamble[0]?.text.startsWith("#TYPE "))
+    return { separator, ...rows, header: rows.head[0], head: rows.head.slice(1) };
+  const last = preamble.findLast(({ text }) => /^\s*[#%]+\s/.test(text));
+  return {
+    separator,
+    ...rows,
+    comment: last && rows.head[0] && commentedHeader(last, rows.head[0], separator),
+  };
+}
+
+/** Takes off the comments that a text begins with, however many, and keeps the first and the last. */
+async function takeComments(lines: Lines): Promise<{ preamble: Line[]; rest: Lines }> {
+  const preamble: Line[] = [];
+  let first: readonly Line[] = [];
+  while (first.length === 0) {
+    const { done, value } = await lines.next();
+    if (done) break;
+    let at = 0;
+    for (; at < value.length && isComment(value[at]); at++)
+      preamble[Math.min(1, preamble.length)] = value[at];
+    first = value.slice(at);
   }
-  return { separator, ...(await peek(split())) };
+  async function* rest(): Lines {
+    yield first;
+    yield* lines;
+  }
+  return { preamble, rest: rest() };
 }
 
-function findSeparator(lines: readonly Line[]): string {
-  const texts = lines.map(({ text }) =>
-    text.replace(/"[^"]*"/g, "q").replace(/\t+$/, (end) => (/[,;|]/.test(text) ? "" : end)),
-  );
-  const linesWith = (mark: string): number => texts.filter((text) => text.includes(mark)).length;
-  const counts = SEPARATORS.map(linesWith);
-  const most = Math.max(...counts);
-  // Names hold spaces far more often than anything else, so spaces win only by a wide margin.
-  if (most === 0 || 4 * most < texts.filter((text) => /\S +\S/.test(text)).length) return " ";
-  return SEPARATORS[counts.findIndex((count) => 2 * count > most)];
+/** NumPy writes a header behind "# ", and a heading may also begin that way, as "# of visits" does. */
+function commentedHeader(line: Line, first: Row, separator: string): Row | undefined {
+  const [mark] = /[#%]+ */.exec(line.text) as RegExpExecArray;
+  const bare = line.text.trimStart().slice(mark.length);
+  const texts = separator !== " " && bare.includes(separator + mark[0]) ? [line.text] : [bare, line.text];
+  return texts
+    .map((text) => ({ ...line, fields: records([{ ...line, text }], separator).rows[0]?.fields ?? [] }))
+    .find((row) => widthOf(row) >= widthOf(first) && widthOf(row) <= first.fields.length);
 }
 
-/** Drops comments, and joins the lines of a quoted field. */
-async function* records(name: string, lines: Lines): Lines {
-  let open: Line | undefined;
+async function* splitLines(
+  { name, layout }: Reading,
+  lines: Lines,
+  separator: string,
+): AsyncGenerator<Row[]> {
+  /** Lines that are not split yet, or that lie within a quote that is still open. */
+  let waiting: Line[] = [];
+  let rows: Row[] = [];
+  let gap = 0;
   const unclosed = ({ number }: Line): Error =>
     badInput(name, `line ${number} opens a quote that is never closed`);
-  for await (const group of lines) {
-    const whole: Line[] = [];
-    for (const next of group) {
-      if (open === undefined && COMMENT.test(next.text)) continue;
-      if (open && next.number - open.number > MAX_QUOTED_LINES) throw unclosed(open);
-      const line: Line = open ? { number: open.number, text: `${open.text}\n${next.text}` } : next;
-      open = endsInQuotes(line.text) ? line : undefined;
-      if (open === undefined) whole.push(line);
+  const flush = (): void => {
+    const { rows: found, rest, fault } = records(waiting, separator);
+    for (const row of found) {
+      if (row.text.includes("\n") && row.text.split("\n").length > MAX_QUOTED_LINES + 1) throw unclosed(row);
+      // `""` is how CSV writes a row that is there and has nothing in it.
+      if (row.fields.some(Boolean) || (layout === "baskets" && row.text === '""')) {
+        rows.push(gap === 0 ? row : { ...row, gap: row.gap + gap });
+        gap = 0;
+      } else gap += row.gap + 1;
     }
-    yield whole;
+    if (fault) throw badInput(name, `line ${rest[0].number} has a quote in the wrong place`);
+    if (rest.length > MAX_QUOTED_LINES) throw unclosed(rest[0]);
+    waiting = rest;
+  };
+  for await (const group of lines) {
+    for (const line of group) {
+      const comment = isComment(line);
+      if (comment) flush();
+      if (!comment || waiting.length > 0) waiting.push(line);
+    }
+    flush();
+    yield rows;
+    rows = [];
   }
-  if (open) throw unclosed(open);
+  if (waiting.length > 0) throw unclosed(waiting[0]);
 }
 
-/** A quote opens a field only at the field's start: the one in `12" pizza` is part of a name. */
-function endsInQuotes(text: string): boolean {
-  for (let at = text.indexOf('"'); at >= 0; at = text.indexOf('"', at + 1)) {
-    if (at > 0 && !/[\s,;|]/.test(text[at - 1])) continue;
-    for (at = text.indexOf('"', at + 1); at >= 0 && text[at + 1] === '"'; ) at = text.indexOf('"', at + 2);
-    if (at < 0) return true;
+/** The whole records of these lines, and the `rest`, which begins with an open quote or a `fault`. */
+function records(lines: Line[], separator: string): { rows: Row[]; rest: Line[]; fault?: boolean } {
+  const spaced = separator === " ";
+  // Text without a quote has no CSV in it, and `split` takes a twelfth of the time on a matrix, or less.
+  if (!lines.some(({ text }) => text.includes('"'))) {
+    const rows = lines.map(({ number, text, gap }) => ({
+      number,
+      text,
+      gap,
+      fields: splitPlain(text, separator),
+    }));
+    return { rows, rest: [] };
   }
-  return false;
-}
-
-/** Only lines with quotes need the CSV parser. The others split several times faster without it. */
-async function splitLines(name: string, lines: readonly Line[], separator: string): Promise<Row[]> {
-  const quoted = lines.filter(({ text }) => text.includes('"'));
-  const parsed = quoted.length > 0 ? await parseQuoted(name, quoted, separator) : [];
-  const rows: Row[] = [];
+  const { parsed, error } = parseWhole(lines.map(({ text }) => text).join("\n"), {
+    delimiter: spaced ? [" ", "\t"] : separator,
+    record_delimiter: "\n",
+    relax_column_count: true,
+    relax_quotes: true,
+    trim: !/\s/.test(separator),
+  });
   let next = 0;
-  for (const line of lines) {
-    const { number, text } = line;
-    const fields = line === quoted[next] ? parsed[next++] : splitPlain(text, separator);
-    if (fields.some((field) => field !== "")) rows.push({ number, text, fields });
+  const rows = parsed.map((record) => {
+    const { number, gap } = lines[next];
+    let text = lines[next++].text;
+    if (parsed.length < lines.length)
+      for (let breaks = record.join().split("\n").length - 1; breaks > 0; breaks--)
+        text += `\n${lines[next++].text}`;
+    const fields = record.map((field) => field.trim());
+    return { number, text, gap, fields: spaced ? fields.filter(Boolean) : fields };
+  });
+  return { rows, rest: lines.slice(next), fault: error && error.code !== "CSV_QUOTE_NOT_CLOSED" };
+}
+
+/** The records up to the first error. */
+function parseWhole(text: string, options: Options): { parsed: string[][]; error?: CsvError } {
+  try {
+    return { parsed: parse(text, options) };
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const to = Number(error.records);
+    return { parsed: to > 0 ? parse(text, { ...options, to }) : [], error };
   }
-  return rows;
 }
 
 function splitPlain(text: string, separator: string): string[] {
   if (separator === " ") return /\s\s|[^\S ]/.test(text) ? text.trim().split(/\s+/) : text.trim().split(" ");
   const fields = text.split(separator);
   return /\s/.test(text) ? fields.map((field) => field.trim()) : fields;
-}
-
-async function parseQuoted(name: string, lines: readonly Line[], separator: string): Promise<string[][]> {
-  const { parse } = await import("csv-parse/sync");
-  const spaced = separator === " ";
-  const options = {
-    delimiter: spaced ? [" ", "\t"] : separator,
-    record_delimiter: "\0",
-    relax_column_count: true,
-    relax_quotes: true,
-    trim: !spaced && separator !== "\t",
-  };
-  const attempt = (part: readonly Line[]): string[][] | undefined => {
-    try {
-      const parsed: string[][] = parse(part.map(({ text }) => text).join("\0"), options);
-      return parsed.length === part.length ? parsed : undefined;
-    } catch {
-      return undefined;
-    }
-  };
-  const parsed = attempt(lines);
-  if (parsed === undefined) {
-    const { number } = lines.find((line) => attempt([line]) === undefined) ?? lines[0];
-    throw badInput(name, `line ${number} has a quote in the wrong place`);
-  }
-  return parsed.map((fields) =>
-    fields.map((field) => field.trim()).filter((field) => !spaced || field !== ""),
-  );
 }

@@ -1,0 +1,128 @@
+import type { RunOptions } from "../engine/job.js";
+import { badInput, CofireError } from "../errors.js";
+import { badOption, checkChoice, checkFlag, checkInteger } from "../options.js";
+import type { Source } from "./source.js";
+
+/** A column's name, or its number from 1. */
+export type Column = string | number;
+
+export const LAYOUTS = ["matrix", "baskets", "pairs", "libsvm"] as const;
+
+export interface ReadOptions extends RunOptions {
+  /**
+   * What a line of a table is: a row of a `matrix` (the default), one of the `baskets` with its items, one of the
+   * `pairs` of a sample and an item, or a line of `libsvm`. NumPy, SciPy and Matrix Market files ignore it.
+   */
+  layout?: (typeof LAYOUTS)[number];
+  /** The text between fields. A space stands for any run of spaces and tabs. By default, the first lines decide. */
+  separator?: string;
+  /** Whether the first line of the table names its columns. By default, the first lines decide. */
+  header?: boolean;
+  /** Any label that `TextDecoder` knows. UTF-8 by default. */
+  encoding?: string;
+  /** The column or columns that name the sample, or `false` if none does. */
+  sampleColumn?: Column | readonly Column[] | false;
+  /** In pairs or baskets, the column that holds the items. */
+  itemColumn?: Column;
+  /** In pairs, the column that holds the item's value. Without one, every pair is 1. */
+  valueColumn?: Column;
+  /** In pairs or baskets, the text between the items of one cell. */
+  split?: string;
+  /** Reads an empty cell, or one such as `NA`, as 0. */
+  emptyAsZero?: boolean;
+  /** Passes over an empty line even where it could be a sample with nothing in it. */
+  skipEmptyLines?: boolean;
+  /** The nodes' names: an array, or a file with one on each line. */
+  labels?: readonly string[] | Source;
+  /** Set it if the file has a column per sample. */
+  transpose?: boolean;
+  /** Turns values above this into 1, and the others into 0. For counts, 0 keeps what occurs at all. */
+  binarize?: number;
+  /** Hears of each guess, such as a skipped title, and of data that seems to need another option. */
+  onWarning?: (message: string) => void;
+}
+
+/** The checked options that say how a table is laid out. */
+export interface TableSettings
+  extends Pick<ReadOptions, "separator" | "header" | "itemColumn" | "valueColumn" | "split">,
+    Required<Pick<ReadOptions, "layout" | "encoding" | "emptyAsZero" | "skipEmptyLines" | "transpose">> {
+  /** Empty if the user said that there is none. */
+  readonly sampleColumn?: readonly Column[];
+}
+
+/** The layouts that have a use for each option. */
+const USES = {
+  sampleColumn: ["matrix", "baskets", "pairs"],
+  itemColumn: ["pairs", "baskets"],
+  valueColumn: ["pairs"],
+  split: ["pairs", "baskets"],
+} as const;
+
+export function checkTableOptions(options: ReadOptions): TableSettings {
+  const layout = checkChoice("layout", options.layout ?? "matrix", LAYOUTS);
+  for (const [name, layouts] of Object.entries(USES)) {
+    if (options[name as keyof typeof USES] === undefined || layouts.some((other) => other === layout))
+      continue;
+    throw new CofireError("BAD_OPTION", `${name} needs --layout ${layouts.join(" or ")}`);
+  }
+  const header = ifGiven(options.header, (value) => checkFlag("header", value));
+  const column = (name: string) => (value: unknown) => checkColumn(name, value, header);
+  return {
+    layout,
+    header,
+    separator: ifGiven(options.separator, checkSeparator),
+    encoding: checkEncoding(options.encoding ?? "utf-8"),
+    sampleColumn: ifGiven(options.sampleColumn, (value) =>
+      value === false ? [] : [value].flat().map(column("sampleColumn")),
+    ),
+    itemColumn: ifGiven(options.itemColumn, column("itemColumn")),
+    valueColumn: ifGiven(options.valueColumn, column("valueColumn")),
+    split: ifGiven(options.split, checkSplit),
+    emptyAsZero: checkFlag("emptyAsZero", options.emptyAsZero),
+    skipEmptyLines: checkFlag("skipEmptyLines", options.skipEmptyLines),
+    transpose: checkFlag("transpose", options.transpose),
+  };
+}
+
+/** A file of bare numbers has no columns to choose from, and to ignore the choice would read ids as data. */
+export function refuseTableOptions(
+  name: string,
+  { sampleColumn, itemColumn, valueColumn }: TableSettings,
+): void {
+  if (!sampleColumn?.length && itemColumn === undefined && valueColumn === undefined) return;
+  throw badInput(name, "holds a bare matrix, and columns can be chosen only in text, JSON Lines and Parquet");
+}
+
+function ifGiven<Value, Checked>(
+  value: Value | undefined,
+  check: (value: Value) => Checked,
+): Checked | undefined {
+  return value === undefined ? undefined : check(value);
+}
+
+function checkColumn(name: string, value: unknown, header?: boolean): Column {
+  if (typeof value !== "string") return checkInteger(name, value, 1);
+  const text = value.normalize().trim();
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  if (text === "") throw badOption(name, "a column's name, or its number from 1", value);
+  if (header === false) throw badOption(name, "a number from 1, since there is no header", value);
+  return text;
+}
+
+function checkSeparator(value: unknown): string {
+  if (typeof value === "string" && /^[^"\r\n]+$/.test(value)) return value;
+  throw badOption("separator", "text without a quote or a line break", value);
+}
+
+function checkSplit(value: unknown): string {
+  if (typeof value === "string" && value !== "") return value;
+  throw badOption("split", "the text between items", value);
+}
+
+function checkEncoding(label: string): string {
+  try {
+    return new TextDecoder(label).encoding;
+  } catch {
+    throw badOption("encoding", "the name of an encoding, such as utf-8, windows-1252 or utf-16le", label);
+  }
+}

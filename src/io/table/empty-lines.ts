@@ -1,0 +1,40 @@
+import { counted } from "../../format.js";
+import { FEW } from "./head.js";
+import type { Top } from "./header.js";
+import type { Reading, Row } from "./reading.js";
+
+/** Where a sample with nothing in it is written as an empty line, such a line keeps its row. */
+export class EmptyLines {
+  readonly #keep: boolean;
+  /** The row whose gap only sets it off from a header or a title. */
+  readonly #setOff: number | undefined;
+  #count = 0;
+  #first = 0;
+
+  /** @param possible whether an empty line can be a sample of this table */
+  constructor(
+    private readonly reading: Reading,
+    { body }: Top,
+    possible: boolean,
+  ) {
+    const [first, ...rest] = body;
+    const doubleSpaced = body.length >= FEW && rest.every(({ gap }) => gap > 0);
+    this.#keep = possible && !reading.skipEmptyLines && !doubleSpaced;
+    this.#setOff = first.number > first.gap + 1 ? first.number : undefined;
+  }
+
+  /** How many empty samples come before this row. */
+  above({ number, gap }: Row): number {
+    if (gap === 0 || !this.#keep || number === this.#setOff) return 0;
+    this.#first ||= number - gap;
+    this.#count += gap;
+    return gap;
+  }
+
+  finish(): void {
+    if (this.#count === 0) return;
+    this.reading.warn(
+      `line ${this.#first} is empty, and is read as a sample with nothing in it (${counted(this.#count, "such line")}); if it is none, use --skip-empty-lines`,
+    );
+  }
+}

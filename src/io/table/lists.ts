@@ -1,0 +1,63 @@
+/* Cells that hold several items. */
+
+import { quote } from "../checks.js";
+import { isDistinct } from "./head.js";
+import type { Reading, Row } from "./reading.js";
+
+/** Begins each item of a list from a format that has lists. No text holds it. */
+export const ITEM_MARK = "\0";
+
+const SEPARATORS = [";", "|", ",", "\n", " "];
+
+/** Calls `visit` for each item of a cell. */
+export function forEachItem(cell: string, split: string | undefined, visit: (item: string) => void): void {
+  if (cell.startsWith(ITEM_MARK)) for (const item of cell.split(ITEM_MARK)) forEachItem(item, split, visit);
+  else if (split !== undefined)
+    for (const item of splitCell(cell, split)) forEachItem(item, undefined, visit);
+  else if (cell !== "") visit(cell);
+}
+
+/** Also takes a list as Python, JSON or PostgreSQL prints it: ['a', 'b'] or {a,b}. */
+function splitCell(cell: string, split: string): string[] {
+  const inner = /^(?:\[([^\]]*)\]|\{([^}]*)\})$/.exec(cell);
+  if (inner === null) return cell.split(split).map((item) => item.trim());
+  const items: string[] = [];
+  let open: string | undefined;
+  for (const part of (inner[1] ?? inner[2]).split(split)) {
+    const item: string = open === undefined ? part.trimStart() : open + split + part;
+    const quoted = /^(['"])(.*)\1\s*$/s.exec(item);
+    open = quoted === null && /^['"]/.test(item) ? item : undefined;
+    if (open === undefined) items.push((quoted?.[2] ?? item).trim());
+  }
+  return open === undefined ? items : [...items, open];
+}
+
+/** The columns in which some row has a list. */
+export function listFields(body: readonly Row[]): number[] {
+  return [
+    ...new Set(
+      body.flatMap(({ fields }) => [...fields.keys()].filter((i) => fields[i].startsWith(ITEM_MARK))),
+    ),
+  ];
+}
+
+/**
+ * Warns if the items seem to be lists. A name such as "salt, fine" holds a mark too, but its parts keep their places.
+ *
+ * @param alone whether each sample has only one of these cells, which makes any mark suspect
+ */
+export function warnOfLists({ split, warn }: Reading, cells: readonly string[], alone: boolean): void {
+  if (split !== undefined) return;
+  const texts = cells.filter((cell) => cell !== "" && !cell.startsWith(ITEM_MARK));
+  const mark = SEPARATORS.find((separator) => {
+    if (!texts.some((text) => text.includes(separator)) || (separator === " " && !alone)) return false;
+    if (alone && separator !== " ") return true;
+    const lists = [...new Set(texts)].map((text) => splitCell(text, separator).filter(Boolean));
+    const later = new Set(lists.flatMap((items) => items.slice(1)));
+    const moving = lists.filter((items) => isDistinct(items) && later.has(items[0]));
+    return 4 * moving.length > lists.length;
+  });
+  if (mark === undefined) return;
+  const example = texts.find((text) => text.includes(mark)) as string;
+  warn(`${quote(example)} is read as one item; if it lists several, use --split ${quote(mark)}`);
+}

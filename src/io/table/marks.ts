@@ -1,0 +1,93 @@
+/* Tables that say 1 and 0 in other ways: x and a blank, Y and N, or a number and a blank. */
+
+import { isMissing, isName } from "./cells.js";
+import { columnOf, MAX_PREAMBLE_LINES, span, widest } from "./head.js";
+import { TOTAL_HEADING } from "./headings.js";
+import type { Reading, Row } from "./reading.js";
+
+const MARKS: ReadonlyMap<string, number> = new Map([
+  ..."x ✓ ✔ ☑ √ y yes t true allow allowed grant granted".split(" ").map((mark) => [mark, 1] as const),
+  ..."n no f false deny denied".split(" ").map((mark) => [mark, 0] as const),
+]);
+
+export function markIn(cell: string): number | undefined {
+  return MARKS.get(cell.toLowerCase());
+}
+
+/** Gives the value of a cell that holds no number, or NaN. */
+export type Spelling = (cell: string, field: number) => number;
+
+/**
+ * Finds the columns of marks, and gives the head with their cells as digits. A letter alone proves nothing, since
+ * x and y also name rows and columns: it takes a column that holds nothing else.
+ *
+ * @param header the table's header, if that is settled. Otherwise `head` may begin with it.
+ */
+export function findSpelling(
+  { emptyAsZero }: Reading,
+  head: readonly Row[],
+  header?: Row,
+): { spelling: Spelling; spelled: Row[] } {
+  const preamble = header ? [] : head.slice(0, Math.min(MAX_PREAMBLE_LINES, head.length >> 1));
+  const body = head
+    .slice(preamble.length)
+    .filter(({ text, fields }) => text !== preamble[0]?.text && !TOTAL_HEADING.test(fields[0] ?? ""));
+  const rows = header ? [header, ...head] : head;
+  const columns = span(0, widest(rows)).map((field) => columnOf(body, field));
+  const { marked, ones, onlyOnes } = findMarks(columns);
+  const spelling: Spelling = (cell, field) => {
+    if (cell === "" ? emptyAsZero || (onlyOnes && marked[field]) : emptyAsZero && isMissing(cell)) return 0;
+    return (marked[field] ? markIn(cell) : undefined) ?? Number.NaN;
+  };
+  // Neither a margin, a column of text, nor the corner above a full column of ids has cells to fill in.
+  const respelled = columns.map(
+    (cells, field) =>
+      (marked[field] || (emptyAsZero && !cells.some(isName) && (field > 0 || cells.includes("")))) &&
+      rows.some(({ fields }) => fields[field]),
+  );
+  const isHeading = (cell: string, field: number): boolean =>
+    respelled[field] &&
+    (marked[field]
+      ? !isMarkOrGap(cell) || (markIn(cell) === 1 && !ones.includes(cell.toLowerCase()))
+      : isName(cell));
+  const last = preamble.findLastIndex(({ fields }) => fields.some(isHeading));
+  const spell = (row: Row): Row => {
+    const fields = span(0, Math.max(row.fields.length, respelled.lastIndexOf(true) + 1)).map((field) => {
+      const cell = row.fields[field] ?? "";
+      const value = respelled[field] ? spelling(cell, field) : Number.NaN;
+      return Number.isNaN(value) ? cell : String(value);
+    });
+    return { ...row, fields };
+  };
+  return { spelling, spelled: head.map((row, i) => (i > last ? spell(row) : row)) };
+}
+
+function isMarkOrGap(cell: string): boolean {
+  return cell === "" || cell === "0" || markIn(cell) !== undefined;
+}
+
+interface Marks {
+  /** Per column, whether it holds nothing but marks. */
+  readonly marked: readonly boolean[];
+  /** The marks that this table has for 1. */
+  readonly ones: readonly string[];
+  /** Whether it has none for 0, so that a blank must be it. */
+  readonly onlyOnes: boolean;
+}
+
+function findMarks(columns: readonly (readonly string[])[]): Marks {
+  const used = columns.map((cells) =>
+    cells.every(isMarkOrGap)
+      ? [...new Set(cells.filter(Boolean).map((cell) => cell.toLowerCase()))]
+      : undefined,
+  );
+  // X beside Y is a chromosome, and F with no T is a sex.
+  const hasTrue = used.some((marks) => marks?.includes("t"));
+  const fits = (marks: readonly string[]): boolean =>
+    !(marks.includes("x") && marks.includes("y")) && (hasTrue || !marks.includes("f"));
+  const marked = used.map((marks) => marks !== undefined && fits(marks));
+  if (marked[1] === false) marked[0] = false;
+  const all = [...new Set(used.flatMap((marks, field) => (marked[field] && marks) || []))];
+  const ones = all.filter((mark) => markIn(mark) === 1);
+  return { marked: ones.length > 0 ? marked : [], ones, onlyOnes: ones.length === all.length };
+}

@@ -1,0 +1,47 @@
+import type { Job } from "../../engine/job.js";
+import type { NameList, Samples } from "../../matrix/samples.js";
+import type { TableSettings } from "../read-options.js";
+
+/** One call's reading of one table. */
+export interface Reading extends TableSettings {
+  readonly job: Job;
+  readonly name: string;
+  /** Tells the user of a guess. The file's name is put before the message. */
+  warn(message: string): void;
+}
+
+export interface Line {
+  /** Counted from 1, as an editor shows it. */
+  readonly number: number;
+  /** In Unicode's composed form, so that "é" is one name however it was typed. */
+  readonly text: string;
+  /** How many empty lines stand directly above it. */
+  readonly gap: number;
+}
+
+/** A record of a table. Its fields have no quotes or spaces around them. */
+export interface Row extends Line {
+  readonly fields: readonly string[];
+}
+
+/** A table in any format, before its layout is applied. */
+export interface Rows {
+  /** The first rows, which `all` repeats. */
+  readonly head: readonly Row[];
+  readonly all: AsyncGenerator<readonly Row[]>;
+  /** In text, what stands between the fields. */
+  readonly separator?: string;
+  /** In text, the comment above the first row, if it has the fields to be a header. */
+  readonly comment?: Row;
+  /** The columns' names, where the format keeps them apart from the rows. */
+  readonly header?: Row;
+  /** The columns that the format says name the rows. */
+  readonly index?: readonly number[];
+}
+
+export interface Table {
+  readonly samples: Samples;
+  readonly sampleNames?: NameList;
+  /** Advice on what the numbers seem to be, where the text says more than the numbers alone. */
+  readonly hint?: string;
+}

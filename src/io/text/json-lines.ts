@@ -1,0 +1,62 @@
+import { badInput } from "../../errors.js";
+import { quote } from "../checks.js";
+import { peek } from "../table/head.js";
+import type { Line, Reading, Row, Rows } from "../table/reading.js";
+import { fieldOf, headerOf } from "../table/records.js";
+import type { Lines } from "./lines.js";
+import { isComment } from "./rows.js";
+
+/** Strings, to pass over them, and whole numbers that a float might round. */
+const LONG_NUMBER = /"(?:[^"\\]|\\.)*"|(?<![\d.eE+-])(-?\d{16,})(?![\d.eE])/g;
+
+/** The array or object on a line, if that is what it holds. Long ids keep every digit. */
+function recordIn({ text }: Line): object | undefined {
+  if (!/^\s*[[{]/.test(text)) return undefined;
+  try {
+    const exact = /\d{16}/.test(text) ? text.replace(LONG_NUMBER, (all, id) => (id ? `"${id}"` : all)) : text;
+    return JSON.parse(exact);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isJsonLines(head: readonly Line[]): boolean {
+  const lines = head.filter((line) => !isComment(line));
+  // An empty list looks the same in Python.
+  const telling = lines.filter(({ text }) => text.trim() !== "[]");
+  return lines.length > 0 && 2 * telling.filter(recordIn).length >= telling.length && !isJsonDocument(lines);
+}
+
+/** Whether the text is one JSON value that holds all the records. */
+export function isJsonDocument([first, second]: readonly Line[]): boolean {
+  const record = recordIn(first);
+  if (record === undefined) return /^\s*(?:\[\s*(?:$|[[{]\s*(?:$|["\d]))|\{\s*$)/.test(first.text);
+  const isRecord = (value: unknown): boolean => typeof value === "object" && value !== null;
+  return second === undefined && Array.isArray(record) && record.length > 0 && record.every(isRecord);
+}
+
+/** A line is an array of fields, or an object whose keys are the header. The first lines say which keys there are. */
+export async function jsonRows(reading: Reading, head: readonly Line[], lines: Lines): Promise<Rows> {
+  const { name, layout } = reading;
+  const records = head.map(recordIn).filter((record) => record !== undefined);
+  const arrays = Array.isArray(records[0]);
+  const keys = arrays ? [] : [...new Set(records.flatMap((record) => Object.keys(record)))];
+  const known = new Set(keys);
+  const readsAll = layout === "matrix" || (layout === "baskets" && reading.itemColumn === undefined);
+  const rowOf = (line: Line): Row => {
+    const { number, text, gap } = line;
+    const record = recordIn(line);
+    if (record === undefined || Array.isArray(record) !== arrays)
+      throw badInput(name, `line ${number}, ${quote(text)}, is not a JSON ${arrays ? "array" : "object"}`);
+    if (Array.isArray(record)) return { number, text, gap, fields: record.map(fieldOf) };
+    const stranger = readsAll ? Object.keys(record).find((key) => !known.has(key)) : undefined;
+    if (stranger !== undefined)
+      throw badInput(name, `line ${number} has the key ${quote(stranger)}, which the first lines lack`);
+    const fields = keys.map((key) => (Object.hasOwn(record, key) ? fieldOf(Reflect.get(record, key)) : ""));
+    return { number, text, gap, fields };
+  };
+  async function* rows(): AsyncGenerator<Row[]> {
+    for await (const group of lines) yield group.filter((line) => !isComment(line)).map(rowOf);
+  }
+  return { ...(await peek(rows())), header: arrays ? undefined : headerOf(keys) };
+}

@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { cellsOf, expectCells } from "./support.js";
+
+const layout = "baskets";
+const NUMBERED = "0:jam,oat,tea 1:tea 2:jam,oat";
+const NAMED = "T1:jam,oat,tea T2:tea T3:jam,oat";
+
+test.each([
+  ["jam,oat,tea\ntea,nan,nan\njam,oat,nan", {}, NUMBERED, [/"nan" fills up/]],
+  ["jam,oat,tea\ntea,NA,NA\njam,oat,NA", {}, NUMBERED, [/"NA" fills up/]],
+  ["4 5 6\n6 0 0\n4 5 0", {}, "0:4,5,6 1:6 2:4,5", [/"0" fills up/]],
+  ['"jam,oat,tea"\ntea\n"jam,oat"', { split: "," }, NUMBERED, []],
+  ["Item 1,Item 2,Item 3\njam,oat,tea\ntea,,\njam,oat,", {}, NUMBERED, [/line 1.*header/]],
+  [",0,1,2\n0,jam,oat,tea\n1,tea,,\n2,jam,oat,", {}, NUMBERED, [/line 1.*header/, /names the samples/]],
+  ["things\njam,oat,tea\ntea\njam,oat", { header: true }, NUMBERED, []],
+  ["T1,jam,oat,tea\nT2,tea\nT3,jam,oat", { sampleColumn: 1 }, NAMED, []],
+  [
+    "day,tid,all\nmon,T1,jam|oat|tea\nmon,T2,tea\ntue,T3,jam|oat",
+    { sampleColumn: "tid", itemColumn: "all", split: "|" },
+    NAMED,
+    [],
+  ],
+  ["a|1,b|2\nb|2\nb|2,a|1", {}, "0:a|1,b|2 1:b|2 2:a|1,b|2", [/--separator/]],
+])("reads %j", async (text, options, cells, warnings) => {
+  await expectCells(text, { layout, ...options }, cells, ...warnings);
+});
+
+test.each([
+  ["jam\n\ntea\noat\n\n", {}, "0:jam 1: 2:tea 3:oat", [/line 2 is empty.*--skip-empty-lines/]],
+  ["jam,oat\n,\ntea,\noat,", {}, "0:jam,oat 1: 2:tea 3:oat", [/line 2 is empty/]],
+  ['jam\ntea\n""\n', {}, "0:jam 1:tea 2:", []],
+  ["a,jam\n\nb\nc,tea", { sampleColumn: 1 }, "a:jam b: c:tea", []],
+  ["jam\n\ntea\noat", { skipEmptyLines: true }, "0:jam 1:tea 2:oat", []],
+  ["jam\n\ntea\n\noat\n\n", {}, "0:jam 1:tea 2:oat", []],
+  ["# a note\n\njam\ntea", {}, "0:jam 1:tea", []],
+])(
+  "an empty basket keeps its row, and mere spacing gets none, in %j",
+  async (text, options, cells, warnings) => {
+    await expectCells(text, { layout, ...options }, cells, ...warnings);
+  },
+);
+
+test.each([
+  ["T1,jam,oat\nT2,tea\nT3,jam", /line 1 begins with "T1".*--sample-column 1/],
+  ['"jam,oat"\n"tea"', /"jam,oat".*--split ","/],
+  ["who,a,b,c\nann,x,,x\nbob,,x,\ncy,x,x,", /if it is a matrix/],
+  ["1 3:1 7:2\n0 2:1", /--layout libsvm/],
+  ["1::5::4\n1::6::2", /--separator "::"/],
+  ["user,item\nann,jam\nann,tea\nbob,tea", /--layout pairs/],
+  ["['jam', 'tea']\n['oat']", /Python list/],
+])("warns of %j", async (text, warning) => {
+  expect((await cellsOf(text, { layout })).warnings).toContainEqual(expect.stringMatching(warning));
+});
+
+test("the hint for Python's lists reads them", async () => {
+  await expectCells("['jam', 'a, b']\n[]", { layout, separator: "\t", split: "," }, "0:a, b,jam 1:");
+});

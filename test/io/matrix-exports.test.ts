@@ -1,0 +1,84 @@
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { cellsOf, expectCells, expectRefusal, npy } from "./support.js";
+
+const NAMED = "ann:jam,tea bob: cy:oat,tea";
+const NUMBERED = "0:jam,tea 1: 2:oat,tea";
+const IDS = "71:jam=2,tea 75: 73:oat,tea=3";
+
+test.each([
+  ["who,jam,oat,tea\nann,x,,X\nbob,,,\ncy,,x,x", {}, NAMED, []],
+  ["who\tjam\toat\ttea\nann\t✓\t\t✓\nbob\ncy\t\t✓\t✓", {}, NAMED, []],
+  ["jam,oat,tea\nx,,x\n,,\n,x,x", {}, NUMBERED, [/line 3 is empty/]],
+  ["who,jam,oat,tea\nann,Y,N,y\nbob,N,N,N\ncy,n,Y,Y", {}, NAMED, []],
+  ["jam,oat,tea\nt,f,t\nf,f,f\nf,t,t", {}, NUMBERED, []],
+  ["x,y,n\nY,N,Y\nN,N,N\nN,Y,Y", {}, "0:x,n 1: 2:y,n", []],
+  ["x,y\n1,0\n0,1", {}, "0:x 1:y", []],
+  ["who,jam,oat,tea\nann,1,,1\nbob,,NA,\ncy,,1,1", { emptyAsZero: true }, NAMED, []],
+  ["jam,oat,tea\n1,,1\n,,\n,1,1", { emptyAsZero: true }, NUMBERED, [/line 3 is empty/]],
+  ["# jam oat tea\n1 0 1\n0 0 0\n0 1 1", {}, NUMBERED, [/line 1.*header/]],
+  ["# jam,oat,tea\n1,0,1\n0,0,0\n0,1,1", { header: true }, NUMBERED, [/line 1.*header/]],
+  ["# jam,oat,tea\n1,0,1\n0,0,0", { header: false }, "0:0,2 1:", []],
+  ["# a, b, c\njam,oat,tea\n1,0,1\n0,0,0\n0,1,1", { header: true }, NUMBERED, []],
+  ["% fat,% salt\n1,0\n0,1", {}, "0:% fat 1:% salt", [/header/]],
+  ["#OTU ID\tjam\toat\ttea\nann\t1\t0\t1\nbob\t0\t0\t0\ncy\t0\t1\t1", {}, NAMED, []],
+  ["Sales\n10,20\n1,0\n0,1", { header: true }, "0:10 1:20", [/title/]],
+  ["sep=;\na,b;c\n1;0", {}, "0:a,b", []],
+  ["a|1,1,0\nb|2,0,1", {}, "a|1:0 b|2:1", []],
+  ["jam,who,oat,tea\n1,ann,0,1\n0,bob,0,0\n0,cy,1,1", { sampleColumn: 2 }, NAMED, []],
+  [",who,jam,oat,tea\n0,ann,1,0,1\n1,bob,0,0,0\n2,cy,0,1,1", { sampleColumn: "who" }, NAMED, []],
+  ["bill,jam,oat,tea\n71,2,0,1\n75,0,0,0\n73,0,1,3", { sampleColumn: "bill" }, IDS, [/counts/]],
+  ["id,jam\n0,1\n1,0\n2,1", { sampleColumn: false, binarize: 0 }, "0:jam 1:id 2:id,jam", [/pairs/]],
+  [
+    "bill,jam,oat,tea,All\n71,1,0,1,2\n75,0,0,0,0\n73,0,1,1,2\nAll,1,1,2,4",
+    { sampleColumn: 1 },
+    "71:jam,tea 75: 73:oat,tea",
+    [/"All" holds the rows' totals/, /line 5.*totals/],
+  ],
+  ["who,jam,oat,tea,Total\nann,x,,x,2\nbob,,,,0\ncy,,x,x,2\nTotal,1,1,2,4", {}, NAMED, [/"Total"/, /line 5/]],
+  ["a,all,b\n1,0,1\n0,1,0", {}, "0:a,b 1:all", []],
+  ["a,b,a,a-1\n1,0,1,0", {}, "0:a,a-2", [/"a" is called "a-2"/]],
+  [",c1,c2\nTP53,1,0\nTP53,0,1", { transpose: true }, "c1:TP53 c2:TP53-1", [/share a name/]],
+])("reads %j", async (text, options, cells, warnings) => {
+  await expectCells(text, options, cells, ...warnings);
+});
+
+const counts = (head, row) => [head, ...Array.from({ length: 10 }, (_, i) => row(i))].join("\n");
+
+test.each([
+  [counts("bill,a,b", (i) => `${900 + 7 * i},${i % 3},${i % 4}`), /"bill".*--sample-column/],
+  [counts("a,b,bill", (i) => `${i % 3},${i % 4},${900 + 7 * i}`), /"bill".*--sample-column/],
+  [counts("a,b,c,user_id", (i) => `0,${i % 3},${i % 4},${900 + 7 * i}`), /"user_id" is left out/],
+  [counts("userId,movieId,stars", (i) => `${1 + (i >> 2)},${50 + i},3.5`), /--layout pairs/],
+])("ids do not pass for data in silence, even when binarized, %#", async (text, warning) => {
+  expect((await cellsOf(text, { binarize: 0 })).warnings).toEqual([expect.stringMatching(warning)]);
+});
+
+test.each([
+  [-1, 1, 0],
+  [0, 255, 0],
+  [1, 2, 1],
+])("a table of %i and %i gets the hint that reads it as 0 and 1", async (off, on, binarize) => {
+  const values = [on, off, off, on, off, off, on, off];
+  const bytes = npy("<i2", [4, 2], values);
+  expect((await cellsOf(bytes)).warnings).toEqual([expect.stringMatching(`--binarize ${binarize}$`)]);
+  await expectCells(bytes, { binarize }, "0:0 1:1 2: 3:0");
+});
+
+test("a gap in a table of numbers, or beside N, is refused", async () => {
+  await expectRefusal(cellsOf("who,a,b\nann,2,\nbob,,1"), /line 2, column 3 is empty.*--empty-as-zero/);
+  await expectRefusal(cellsOf("who,a,b\nann,Y,N\nbob,,Y\ncy,N,Y"), /line 3, column 2 is empty/);
+});
+
+test("labels come from an array, a list or a 10x features file", async () => {
+  const matrix = "%%MatrixMarket matrix coordinate pattern general\n3 2 2\n1 1\n3 2\n";
+  const features = gzipSync(
+    "E1\tACTB\tGene Expression\nE2\tTP53\tGene Expression\nE3\tTP53\tGene Expression\n",
+  );
+  await expectCells(matrix, { transpose: true, labels: features }, "0:ACTB 1:TP53-1", /share a name/);
+  await expectCells(matrix, { labels: Buffer.from("jam\r\ntea\r\n") }, "0:jam 1: 2:tea");
+  await expectCells("1 2\n2", { layout: "baskets", labels: ["jam", "tea"] }, "0:jam,tea 1:tea");
+  await expectRefusal(cellsOf(matrix, { labels: features }), /3 names.*2 columns.*--transpose/);
+  await expectRefusal(cellsOf("1 3", { layout: "baskets", labels: ["jam", "tea"] }), /the item "3"/);
+  await expectRefusal(cellsOf(matrix, { sampleColumn: 1 }), /bare matrix/);
+});

@@ -1,0 +1,138 @@
+import { expect, test } from "vitest";
+import { createEngine, readSamples } from "../../src/index.js";
+import { cellsOf, expectCells, expectRefusal } from "./support.js";
+
+const layout = "pairs";
+const RIGHTS = "ann:jam,tea bob:tea";
+const ORDERS = "Order,Day,Product,Units\n7,mon,jam,2\n7,mon,tea,1\n7,tue,tea,3\n7,mon,jam,1\n";
+
+test.each([
+  ["an index", ",user,item\n0,ann,jam\n1,bob,tea\n2,ann,tea", {}],
+  ["R's row names", '"user" "item"\n"1" "ann" "jam"\n"2" "bob" "tea"\n"3" "ann" "tea"', {}],
+  ["PowerShell's type line", '#TYPE Some.Class\n"Sam","Grp"\n"ann","jam"\n"bob","tea"\n"ann","tea"', {}],
+  ["a header that starts with #", "#user,item\nann,jam\nbob,tea\nann,tea", {}],
+  ["a header below a comment", "# made, today\nwho,what\nann,jam\nbob,tea\nann,tea", { header: true }],
+  ["names in a comment", "# what,who\njam,ann\ntea,bob\ntea,ann", { sampleColumn: "who" }],
+  [
+    "names in another case",
+    "a,Who,What\n1,ann,jam\n1,bob,tea\n1,ann,tea",
+    { sampleColumn: "who", itemColumn: "WHAT" },
+  ],
+  [
+    "a long separator",
+    "ann::5::jam\nbob::4::tea\nann::2::tea",
+    { separator: "::", sampleColumn: 1, itemColumn: "3" },
+  ],
+  ["lists", 'user,groups\nann,"jam; tea"\nbob,tea', { split: ";" }],
+  ["lists without quotes", "user,groups\nann,jam;tea\nbob,tea;", { split: ";" }],
+  ["lists beside spaces", "ann jam;tea\nbob tea", { split: ";" }],
+  ["Python's lists", "user,items\nann,\"['jam', 'tea']\"\nbob,['tea']", { split: "," }],
+  [
+    "a note over several lines",
+    'u,i,note\nann,jam,"a\n# b"\nbob,tea,\nann,tea,c',
+    { sampleColumn: "u", itemColumn: "i" },
+  ],
+  ["UTF-16", Buffer.from("\ufeffann\tjam\r\nbob\ttea\r\nann\ttea", "utf16le"), { encoding: "utf-16le" }],
+])("reads %s", async (_, text, options) => {
+  await expectCells(text, { layout, ...options }, RIGHTS);
+});
+
+test("columns are chosen by name, and values add up", async () => {
+  const options = { layout, sampleColumn: ["Order", "Day"], itemColumn: "Product" };
+  await expectCells(ORDERS, options, "7|mon:jam,tea 7|tue:tea");
+  await expectCells(ORDERS, { ...options, valueColumn: "Units" }, "7|mon:jam=3,tea 7|tue:tea=3", /counts/);
+  await expectCells(`May\n${ORDERS}`, options, "7|mon:jam,tea 7|tue:tea", /line 1.*title/);
+});
+
+test.each([
+  ["1", "0"],
+  ["Y", "N"],
+  ["Allow", "Deny"],
+  ["t", "f"],
+])("a denial stays one, as %s and %s", async (yes, no) => {
+  const text = `user,right,state\nann,jam,${yes}\nann,jam,${yes}\nann,oat,${no}\nbob,jam,${no}`;
+  await expectCells(text, { layout, valueColumn: "state" }, "ann:jam bob:");
+  for (const options of [{}, { sampleColumn: 1, itemColumn: 2 }])
+    expect((await cellsOf(text, { layout, ...options })).warnings[0]).toMatch(/"state".*--value-column/);
+});
+
+test("rows with a gap in a column of numbers are not taken for titles", async () => {
+  const text =
+    "a,b,c,d\nann,jam,x,\nbob,tea,x,\nann,tea,x,5\nann,tea,x,6\nann,tea,x,6\nann,tea,x,6\nann,tea,x,6";
+  await expectCells(text, { layout, sampleColumn: 1, itemColumn: 2 }, RIGHTS, /line 1.*header/);
+});
+
+test("a mark inside the ids is not the separator", async () => {
+  await expectCells("user,item\nsso|a,jam\nsso|b,tea", { layout }, "sso|a:jam sso|b:tea");
+  await expectCells("user,item\na;1,jam\nb;2,tea", { layout }, "a;1:jam b;2:tea");
+  await expectCells("sep=,\nsso|a,jam\nsso|b,tea", { layout }, "sso|a:jam sso|b:tea");
+  const { warnings } = await cellsOf("sso|a,jam\nsso|b,tea", { layout });
+  expect(warnings).toEqual([expect.stringMatching(/line 1, "sso\|a,jam".*--separator/)]);
+});
+
+test("100.0 is 100 where both occur", async () => {
+  await expectCells(
+    "1,100\n2,100.0\n2.0,7.0\n1,1.5",
+    { layout },
+    "1:100,1.5 2:7,100",
+    /"2" and "2.0"/,
+    /"100.0"/,
+  );
+  await expectCells("a,1.0\na,2.0", { layout }, "a:1.0,2.0");
+});
+
+test("a line without an item keeps its sample, and one without a sample is skipped", async () => {
+  const text = "user,item\nann,jam\nbob,\n,tea";
+  await expectCells(text, { layout }, "ann:jam bob:", /line 4 has no sample/, /line 3 has no item/);
+});
+
+test.each([
+  ["user,groups\nann,jam;tea\nbob,tea", /"jam;tea".*--split ";"/],
+  ["who,groups\nann,jam\nann,tea", /"who,groups".*--header/],
+  ["# who,what\nann,jam\nann,tea", /line 1.*header.*--no-header/],
+  ["user,item\nann,jam\nann,nan", /"nan" is read as an item/],
+])("warns of %j", async (text, warning) => {
+  expect((await cellsOf(text, { layout })).warnings).toEqual([expect.stringMatching(warning)]);
+});
+
+test("names that hold a comma are not taken for lists", async () => {
+  const text = 'ann,"salt, fine"\nann,"salt, coarse"\nbob,"CN=a,OU=b"\nbob,tea';
+  expect((await cellsOf(text, { layout })).warnings).toEqual([]);
+});
+
+test.each([
+  [ORDERS, {}, /line 1 has 4 fields.*--sample-column and --item-column/],
+  ["id,role,permission\n1,a,x\n2,a,y", {}, /--sample-column and --item-column/],
+  [ORDERS, { sampleColumn: "Order" }, /choose with --item-column,/],
+  [ORDERS, { sampleColumn: "Ordr", itemColumn: 3 }, /no column "Ordr".*"Order", "Day"/],
+  [ORDERS, { sampleColumn: 1, itemColumn: 5 }, /no column 5/],
+  [`${ORDERS}8,mon,salt, fine,1`, { sampleColumn: "Order", itemColumn: 3 }, /line 6 has 5 fields/],
+  [ORDERS, { sampleColumn: "Order", itemColumn: 3, valueColumn: 2 }, /line 2, column 2 is "mon"/],
+  ["a,x,1\nb,x,", { valueColumn: 3 }, /line 2, column 3 is empty.*--empty-as-zero/],
+  ["a,a,b\n1,2,3", { sampleColumn: "a", itemColumn: "b" }, /two columns named "a"/],
+  [Buffer.from("ann,jam\nbob,caf\xe9\n", "latin1"), {}, /line 2, "bob,caf.*--encoding/],
+])("refuses, %#", async (text, options, cause) => {
+  await expectRefusal(cellsOf(text, { layout, ...options }), cause);
+});
+
+test.each([
+  [{ layout, sampleColumn: 1, itemColumn: 1 }, /already chosen/],
+  [{ layout, sampleColumn: "who", header: false }, /no header/],
+  [{ layout, itemColumn: 0 }, /itemColumn must be/],
+  [{ valueColumn: 2 }, /valueColumn needs --layout pairs/],
+  [{ encoding: "klingon" }, /encoding must be/],
+  [{ separator: "" }, /separator must be/],
+])("refuses the options %j", async (options, cause) => {
+  await expectRefusal(cellsOf("1,2", options), cause, "BAD_OPTION");
+});
+
+test("the samples' names count toward maxMemory, and come out in order", async () => {
+  const names = Array.from(
+    { length: 12_000 },
+    (_, i) => `${i % 3 ? "customer" : "клиент"} ${(i * 7919) % 12_007}`,
+  );
+  const bytes = Buffer.from(names.map((name) => `${name},jam`).join("\n"));
+  expect((await readSamples(bytes, { layout })).sampleNames).toEqual(names.sort());
+  const engine = createEngine({ maxMemory: 2 ** 20 });
+  await expectRefusal(readSamples(bytes, { layout, engine }), /limit is 1 MiB/, "TOO_LARGE");
+});

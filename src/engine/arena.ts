@@ -15,7 +15,7 @@ const OVERREAD = 16;
  * when it grows.
  */
 export class Arena {
-  readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
+  readonly memory: WebAssembly.Memory = reserveMemory();
   /** The first free byte. Setting it back frees everything allocated since. */
   top = ALIGNMENT;
 
@@ -75,5 +75,17 @@ export class Arena {
       );
     }
     this.memory.grow(Math.min(Math.max(need, 2 * have), MAX_PAGES) - have);
+  }
+}
+
+function reserveMemory(): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
+  } catch (cause) {
+    throw new CofireError(
+      "WORKER_FAILED",
+      "the process is out of address space: WebAssembly reserves about 10 GiB of it per thread, though it uses far less memory. Lift the limit with ulimit -v unlimited, or use fewer threads",
+      { cause },
+    );
   }
 }

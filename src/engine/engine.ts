@@ -1,12 +1,13 @@
-import { availableParallelism, totalmem } from "node:os";
-import type { Piscina } from "piscina";
+import { totalmem } from "node:os";
 import { CofireError } from "../errors.js";
 import { checkInteger, checkNumber } from "../options.js";
+import { usableCores } from "./cores.js";
 import type { Handler, Reply, Request } from "./serve.js";
 import { Turns, type Usage } from "./turns.js";
+import { Workers } from "./workers.js";
 
 export interface EngineOptions {
-  /** Worker threads, from 1 to 256. By default, one per core. No result depends on it. */
+  /** Worker threads, from 1 to 256. By default, one per core, within the CPU quota. No result depends on it. */
   threads?: number;
   /** A call that expects to need more bytes than this is refused. By default, the machine's memory. */
   maxMemory?: number;
@@ -23,8 +24,6 @@ export interface Engine {
 // By way of the package's root, so that the path holds from src/ and from dist/.
 const WORKER_URL = new URL("../../dist/worker.js", import.meta.url).href;
 const MAX_THREADS = 256;
-/** Wasm memory never shrinks and an idle thread never collects garbage, so idle workers exit instead. */
-const IDLE_MILLISECONDS = 5000;
 
 let inlineHandler: Promise<Handler> | undefined;
 
@@ -32,16 +31,11 @@ export class Pool implements Engine {
   readonly threads: number;
   readonly maxMemory: number;
   readonly #turns: Turns;
-  #workers: Promise<Piscina<Request, Reply>> | undefined;
+  #workers: Promise<Workers> | undefined;
   #closed = false;
 
   constructor({ threads, maxMemory }: EngineOptions) {
-    this.threads = checkInteger(
-      "threads",
-      threads ?? Math.min(availableParallelism(), MAX_THREADS),
-      1,
-      MAX_THREADS,
-    );
+    this.threads = checkInteger("threads", threads ?? Math.min(usableCores(), MAX_THREADS), 1, MAX_THREADS);
     this.#turns = new Turns(this.threads);
     const machine = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
     this.maxMemory = checkNumber("maxMemory", maxMemory ?? machine, 1);
@@ -82,25 +76,10 @@ export class Pool implements Engine {
   }
 
   async #runOnWorker(request: Request, signal?: AbortSignal): Promise<Reply> {
-    this.#workers ??= this.#start();
+    this.#workers ??= Workers.start(WORKER_URL, this.threads);
     const workers = await this.#workers;
     this.#throwIfClosed();
-    return workers.run(request, { signal });
-  }
-
-  async #start(): Promise<Piscina<Request, Reply>> {
-    const { Piscina } = await import("piscina");
-    const workers = new Piscina<Request, Reply>({
-      filename: WORKER_URL,
-      minThreads: 0,
-      maxThreads: this.threads,
-      idleTimeout: IDLE_MILLISECONDS,
-      recordTiming: false,
-      // A worker that blocks in Atomics.wait never lets go of the shared buffers that it has seen.
-      atomics: "disabled",
-    });
-    // Raised for a worker that dies between tasks. The pool replaces it, and no call is affected.
-    return workers.on("error", () => {});
+    return workers.run(request, signal);
   }
 
   #throwIfClosed(): void {

@@ -67,6 +67,10 @@ export class Job {
     return this.#inline ? 1 : this.#pool.threads;
   }
 
+  get maxMemory(): number {
+    return this.#pool.maxMemory;
+  }
+
   async run<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output> {
     await this.pause();
     const request = { task: task.name, input };
@@ -157,7 +161,7 @@ export class Job {
 
   /** Refuses the job if `what`, such as "a net of 10 million edges", needs more memory than the engine allows. */
   requireMemory(bytes: number, what: string): void {
-    const { maxMemory } = this.#pool;
+    const { maxMemory } = this;
     if (bytes <= maxMemory) return;
     throw new CofireError(
       "TOO_LARGE",

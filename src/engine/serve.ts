@@ -57,18 +57,20 @@ export function serve(
   readers: readonly Reader<never, Context>[],
 ): Handler {
   const byName = new Map(tasks.map((task) => [task.name, task]));
-  const context = new ThreadContext(readers);
+  let context: ThreadContext | undefined;
   return async ({ task: name, input }) => {
     const task = byName.get(name);
     if (task === undefined) throw new Error(`no task is named ${name}`);
     if (task.prepare) await task.prepare();
     try {
+      // Made by the first task, so that a failure to make it has a call to go to.
+      context ??= new ThreadContext(readers);
       return { output: task.run(input as never, context) };
     } catch (error) {
       if (error instanceof CofireError) return { code: error.code, message: error.message };
       throw error;
     } finally {
-      context.endTask();
+      context?.endTask();
     }
   };
 }

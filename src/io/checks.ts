@@ -14,14 +14,6 @@ export function checkColumns(name: string, columns: number): void {
   throw new CofireError("TOO_LARGE", `${name}: has ${columns} columns, and the limit is ${MAX_COLUMNS}`);
 }
 
-/** The position of the first NaN or infinity, or -1. */
-export function firstNonFinite(values: Float32Array): number {
-  // Their exponent is all ones, and testing bits is quicker than testing floats.
-  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
-  for (let i = 0; i < bits.length; i++) if ((bits[i] & 0x7f800000) === 0x7f800000) return i;
-  return -1;
-}
-
 /** An error about a cell that is no finite 32-bit float. Messages count rows and columns from 1. */
 export function badValue(name: string, row: number, column: number, value: unknown): CofireError {
   const shown = typeof value === "string" ? quote(value) : String(value);

@@ -1,6 +1,6 @@
 import { badInput } from "../errors.js";
 import { binaryBatch, isBinary, type SparseBatch } from "../matrix/batch.js";
-import { type Lists, rowOf } from "../matrix/lists.js";
+import { isAscending, type Lists, rowOf } from "../matrix/lists.js";
 import type { TypedArray } from "../matrix/typed.js";
 import { badIndex, badValue } from "./checks.js";
 
@@ -27,20 +27,6 @@ export function tidyRows(raw: RawRows, place: Place): SparseBatch {
   if (raw.values === undefined) return binaryBatch(ascending ? lists : distinct(lists), place.columns);
   const batch = addUp(lists, raw.values, ascending, place);
   return isBinary(batch) ? binaryBatch(batch, place.columns) : batch;
-}
-
-/** Whether each row's indices are ascending, distinct and in range. Every pass over a file runs this loop. */
-export function isAscending({ indptr, indices }: Lists, columns: number): boolean {
-  for (let row = 0; row + 1 < indptr.length; row++) {
-    let previous = -1;
-    for (let i = indptr[row], end = indptr[row + 1]; i < end; i++) {
-      const index = indices[i];
-      if (index <= previous) return false;
-      previous = index;
-    }
-    if (previous >= columns) return false;
-  }
-  return true;
 }
 
 /** Checks a stretch of `indptr` that begins at position `first`, and makes it start from 0. */

@@ -26,6 +26,20 @@ export function rowOf(lists: Lists, row: number): Int32Array {
   return lists.indices.subarray(lists.indptr[row], lists.indptr[row + 1]);
 }
 
+/** Whether each row's indices are ascending, distinct and in range. Every pass over a file runs this loop. */
+export function isAscending({ indptr, indices }: Lists, columns: number): boolean {
+  for (let row = 0; row + 1 < indptr.length; row++) {
+    let previous = -1;
+    for (let i = indptr[row], end = indptr[row + 1]; i < end; i++) {
+      const index = indices[i];
+      if (index <= previous) return false;
+      previous = index;
+    }
+    if (previous >= columns) return false;
+  }
+  return true;
+}
+
 /** The rows from `start` up to `end`, with a view of their items. */
 export function sliceLists({ indptr, indices }: Lists, start: number, end: number): Lists {
   const first = indptr[start];
@@ -122,6 +136,14 @@ export class ListsBuilder {
 
   finish(): Lists {
     return { indptr: Int32Array.from(this.#starts), indices: this.#items.slice(0, this.#length) };
+  }
+
+  /** The items of all rows so far. The builder starts again, in the same memory. */
+  take(): Int32Array {
+    const items = this.#items.slice(0, this.#length);
+    this.#starts.length = 1;
+    this.#length = 0;
+    return items;
   }
 
   #reserve(more: number): void {

@@ -37,3 +37,11 @@ export function toShared<Array extends TypedArray>(array: Array): Array {
   copy.set(array);
   return copy;
 }
+
+/** The position of the first NaN or infinity, or -1. */
+export function firstNonFinite(values: Float32Array): number {
+  // Their exponent is all ones, and testing bits is quicker than testing floats.
+  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
+  for (let i = 0; i < bits.length; i++) if ((bits[i] & 0x7f800000) === 0x7f800000) return i;
+  return -1;
+}

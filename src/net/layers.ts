@@ -9,20 +9,18 @@ import { brokenRule } from "./rules.js";
 
 const ITEMS_PER_COPY = 2 ** 20;
 
+/** Nets never change, so one is read through once, and a call on one basket does not pay for all its edges. */
+const sound = new WeakSet<Net>();
+
 /** The guard at the public edge: a net, and not its path, its promise, its JSON or the whole result of `learn`. */
 export function checkNet(name: string, net: Net): void {
+  if (sound.has(net)) return;
   if (!Array.isArray(net?.layers) || net.layers.length === 0) {
     throw new CofireError("BAD_INPUT", `${name} must be a net with at least one layer, as loadNet gives`);
   }
-  const edges = net.layers.flatMap((layer) => [layer?.indptr, layer?.indices, layer?.weights]);
-  if (!edges.every(ArrayBuffer.isView)) {
-    throw new CofireError(
-      "BAD_INPUT",
-      `${name} must hold its edges in typed arrays; store a net with saveNet`,
-    );
-  }
   const fault = brokenRule(net);
   if (fault !== undefined) throw badInput(name, fault);
+  sound.add(net);
 }
 
 /** Every `layer` option: the index of one of the net's layers, the top one unless given. */
@@ -58,7 +56,9 @@ export async function shareNet(job: Job, net: Net): Promise<Net> {
       ...(thresholds && { thresholds }),
     });
   }
-  return { ...net, layers };
+  const shared = { ...net, layers };
+  if (sound.has(net)) sound.add(shared);
+  return shared;
 }
 
 async function shareGradually<Array extends TypedArray>(job: Job, array: Array): Promise<Array> {

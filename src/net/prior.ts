@@ -19,7 +19,7 @@ const WORDS_PER_SORTED_UNIT = 16;
 
 export function priorOf({ layers, topActive }: Net): Prior {
   const { units, rates } = layers[layers.length - 1];
-  if (topActive !== null || units === 0) return { units, active: Math.min(topActive ?? 0, units) };
+  if (typeof topActive === "number" || units === 0) return { units, active: Math.min(topActive ?? 0, units) };
   if (rates === undefined) {
     throw badInput("the net", "it records neither how many top units fire nor how often each one does");
   }

@@ -3,7 +3,7 @@ import { countRows, type Lists, listsFrom, rowOf, transpose } from "../matrix/li
 import { checkSamples, type Samples } from "../matrix/samples.js";
 import { checkNet } from "../net/layers.js";
 import type { Activation, Layer, Net } from "../net/net.js";
-import { extensionOf } from "../net/rules.js";
+import { extensionOf, layerFault } from "../net/rules.js";
 import { type Sorted, unite } from "./sets.js";
 
 /** Rows of weighted edges: a layer's by unit, or its transpose's by node. */
@@ -64,6 +64,8 @@ export function checkLayerGiven(layer: Layer): void {
   if (!ArrayBuffer.isView(layer?.indptr) || !ArrayBuffer.isView(layer.weights)) {
     throw badInput("layer", "expected one of a net's layers, or the layer of a recovery");
   }
+  const fault = layerFault(layer);
+  if (fault !== undefined) throw badInput("layer", `it ${fault}`);
   checkInModel("layer", "it", layer);
 }
 

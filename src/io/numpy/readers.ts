@@ -2,8 +2,9 @@ import { BATCH_ROWS, binaryBatch, type SparseBatch } from "../../matrix/batch.js
 import { ListsBuilder } from "../../matrix/lists.js";
 import { type ReadBatch, type Reader, rowsInBatch } from "../../matrix/samples.js";
 import type { TypedArray } from "../../matrix/typed.js";
+import { firstNonFinite } from "../../matrix/typed.js";
 import type { Scope } from "../bytes.js";
-import { badValue, firstNonFinite } from "../checks.js";
+import { badValue } from "../checks.js";
 import { type RawRows, rebaseOffsets, tidyRows } from "../sparse-rows.js";
 import { bytesOf, type NpyArray } from "./npy.js";
 import { openNumbers, type ReadNumbers } from "./numbers.js";

@@ -44,3 +44,44 @@ export function checkFlag(name: string, value: unknown = false): boolean {
 export function checkSeed(seed: unknown = 1): number {
   return checkInteger("seed", seed, 0);
 }
+
+/** Every call takes these without a word, so that one object of them can be passed to all. */
+const COMMON = ["signal", "onProgress", "onWarning", "engine"] as const;
+
+type Call = (...values: never[]) => unknown;
+type NameIn<Own extends Call, At extends number> = keyof NonNullable<Parameters<Own>[At]> & string;
+
+/** Compiles only if the list has all the names, and otherwise says which are missing. */
+type Complete<List extends readonly string[], Name> = [
+  Exclude<Name, List[number] | (typeof COMMON)[number]>,
+] extends [never]
+  ? List
+  : { addToThisList: Exclude<Name, List[number] | (typeof COMMON)[number]> };
+
+/**
+ * The public form of a function whose argument `at` holds options. It warns of each option that is not in
+ * `names`, since a misspelt one would otherwise be ignored in silence.
+ */
+export function withOptions<
+  Own extends Call,
+  const At extends number,
+  const List extends readonly NameIn<Own, At>[],
+>(call: Own, at: At, names: Complete<List, NameIn<Own, At>>): Own {
+  const known: readonly string[] = [...(names as List), ...COMMON];
+  const warned = new Set<string>();
+  const warnOnce = (message: string): void => {
+    if (!warned.has(message)) process.emitWarning(message, "CofireWarning");
+    warned.add(message);
+  };
+  return new Proxy(call, {
+    apply(_call, _this, values: never[]): unknown {
+      const options: Record<string, unknown> = typeof values[at] === "object" ? (values[at] ?? {}) : {};
+      const warn = typeof options.onWarning === "function" ? options.onWarning : warnOnce;
+      for (const [name, value] of Object.entries(options)) {
+        if (value === undefined || known.includes(name)) continue;
+        warn(`${call.name} ignores the unknown option ${JSON.stringify(name)}; it takes ${known.join(", ")}`);
+      }
+      return call(...values);
+    },
+  });
+}

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import {
   batches,
   encode,
@@ -29,4 +29,15 @@ test.each([
   ["a flag for onProgress", () => learn(samples, { onProgress: true }), "BAD_OPTION", /^onProgress/],
 ])("giving %s is refused by name", async (_, call, code, message) => {
   await expect(async () => call()).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+});
+
+test("a misspelt option is named to onWarning, or else once in a process warning", async () => {
+  const emitted = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  onTestFinished(() => emitted.mockRestore());
+  const onWarning = vi.fn();
+  await sample(net, { count: 1, flip: 0.1, flips: 0.1, unset: undefined, onWarning });
+  const warning = expect.stringMatching(/^sample ignores the unknown option "flips"; it takes count, flip,/);
+  expect([onWarning.mock.calls, emitted.mock.calls]).toEqual([[[warning]], []]);
+  for (const _ of [1, 2]) await sample(net, { count: 1, flips: 0.1 });
+  expect(emitted.mock.calls).toEqual([[warning, "CofireWarning"]]);
 });

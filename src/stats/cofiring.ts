@@ -1,13 +1,12 @@
 import { Job, type RunOptions } from "../engine/job.js";
 import { defineTask, type Range, ranges } from "../engine/task.js";
 import { badInput, CofireError } from "../errors.js";
-import { whole } from "../format.js";
 import { checkSamples, type Samples } from "../matrix/samples.js";
 import { checkChoice, checkInteger } from "../options.js";
 import { type Bitsets, countBitsetPairs, STRIP_NODES, suitsBitsets } from "./counts/bitsets.js";
 import { findFrequent, toBitsets, toLists } from "./counts/frequent.js";
 import { countListPairs, gatherRows } from "./counts/lists.js";
-import { checkSetCount, type Sets, SetsBuilder } from "./counts/sets.js";
+import { type Budget, budgetFor, type Sets, SetsBuilder } from "./counts/sets.js";
 import { planShards, type Shard } from "./counts/shards.js";
 import { countTriples } from "./counts/triples.js";
 
@@ -29,8 +28,6 @@ export interface Cofiring {
 
 /** Counts are 32-bit. */
 const MAX_ROWS = 2 ** 31 - 1;
-/** The longest stretch that is copied without a pause. */
-const COPY_ITEMS = 2 ** 20;
 
 /**
  * Counts how often each pair or triple of nodes fires together in 0/1 samples. A result of more than 2²⁷ sets,
@@ -55,31 +52,34 @@ export async function countCofiring(samples: Samples, options: CofiringOptions =
   const { columns, ones } = frequent;
   if (columns.length < order) return { order, nodes: new Int32Array(0), counts: new Int32Array(0) };
 
+  const budget = budgetFor(order, job.maxMemory);
   if (order === 2 && suitsBitsets(ones, samples.rows, columns.length)) {
     const bitsets = await toBitsets(job, frequent);
     const strips = ranges(columns.length, STRIP_NODES).map((strip) => ({
       bitsets,
       columns,
       minCount,
+      budget,
       ...strip,
     }));
     return join(job, order, job.stream(countInBitsets, strips, "count"));
   }
   const lists = await toLists(job, frequent);
-  const shards = await planShards(job, lists, { ones, order, minCount });
-  const inputs = shards.map((shard) => ({ lists, columns, order, minCount, ...shard }));
+  const shards = await planShards(job, lists, { ones, order, minCount, budget });
+  const inputs = shards.map((shard) => ({ lists, columns, order, minCount, budget, ...shard }));
   return join(job, order, job.stream(countInLists, inputs, "count"));
 }
 
 interface Counting {
   readonly columns: Int32Array;
   readonly minCount: number;
+  readonly budget: Budget;
 }
 
 export const countInBitsets = defineTask(
   "countInBitsets",
-  ({ bitsets, columns, minCount, ...firsts }: Counting & { bitsets: Bitsets } & Range, context) => {
-    const sets = new SetsBuilder(columns);
+  ({ bitsets, columns, minCount, budget, ...firsts }: Counting & { bitsets: Bitsets } & Range, context) => {
+    const sets = new SetsBuilder(columns, budget);
     countBitsetPairs(context, bitsets, firsts, minCount, (u, vs, counts) => sets.add([u], vs, counts));
     return sets.finish();
   },
@@ -88,11 +88,18 @@ export const countInBitsets = defineTask(
 export const countInLists = defineTask(
   "countInLists",
   (
-    { lists, columns, order, minCount, ...shard }: Counting & { lists: Samples; order: number } & Shard,
+    {
+      lists,
+      columns,
+      order,
+      minCount,
+      budget,
+      ...shard
+    }: Counting & { lists: Samples; order: number } & Shard,
     context,
   ) => {
     const rows = gatherRows(context, lists, shard, shard.room);
-    const sets = new SetsBuilder(columns);
+    const sets = new SetsBuilder(columns, budget);
     if (order === 2)
       countListPairs(context, rows, shard, minCount, (u, vs, counts) => sets.add([u], vs, counts));
     else countTriples(context, rows, shard, minCount, (u, v, ws, counts) => sets.add([u, v], ws, counts));
@@ -100,25 +107,17 @@ export const countInLists = defineTask(
   },
 );
 
-async function join(job: Job, order: 2 | 3, stream: AsyncIterable<Sets>): Promise<Cofiring> {
+async function join(job: Job, order: 2 | 3, stream: AsyncIterable<Sets[]>): Promise<Cofiring> {
   const parts: Sets[] = [];
-  let total = 0;
-  for await (const part of stream) {
-    parts.push(part);
-    total += part.counts.length;
-    checkSetCount(total);
-    // The parts and their union are held at once.
-    job.requireMemory(2 * 4 * (order + 1) * total, `a result of ${whole(total)} sets or more`);
-  }
+  for await (const some of stream) parts.push(...some);
+  const total = parts.reduce((sum, { counts }) => sum + counts.length, 0);
   const joined = { order, nodes: new Int32Array(order * total), counts: new Int32Array(total) };
   let done = 0;
   for (const { nodes, counts } of parts) {
-    for (const { start, end } of ranges(counts.length, COPY_ITEMS)) {
-      joined.nodes.set(nodes.subarray(order * start, order * end), order * (done + start));
-      joined.counts.set(counts.subarray(start, end), done + start);
-      await job.pause();
-    }
+    joined.nodes.set(nodes, order * done);
+    joined.counts.set(counts, done);
     done += counts.length;
+    await job.pause();
   }
   return joined;
 }

@@ -64,6 +64,18 @@ describe("countCofiring", () => {
     await engine.close();
   });
 
+  test("stops finding sets as soon as they pass the engine's memory", async () => {
+    // The first node alone starts more triples than fit, so not one task gets to its end.
+    const engine = createEngine({ threads: 1, maxMemory: 2 ** 20 });
+    const phases = [];
+    const options = { order: 3, minCount: 2, engine, onProgress: ({ phase }) => phases.push(phase) };
+    await expect(countCofiring(samplesOf(coinFlips(40, 600, 0.5)), options)).rejects.toThrow(
+      "more than 32,768 sets fire together that often, which is past the memory limit of 1 MiB",
+    );
+    expect(phases).not.toContain("count");
+    await engine.close();
+  });
+
   test("refuses the billion triples of one long row", async () => {
     const samples = samplesOf([Array(2000).fill(1)]);
     await expect(countCofiring(samples, { order: 3 })).rejects.toThrow("raise the minimum count");

@@ -4,13 +4,17 @@ import { CofireError } from "../../errors.js";
 import { whole } from "../../format.js";
 import { toSparse } from "../../matrix/batch.js";
 import { countBatches, type Samples } from "../../matrix/samples.js";
-import { checkSetCount } from "./sets.js";
+import { type Budget, checkSetCount } from "./sets.js";
 
 /** Each shard scans every row, so there are just enough to even out the threads. */
 const SHARDS_PER_THREAD = 4;
 /** What a shard of several nodes may gather, and find. They bound a thread's memory. */
 const ITEMS_PER_SHARD = 2 ** 24;
 const SETS_PER_SHARD = 2 ** 23;
+/** Under a tight budget, the shards that all the threads hold may be this share of it. Each is copied on its way. */
+const BUDGET_IN_SHARDS = 1 / 16;
+/** Smaller shards would save no memory to speak of, and each scans every row. */
+const MIN_PER_SHARD = 2 ** 16;
 /** One node can't be split, and a thread's 4 GiB must hold its rows six times over. */
 const MAX_ITEMS_PER_NODE = 2 ** 27;
 
@@ -73,10 +77,16 @@ async function measureAllTails(job: Job, lists: Samples, order: number): Promise
 export async function planShards(
   job: Job,
   lists: Samples,
-  { ones, order, minCount }: { ones: number; order: number; minCount: number },
+  { ones, order, minCount, budget }: { ones: number; order: number; minCount: number; budget: Budget },
 ): Promise<Shard[]> {
   const { items, sets, longest } = await measureAllTails(job, lists, order);
-  if (minCount === 1) checkSetCount((longest * setsStarted(longest - 1, order)) / order);
+  if (minCount === 1) checkSetCount((longest * setsStarted(longest - 1, order)) / order, budget);
+  const affordable = Math.max(MIN_PER_SHARD, (BUDGET_IN_SHARDS * budget.sets) / job.threads);
+  // An item in the arena takes about a quarter of what a set does with its copies.
+  const [maxItems, maxSets] = [
+    Math.min(ITEMS_PER_SHARD, 4 * affordable),
+    Math.min(SETS_PER_SHARD, affordable),
+  ];
   const nodes = lists.columns;
   const allItems = ones + lists.rows;
   const evenWork = (sets.reduce((sum, work) => sum + work, 0) + 1) / (SHARDS_PER_THREAD * job.threads);
@@ -90,7 +100,7 @@ export async function planShards(
       room = Math.min(room + items[node], allItems);
       found += Math.min(sets[node] / minCount, setsStarted(nodes - node - 1, order));
       node++;
-    } while (node < nodes && work < evenWork && room < ITEMS_PER_SHARD && found < SETS_PER_SHARD);
+    } while (node < nodes && work < evenWork && room < maxItems && found < maxSets);
     if (work > 0) shards.push({ start, end: node, room });
   }
   return shards;

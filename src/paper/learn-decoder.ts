@@ -1,7 +1,8 @@
 import type { RunOptions } from "../engine/job.js";
 import { defineTask, type Range } from "../engine/task.js";
-import { fitMargin, loadSolver } from "../fit/margin.js";
-import { type Lists, listsFrom, rowOf, transpose } from "../matrix/lists.js";
+import { fitExactly, fitMargin, loadSolver } from "../fit/margin.js";
+import { type Patterns, PatternTally } from "../fit/patterns.js";
+import { type Lists, rowOf, transpose } from "../matrix/lists.js";
 import type { Samples } from "../matrix/samples.js";
 import type { Layer } from "../net/net.js";
 import { layerOfParents, type Parents, reach } from "./edges.js";
@@ -9,12 +10,10 @@ import { type Examples, prepareExamples, readColumns } from "./examples.js";
 import { checkThresholdExamples } from "./learn-graph.js";
 import { has, intersect, lowerBound, type Sorted, unite } from "./sets.js";
 
-/** Each round adds negative parents. Zeros that need more than this many at once are noise. */
-const MAX_ROUNDS = 4;
-
 /**
  * LearnDecoder (Algorithm 8): finds real weights under which the codes give the samples, with a linear program
- * per node. They reproduce the layer's function on likely codes; its true weights can't be learned (Lemma 27).
+ * per node. If the codes and the positive edges are right, so is every sample. The weights reproduce the layer's
+ * function on likely codes; its true weights can't be learned (Lemma 27).
  *
  * @example
  * const codes = await partialEncoder(positive, samples);
@@ -42,59 +41,74 @@ export const separate = defineTask(
       const parents = rowOf(parentsOf, start + i);
       // With no positive parent on, the node is off under any weights of the right signs.
       const driven = reach(firing, parents);
-      return fitNode(codes, parents, driven, intersect(driven, rowOf(columns, i)));
+      return fitNode({ codes, positive: parents, driven, on: intersect(driven, rowOf(columns, i)) });
     });
   },
   loadSolver,
 );
 
-/** Finds weights for the `driven` samples, in some of which the node is `on`. */
-function fitNode(codes: Lists, positive: Sorted, driven: Int32Array, on: Sorted): Parents {
-  let best: Parents = { units: [...positive], weights: Array(positive.length).fill(1) };
-  let uncovered: Sorted = driven.filter((sample) => !has(on, sample));
-  let [units, fewestWrong] = [best.units, uncovered.length];
-  const wrongUnder = (parents: Parents): Int32Array =>
-    driven.filter((sample) => fires(parents, rowOf(codes, sample)) !== has(on, sample));
-  for (let round = 0; round < MAX_ROUNDS && fewestWrong > 0; round++) {
-    units = [...unite([units, coverZeros(codes, units, on, uncovered)])];
-    const fitted = solve(codes, units, positive, driven, (sample) => (has(on, sample) ? 1 : -1));
-    const wrong = wrongUnder(fitted).length;
-    if (wrong < fewestWrong) [best, fewestWrong] = [fitted, wrong];
-    if (wrong === 0) break;
-    // Some zeros take two negative parents. They are what stays wrong when every 1 must hold.
-    uncovered = wrongUnder(
-      solve(codes, units, positive, driven, (sample) => (has(on, sample) ? driven.length : -1)),
+/** One node's examples. */
+interface Node {
+  readonly codes: Lists;
+  readonly positive: Sorted;
+  /** The samples with a positive parent on. */
+  readonly driven: Int32Array;
+  /** Those of them in which the node fires. */
+  readonly on: Sorted;
+}
+
+/** Weights on a few likely parents if those will do. Under noise no weights may, and the fewest samples give way. */
+function fitNode(node: Node): Parents {
+  const { codes, positive, driven, on } = node;
+  const ones = { units: [...positive], weights: Array(positive.length).fill(1) };
+  const off = wrongUnder(node, ones);
+  if (off.length === 0) return ones;
+  const units = [...unite([positive, coverZeros(codes, positive, on, off)])];
+  const likely = { units, weights: [...fitMargin(patternsOf(node, units, driven))] };
+  return solveInFull(node, likely) ?? likely;
+}
+
+/**
+ * The printed program, in the weights of all units. Few of its constraints bind, so it is solved for the samples
+ * that earlier solutions got wrong, until one gets none wrong.
+ */
+function solveInFull(node: Node, first: Parents): Parents | undefined {
+  let parents = first;
+  let binding: Sorted = [];
+  for (let wrong = wrongUnder(node, parents); wrong.length > 0; wrong = wrongUnder(node, parents)) {
+    // Only two samples that contradict each other can be in the program and still be wrong.
+    if (intersect(binding, wrong).length > 0) return undefined;
+    binding = unite([binding, wrong]);
+    const units = [...unite([node.positive, reach(node.codes, binding)])];
+    const weights = fitExactly(patternsOf(node, units, binding));
+    if (weights === undefined) return undefined;
+    // A positive edge stays one, and making it stronger than 0 by less than the margin breaks no constraint.
+    const sizes = weights.map((weight, i) =>
+      has(node.positive, units[i]) ? weight + 0.5 / node.positive.length : weight,
     );
+    parents = {
+      units: units.filter((_, i) => sizes[i] !== 0),
+      weights: [...sizes].filter((weight) => weight !== 0),
+    };
   }
-  return best;
+  return parents;
+}
+
+function wrongUnder({ codes, driven, on }: Node, parents: Parents): Int32Array {
+  return driven.filter((sample) => fires(parents, rowOf(codes, sample)) !== has(on, sample));
 }
 
 function fires({ units, weights }: Parents, code: Sorted): boolean {
   return [...intersect(code, units)].reduce((sum, unit) => sum + weights[lowerBound(units, unit)], 0) > 0;
 }
 
-/** Solves G′h ≥ 1 for the samples whose `vote` is positive, and G′h ≤ −1 for the others. Small votes give way first. */
-function solve(
-  codes: Lists,
-  units: readonly number[],
-  positive: Sorted,
-  samples: Sorted,
-  vote: (sample: number) => number,
-): Parents {
-  const patterns = new Map<string, { active: number[]; balance: number }>();
+function patternsOf({ codes, positive, on }: Node, units: readonly number[], samples: Sorted): Patterns {
+  const patterns = new PatternTally();
   for (const sample of samples) {
     const active = Array.from(intersect(rowOf(codes, sample), units), (unit) => lowerBound(units, unit));
-    const pattern = patterns.get(active.join()) ?? { active, balance: 0 };
-    pattern.balance += vote(sample);
-    patterns.set(active.join(), pattern);
+    patterns.add(active, has(on, sample));
   }
-  const decided = [...patterns.values()].filter(({ balance }) => balance !== 0);
-  const weights = fitMargin({
-    negative: units.map((unit) => !has(positive, unit)),
-    active: listsFrom(decided.map(({ active }) => active)),
-    balance: decided.map(({ balance }) => balance),
-  });
-  return { units, weights: [...weights] };
+  return { negative: units.map((unit) => !has(positive, unit)), ...patterns.decided() };
 }
 
 /**

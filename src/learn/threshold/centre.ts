@@ -1,4 +1,4 @@
-import type { Patterns } from "../../fit/margin.js";
+import type { Patterns } from "../../fit/patterns.js";
 import { countRows, rowOf, transpose } from "../../matrix/lists.js";
 import { Random } from "../../random.js";
 

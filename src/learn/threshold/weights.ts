@@ -1,8 +1,9 @@
 /* Fits real weights to one node, given the codes. */
 
 import type { Context } from "../../engine/task.js";
-import { fitMargin, type Patterns } from "../../fit/margin.js";
-import { listsFrom, rowOf } from "../../matrix/lists.js";
+import { fitMargin } from "../../fit/margin.js";
+import { type Patterns, PatternTally } from "../../fit/patterns.js";
+import { rowOf } from "../../matrix/lists.js";
 import { CANCELLED, DRIVEN, edgeTo, endOf, IDLE, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
 import { centre } from "./centre.js";
 import { Column, OUTCOMES } from "./column.js";
@@ -22,11 +23,6 @@ export interface WeighedNode {
   readonly tally: Int32Array;
   /** How much less the node costs than with ±1 weights. */
   readonly saving: number;
-}
-
-interface Pattern {
-  readonly parents: number[];
-  balance: number;
 }
 
 export class WeightFit {
@@ -94,13 +90,13 @@ export class WeightFit {
   /** A weak negative edge beats only some positive parents, so each set of those is weighed on its own. */
   #evidenceFor(unit: number): { mended: number; contradicted: number } {
     const column = this.#column;
-    const patterns = new Map<string, Pattern>();
+    const patterns = new PatternTally();
     for (const sample of rowOf(this.view.uses, unit)) {
       if (column.positivesOn(sample) > 0 && column.negativesOn(sample) === 0) this.#record(patterns, sample);
     }
     let mended = 0;
     let contradicted = 0;
-    for (const { balance } of patterns.values()) {
+    for (const balance of patterns.decided().balance) {
       if (balance < 0) mended -= balance;
       else contradicted += balance;
     }
@@ -110,24 +106,18 @@ export class WeightFit {
   /** The patterns with parents of both signs on. In the others, the weights make no difference. */
   #contested(): Patterns {
     const column = this.#column;
-    const patterns = new Map<string, Pattern>();
+    const patterns = new PatternTally();
     column.forEachTouched((sample) => {
       if (column.positivesOn(sample) > 0 && column.negativesOn(sample) > 0) this.#record(patterns, sample);
     });
-    const decided = [...patterns.values()].filter(({ balance }) => balance !== 0);
-    return {
-      negative: column.edges.map(isNegative),
-      active: listsFrom(decided.map(({ parents }) => parents)),
-      balance: decided.map(({ balance }) => balance),
-    };
+    return { negative: column.edges.map(isNegative), ...patterns.decided() };
   }
 
-  #record(patterns: Map<string, Pattern>, sample: number): void {
-    const parents = this.#parentsOn(sample).sort((a, b) => a - b);
-    const key = parents.join();
-    const pattern = patterns.get(key) ?? { parents, balance: 0 };
-    pattern.balance += this.#column.isOn(sample) ? 1 : -1;
-    patterns.set(key, pattern);
+  #record(patterns: PatternTally, sample: number): void {
+    patterns.add(
+      this.#parentsOn(sample).sort((a, b) => a - b),
+      this.#column.isOn(sample),
+    );
   }
 
   #parentsOn(sample: number): number[] {

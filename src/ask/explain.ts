@@ -3,6 +3,7 @@ import { toSparse } from "../matrix/batch.js";
 import { edgesInOrder } from "../net/edges.js";
 import { type EncodeOptions, encode } from "../net/encode/encode.js";
 import { checkLayer, checkNet } from "../net/layers.js";
+import { childNameOf, nameOf } from "../net/names.js";
 import type { Net } from "../net/net.js";
 import { badOption } from "../options.js";
 import { type Basket, isBasket, resolve } from "./basket.js";
@@ -11,8 +12,10 @@ export interface Explanation {
   /** The units that are more likely on than off, the likeliest first. */
   readonly units: readonly {
     readonly unit: number;
+    /** If it has one. */
+    readonly name?: string;
     readonly probability: number;
-    /** What the unit turns on most strongly: names of nodes in layer 0, and otherwise numbers. */
+    /** What the unit turns on most strongly: by name, or by number where they have none. */
     readonly children: readonly (string | number)[];
   }[];
   /** The names that the net has never seen. They count toward nothing. */
@@ -22,12 +25,12 @@ export interface Explanation {
 /** Enough to tell what a unit is about. */
 const CHILDREN = 8;
 
-function strongestChildren({ layers, labels }: Net, layer: number, unit: number): (string | number)[] {
-  const { indices, weights } = layers[layer];
-  return edgesInOrder(layers[layer], unit)
+function strongestChildren(net: Net, layer: number, unit: number): (string | number)[] {
+  const { indices, weights } = net.layers[layer];
+  return edgesInOrder(net.layers[layer], unit)
     .filter((edge) => weights[edge] > 0)
     .slice(0, CHILDREN)
-    .map((edge) => (layer === 0 ? labels?.[indices[edge]] : undefined) ?? indices[edge]);
+    .map((edge) => childNameOf(net, layer, indices[edge]) ?? indices[edge]);
 }
 
 /**
@@ -51,6 +54,9 @@ export async function explain(
   const units = Array.from(indices, (unit, i) => ({ unit, probability: values?.[i] ?? 1 }))
     .filter(({ probability }) => probability > 0.5)
     .sort((a, b) => b.probability - a.probability)
-    .map((on) => ({ ...on, children: strongestChildren(net, layer, on.unit) }));
+    .map((on) => {
+      const name = nameOf(net.layers[layer], on.unit);
+      return { ...on, ...(name !== undefined && { name }), children: strongestChildren(net, layer, on.unit) };
+    });
   return { units, unknown };
 }

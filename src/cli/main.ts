@@ -12,6 +12,7 @@ import { evaluateCommand } from "./commands/evaluate.js";
 import { generateCommand } from "./commands/generate.js";
 import { infoCommand } from "./commands/info.js";
 import { learnCommand } from "./commands/learn.js";
+import { nameCommand } from "./commands/name.js";
 import { profileCommand } from "./commands/profile.js";
 import { auditCommand, suggestCommand } from "./commands/rank.js";
 import { sampleCommand } from "./commands/sample.js";
@@ -36,6 +37,7 @@ const COMMANDS = [
   countCommand,
   infoCommand,
   showCommand,
+  nameCommand,
   checkCommand,
   profileCommand,
   workerCommand,

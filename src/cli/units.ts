@@ -1,14 +1,16 @@
 import { type CsvRow, shortFloat, toCsv } from "../io/csv.js";
 import { rowLength } from "../matrix/lists.js";
 import { edgesInOrder } from "../net/edges.js";
+import { childNameOf, nameOf } from "../net/names.js";
 import type { Layer, Net } from "../net/net.js";
 import { byImportance, leadingEdges } from "../report/importance.js";
-import { thresholdMark, thresholdsSentence } from "../report/sentences.js";
+import { thresholdMark, thresholdsSentence, unitPhrase } from "../report/sentences.js";
 import { counted, percent, rough, whole } from "./format.js";
 
-/** A unit as `show` presents it. Children go by name where they have one. */
+/** A unit as `show` presents it. Observed children go by name where they have one, and units by number. */
 interface Unit {
   readonly unit: number;
+  readonly name?: string;
   readonly rate?: number;
   readonly children: readonly (string | number)[];
   readonly weights: readonly number[];
@@ -36,10 +38,14 @@ export function* unitLines(net: Net, limit: number): Generator<string> {
 }
 
 export async function* edgesCsv(net: Net): AsyncGenerator<string> {
-  const rows: CsvRow[] = [["layer", "unit", "child", "weight"]];
+  const named = net.layers.some(({ names }) => names !== undefined);
+  const rows: CsvRow[] = [["layer", "unit", "child", "weight", ...(named ? ["name", "childName"] : [])]];
   for (const index of net.layers.keys()) {
-    for (const { unit, children, weights } of unitsOf(net, index)) {
-      for (const [i, child] of children.entries()) rows.push([index, unit, child, weights[i]]);
+    for (const { unit, name = "", children, weights } of unitsOf(net, index)) {
+      for (const [i, child] of children.entries()) {
+        const childName = typeof child === "string" ? child : (childNameOf(net, index, child) ?? "");
+        rows.push([index, unit, child, weights[i], ...(named ? [name, childName] : [])]);
+      }
       if (rows.length >= EDGES_PER_CHUNK) yield await toCsv(rows.splice(0));
     }
   }
@@ -67,6 +73,7 @@ function describe(net: Net, index: number, unit: number): Unit {
   const edges = edgesOf(layer, unit);
   return {
     unit,
+    name: nameOf(layer, unit),
     rate: layer.rates && shortFloat(layer.rates[unit]),
     children: edges.map((edge) => childAt(net, index, edge)),
     weights: edges.map((edge) => shortFloat(layer.weights[edge])),
@@ -76,12 +83,13 @@ function describe(net: Net, index: number, unit: number): Unit {
 function* linesOf(net: Net, index: number, unit: number, all: boolean): Generator<string> {
   const layer = net.layers[index];
   const { activation, indices, weights, rates } = layer;
-  yield rates ? `  unit ${unit}, on in ${percent(shortFloat(rates[unit]))} of samples` : `  unit ${unit}`;
+  const firing = rates ? `, on in ${percent(shortFloat(rates[unit]))} of samples` : "";
+  yield `  ${unitPhrase(layer, unit)}${firing}`;
   const edges = edgesOf(layer, unit);
   const shown = all || activation !== "logistic" ? edges : leadingEdges(layer, unit);
   const plain = activation === "threshold" && edges.every((edge) => Math.abs(weights[edge]) === 1);
   const entry = (edge: number): string =>
-    `${childAt(net, index, edge)}${plain ? "" : ` (${rough(shortFloat(weights[edge]))})`}${thresholdMark(layer, indices[edge])}`;
+    `${childNameOf(net, index, indices[edge]) ?? indices[edge]}${plain ? "" : ` (${rough(shortFloat(weights[edge]))})`}${thresholdMark(layer, indices[edge])}`;
   for (const [symbol, sign] of Object.entries({ "+": 1, "-": -1 })) {
     const hasSign = (edge: number): boolean => Math.sign(weights[edge]) === sign;
     const entries = shown.filter(hasSign).map(entry);

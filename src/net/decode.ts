@@ -4,8 +4,10 @@ import { badInput } from "../errors.js";
 import { toSparse } from "../matrix/batch.js";
 import { checkSamples, originOf, type ReadBatch, type Reader, type Samples } from "../matrix/samples.js";
 import { stackDecoder } from "./decoder.js";
+import { withColumnsMoved } from "./encode/columns.js";
 import { checkLayer, checkNet, describeOutput, shareLayer } from "./layers.js";
 import { materialize } from "./materialize.js";
+import { codeLabels } from "./names.js";
 import type { Layer, Net } from "./net.js";
 
 export interface DecodeOptions extends RunOptions {
@@ -22,6 +24,13 @@ export const decodingReader: Reader<{ layers: readonly Layer[]; codes: Samples }
   },
 };
 
+/** Columns go by name if they have just the units' names. Otherwise they go by position, since units may be renamed. */
+function inUnitOrder(layer: Layer, codes: Samples): Samples {
+  const units = new Map(codeLabels(layer).labels?.map((label, unit) => [label, unit]));
+  const map = Int32Array.from(codes.labels ?? [], (label) => units.get(label) ?? -1);
+  return map.length === 0 || map.includes(-1) ? codes : withColumnsMoved(codes, map, layer.units);
+}
+
 /** The result of `decode`, computed each time it is read and never stored. */
 export function decodeLazily(net: Net, codes: Samples, layer?: number): Samples {
   checkNet("net", net);
@@ -35,7 +44,7 @@ export function decodeLazily(net: Net, codes: Samples, layer?: number): Samples 
   }
   if (codes.kind !== "binary") throw badInput(codes.name, "codes must hold only 0 and 1");
   const layers = net.layers.slice(0, index + 1).map(shareLayer);
-  const origin = originOf(decodingReader, { layers, codes });
+  const origin = originOf(decodingReader, { layers, codes: inUnitOrder(net.layers[index], codes) });
   return { rows: codes.rows, ...describeOutput(net), name: "samples", origin };
 }
 

@@ -9,6 +9,7 @@ import { stackDecoder } from "./decoder.js";
 import { checkLayer, checkNet, describeOutput, shareLayer } from "./layers.js";
 import { logisticSampler } from "./logistic/sampler.js";
 import { materialize } from "./materialize.js";
+import { codeLabels } from "./names.js";
 import type { Layer, Net } from "./net.js";
 import { checkNoise, corrupt, type Noise, type NoiseOptions } from "./noise.js";
 import { drawTop, type Prior, priorOf } from "./prior.js";
@@ -81,8 +82,8 @@ export function simulate(net: Net, options: SimulateOptions): Samples {
     return { rows, ...describeOutput(net), name: "samples", origin: origin(net.layers, noise) };
   }
   const layer = checkLayer(net, options.layer);
-  const columns = net.layers[layer].units;
-  return { rows, columns, kind: "binary", name: "codes", origin: origin(net.layers.slice(layer + 1)) };
+  const own = net.layers[layer];
+  return { rows, columns: own.units, kind: "binary", ...codeLabels(own), name: "codes", origin: origin(net.layers.slice(layer + 1)) };
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Context, Task } from "../engine/task.js";
 import type { Reader } from "../matrix/samples.js";
 import { decodingReader } from "./decode.js";
+import { movedReader } from "./encode/columns.js";
 import { drawUnits } from "./generate.js";
 import { countAgreeing } from "./score/agreement.js";
 import { findCandidates, indexUnits, pairOff } from "./score/match.js";
@@ -15,4 +16,4 @@ export const netTasks: readonly Task<never, unknown>[] = [
   scoreLayer,
   countAgreeing,
 ];
-export const netReaders: readonly Reader<never, Context>[] = [simulationReader, decodingReader];
+export const netReaders: readonly Reader<never, Context>[] = [simulationReader, decodingReader, movedReader];

@@ -1,11 +1,18 @@
 /* What the terminal and the page say in the same words. */
 
 import { counted, rough } from "../format.js";
+import { nameOf } from "../net/names.js";
 import type { Layer } from "../net/net.js";
 import type { NetReport, Verdict } from "../net/report.js";
 
 /** More distinct thresholds than this are given as a range. */
 const MAX_LEVELS = 6;
+
+/** Such as "unit 3", or with a name "unit 3 (support)". */
+export function unitPhrase(layer: Layer, unit: number): string {
+  const name = nameOf(layer, unit);
+  return name === undefined ? `unit ${unit}` : `unit ${unit} (${name})`;
+}
 
 export function heldOutSentence({
   samples,

@@ -1,7 +1,8 @@
+import type { Context } from "../../engine/task.js";
 import { badInput } from "../../errors.js";
 import { listed } from "../../format.js";
 import { type Batch, type SparseBatch, toSparse } from "../../matrix/batch.js";
-import type { Samples } from "../../matrix/samples.js";
+import { originOf, type ReadBatch, type Reader, type Samples } from "../../matrix/samples.js";
 import type { Net } from "../net.js";
 
 const nodesByLabel = new WeakMap<readonly string[], Map<string, number>>();
@@ -77,4 +78,19 @@ export function moveColumns(batch: Batch, map: Int32Array, columns: number): Spa
     indices: Int32Array.from(order, (i) => map[source.indices[i]]),
     ...(values && { values: Float32Array.from(order, (i) => values[i]) }),
   };
+}
+
+export const movedReader: Reader<{ samples: Samples; map: Int32Array }, Context> = {
+  name: "moved",
+  open({ samples, map }, { columns }, context): ReadBatch {
+    const read = context.open(samples);
+    return (index) => moveColumns(read(index), map, columns);
+  },
+};
+
+/** The samples, without names, and with their columns moved by `map` each time they are read. */
+export function withColumnsMoved(given: Samples, map: Int32Array, columns: number): Samples {
+  const { labels: _, ...samples } = given;
+  if (columns === samples.columns && map.every((place, column) => place === column)) return samples;
+  return { ...samples, columns, origin: originOf(movedReader, { samples, map }) };
 }

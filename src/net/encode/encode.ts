@@ -6,6 +6,7 @@ import { originOf, type ReadBatch, type Reader, type Samples } from "../../matri
 import { checkFlag } from "../../options.js";
 import { checkLayer, checkNet } from "../layers.js";
 import { logisticEncoder } from "../logistic/encoder.js";
+import { codeLabels } from "../names.js";
 import type { Layer, Net } from "../net.js";
 import {
   type ApplyOptions,
@@ -79,5 +80,5 @@ export async function encode(net: Net, samples: Samples, options: EncodeOptions 
   async function* batches(): AsyncGenerator<Batch> {
     for await (const group of job.stream(encodeBatches, inputs, "encode")) yield* group;
   }
-  return collect(batches(), { columns: units, name: "codes" });
+  return collect(batches(), { columns: units, name: "codes", ...codeLabels(net.layers[top]) });
 }

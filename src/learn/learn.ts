@@ -1,6 +1,7 @@
 import { jobOver } from "../engine/batches.js";
 import { Job, type RunOptions } from "../engine/job.js";
 import { badInput, CofireError } from "../errors.js";
+import { withCensus } from "../fit/census.js";
 import { Checkpoint } from "../fit/checkpoint.js";
 import type { FitLayer, WeightKind } from "../fit/fitted.js";
 import { learnLayers } from "../fit/layerwise.js";
@@ -131,7 +132,7 @@ export async function learn(samples: Samples, options: LearnOptions = {}): Promi
             { seed, depth: options.depth, weights, exact, soft, units },
             signal,
           );
-    const net = await learnLayers(samples, depth, learner, {
+    const layered = await learnLayers(samples, depth, learner, {
       job,
       seed,
       weights,
@@ -139,6 +140,7 @@ export async function learn(samples: Samples, options: LearnOptions = {}): Promi
       checkpoint,
       crew,
     });
+    const net = await stopwatch.time("report", () => withCensus(job, layered, samples));
     if (crew?.idle) onWarning?.(IDLE_CREW);
     const peakMemory = 1024 * process.resourceUsage().maxRSS;
     return { net, report: { ...net.report, seconds: stopwatch.seconds, peakMemory } };

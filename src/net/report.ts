@@ -8,6 +8,20 @@
  */
 export type Verdict = "recovered" | "partial" | "rough" | "none";
 
+/** What `encode` and `decode` make of a threshold layer's rows, in plain counts. */
+export interface Census {
+  /** The samples that were counted: all, or the first of very many. */
+  readonly samples: number;
+  /** Those that their codes do not reproduce. */
+  readonly inexact: number;
+  readonly ones: number;
+  /** The ones that the codes leave off, and the zeros that they turn on. */
+  readonly unexplained: number;
+  readonly missing: number;
+  /** The nodes with the most unexplained ones. */
+  readonly worst: readonly { readonly node: number; readonly count: number }[];
+}
+
 /** How well one learned layer explains the rows below it. */
 export interface LayerReport {
   /** Absent from the paper's method, and from models that were saved before there were verdicts. */
@@ -32,6 +46,8 @@ export interface LayerReport {
   };
   /** Whether more samples would likely change this layer. */
   readonly needsMoreSamples: boolean;
+  /** In a net of threshold layers that leaves anything unexplained. */
+  readonly census?: Census;
 }
 
 /** What a model file keeps of a report: everything that the samples and the seed determine. */

@@ -83,7 +83,14 @@ export function simulate(net: Net, options: SimulateOptions): Samples {
   }
   const layer = checkLayer(net, options.layer);
   const own = net.layers[layer];
-  return { rows, columns: own.units, kind: "binary", ...codeLabels(own), name: "codes", origin: origin(net.layers.slice(layer + 1)) };
+  return {
+    rows,
+    columns: own.units,
+    kind: "binary",
+    ...codeLabels(own),
+    name: "codes",
+    origin: origin(net.layers.slice(layer + 1)),
+  };
 }
 
 /**

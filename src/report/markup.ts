@@ -1,3 +1,5 @@
+import { whole } from "../format.js";
+import { childNameOf } from "../net/names.js";
 import type { Net } from "../net/net.js";
 
 /** Text that is HTML already. Anything else is escaped on its way into a page. */
@@ -20,6 +22,21 @@ export function html(parts: TemplateStringsArray, ...pieces: readonly Piece[]): 
 }
 
 /** What the page calls a node below layer `index`. */
-export function childName({ labels }: Net, index: number, node: number): string {
-  return index > 0 ? `unit ${node}` : (labels?.[node] ?? `node ${node}`);
+export function childName(net: Net, index: number, node: number): string {
+  return childNameOf(net, index, node) ?? `${index > 0 ? "unit" : "node"} ${node}`;
+}
+
+/** The same, as a link if the node is a unit. */
+export function childLink(net: Net, index: number, node: number): Markup {
+  const name = childName(net, index, node);
+  return index > 0 ? html`<a href="#unit-${index - 1}-${node}">${name}</a>` : html`${name}`;
+}
+
+/** List items, of which all but the first few are folded away. */
+export function chipList(chips: readonly Markup[], shown: number): Markup {
+  const rest = chips.slice(shown);
+  const folded =
+    rest.length > 0 &&
+    html`<details class="more"><summary>and ${whole(rest.length)} more</summary><ul class="chips">${rest}</ul></details>`;
+  return html`<ul class="chips">${chips.slice(0, shown)}</ul>${folded}`;
 }

@@ -1,6 +1,7 @@
 /* A picture of the net, top layer on the left. It draws a bounded part, so it reads alike at any size. */
 
 import { counted, whole } from "../format.js";
+import { titleOf } from "../net/names.js";
 import type { Layer, Net } from "../net/net.js";
 import { byImportance, leadingEdges } from "./importance.js";
 import { childName, html, type Markup } from "./markup.js";
@@ -8,9 +9,11 @@ import { childName, html, type Markup } from "./markup.js";
 /** More lines than these give cannot be followed by eye. */
 const MAX_UNITS = 12;
 const MAX_NODES = 36;
-const MAX_LABEL = 28;
-/** In pixels. */
-const SIZE = { width: 960, left: 90, right: 220, top: 58, row: 18, minStep: 140 };
+/** In pixels, but for the characters of a unit's and of a node's label. A narrow picture fits a phone. */
+const SIZES = {
+  wide: { width: 960, left: 130, right: 220, top: 58, row: 18, minStep: 140, unitLabel: 16, nodeLabel: 28 },
+  narrow: { width: 340, left: 100, right: 140, top: 46, row: 18, minStep: 100, unitLabel: 12, nodeLabel: 18 },
+};
 
 /** Up to `limit` children, taken from each unit in turn, and placed near their parents. */
 function childrenToDraw(layer: Layer, units: readonly number[], limit: number): number[] {
@@ -31,23 +34,24 @@ function childrenToDraw(layer: Layer, units: readonly number[], limit: number): 
   return [...chosenBy].sort((a, b) => a[1] - b[1]).map(([node]) => node);
 }
 
-function shortened(label: string): string {
+function shortened(label: string, most: number): string {
   const characters = [...label];
-  return characters.length > MAX_LABEL ? `${characters.slice(0, MAX_LABEL - 1).join("")}…` : label;
+  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : label;
 }
 
-export function pictureOf(net: Net): Markup {
+export function pictureOf(net: Net, shape: keyof typeof SIZES): Markup {
+  const size = SIZES[shape];
   const layers = net.layers.toReversed();
   const depth = layers.length;
   const columns = [Array.from(byImportance(layers[0]).subarray(0, MAX_UNITS))];
   for (const [i, layer] of layers.entries()) {
     columns.push(childrenToDraw(layer, columns[i], i === depth - 1 ? MAX_NODES : 2 * MAX_UNITS));
   }
-  const height = SIZE.row * Math.max(...columns.map((column) => column.length));
-  const step = Math.max(SIZE.minStep, Math.floor((SIZE.width - SIZE.left - SIZE.right) / depth));
-  const x = (column: number): number => SIZE.left + step * column;
+  const height = size.row * Math.max(...columns.map((column) => column.length));
+  const step = Math.max(size.minStep, Math.floor((size.width - size.left - size.right) / depth));
+  const x = (column: number): number => size.left + step * column;
   const y = (column: number, place: number): number =>
-    Math.round(SIZE.top + ((place + 0.5) * height) / columns[column].length);
+    Math.round(size.top + ((place + 0.5) * height) / columns[column].length);
 
   const unitAt = (column: number, unit: number, place: number): Markup => {
     const layer = layers[column];
@@ -60,12 +64,12 @@ export function pictureOf(net: Net): Markup {
       return html`<path class="${sign}" d="M${x1} ${y1}C${middle} ${y1} ${middle} ${y2} ${x2} ${y2}"/>`;
     });
     return html`<a href="#unit-${depth - 1 - column}-${unit}">${lines}<circle cx="${x1}" cy="${y1}" r="5"/>
-      <text x="${x1 - 10}" y="${y1 + 4}" text-anchor="end">unit ${unit}</text></a>`;
+      <text x="${x1 - 10}" y="${y1 + 4}" text-anchor="end">${shortened(titleOf(layer, unit), size.unitLabel)}</text></a>`;
   };
   const nodeAt = (node: number, place: number): Markup => {
     const name = childName(net, 0, node);
     return html`<g><title>${name}</title><circle cx="${x(depth)}" cy="${y(depth, place)}" r="3"/>
-      <text x="${x(depth) + 10}" y="${y(depth, place) + 4}">${shortened(name)}</text></g>`;
+      <text x="${x(depth) + 10}" y="${y(depth, place) + 4}">${shortened(name, size.nodeLabel)}</text></g>`;
   };
   const headings = columns.map((shown, column) => {
     const [title, total, noun] =
@@ -77,8 +81,8 @@ export function pictureOf(net: Net): Markup {
       <text class="count" x="${x(column)}" y="36">${part}${counted(total, noun)}</text>`;
   });
 
-  const width = x(depth) + SIZE.right;
-  return html`<svg class="net" viewBox="0 0 ${width} ${SIZE.top + height}" width="${width}"
+  const width = x(depth) + size.right;
+  return html`<svg class="net" viewBox="0 0 ${width} ${size.top + height}" width="${width}"
     aria-label="The most important units and their children">${headings}
     ${layers.map((_, column) => columns[column].map((unit, place) => unitAt(column, unit, place)))}
     ${columns[depth].map(nodeAt)}</svg>`;

@@ -9,7 +9,11 @@ export const nameCommand: Command = new Command("name")
   .description("give names to a net's units")
   .argument("<net>", "a model file")
   .argument("<unit=name...>", "a unit's number or present name, and its new name; none takes its name away")
-  .option("--layer <index>", "the layer of the units (default: 0, which feeds the observed nodes)", parseNumber)
+  .option(
+    "--layer <index>",
+    "the layer of the units (default: 0, which feeds the observed nodes)",
+    parseNumber,
+  )
   .addOption(outputFlag("the model file to write, which may be the one that is read"))
   .action(action(rename));
 

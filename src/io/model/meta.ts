@@ -16,6 +16,17 @@ const figure = z
 
 const verdict = z.enum(["recovered", "partial", "rough", "none"]).optional();
 
+const count = z.int().min(0);
+
+const census = z.looseObject({
+  samples: count,
+  inexact: count,
+  ones: count,
+  unexplained: count,
+  missing: count,
+  worst: z.array(z.object({ node: count, count })),
+});
+
 const report = z.looseObject({
   verdict,
   samples: figure,
@@ -34,6 +45,7 @@ const report = z.looseObject({
         deviation: figure.optional(),
       }),
       needsMoreSamples: z.boolean(),
+      census: census.optional(),
     }),
   ),
   notes: z.array(z.string()),

@@ -28,8 +28,8 @@ export function listPartners(
     const miss = misses[i];
     counts[miss >> 2] += i32((miss & 3) === 0);
   }
-  let found = 0;
   if (nodes / SCAN_NODES_PER_MISS > length) {
+    let found = 0;
     for (let i = 0; i < length; i++) {
       const node = misses[i] >> 2;
       const count = counts[node];
@@ -43,6 +43,19 @@ export function listPartners(
     }
     return found;
   }
+  return scanPartners(samples, rates, nodes, bar, counts, pairs);
+}
+
+/** The same, for counts that are made already. */
+export function scanPartners(
+  samples: f32,
+  rates: Floats,
+  nodes: i32,
+  bar: f32,
+  counts: Shorts,
+  pairs: Ints,
+): i32 {
+  let found = 0;
   for (let first = 0; first < nodes; first += 4) {
     const count = f32x4.convert_i32x4_s(v128.load16x4_u(counts.at(first)));
     const rate = v128.load(rates.at(first));
@@ -159,4 +172,48 @@ export function listFrequent(
     }
   }
   return found;
+}
+
+/** Sets `heavy` to the samples of `mask` in which the weights of the unexplained nodes sum to more than `bar`. */
+export function selectHeavy(
+  ends: Ints,
+  misses: Ints,
+  mask: Longs,
+  words: i32,
+  weights: Floats,
+  bar: f32,
+  heavy: Longs,
+): void {
+  for (let word = 0; word < words; word++) {
+    let selected: i64 = 0;
+    for (let bits = mask[word]; bits !== 0; bits &= bits - 1) {
+      const sample = 64 * word + <i32>ctz(bits);
+      let sum: f32 = 0;
+      for (let i = sample > 0 ? ends[sample - 1] : 0, end = ends[sample]; i < end; i++) {
+        if ((misses[i] & 3) === 0) sum += weights[misses[i] >> 2];
+      }
+      if (sum > bar) selected |= bits & -bits;
+    }
+    heavy[word] = selected;
+  }
+}
+
+/** Counts each node's ones among the samples in `mask`. `columns` has `words` of bits per node, one for every sample. */
+export function countTogether(columns: Longs, words: i32, nodes: i32, mask: Longs, counts: Shorts): void {
+  for (let node = 0, at = 0; node < nodes; node++) {
+    let count: i64 = 0;
+    for (let word = 0; word < words; word++) count += popcnt(columns[at++] & mask[word]);
+    counts[node] = <i32>count;
+  }
+}
+
+/** Sets a row of the tile to the bits of `column` at these samples. */
+export function pickBits(column: Ints, samples: Ints, size: i32, row: Ints): void {
+  for (let first = 0; first < size; first += 32) {
+    let bits = 0;
+    for (let i = first, end = min(size, first + 32); i < end; i++) {
+      bits |= ((column[samples[i] >> 5] >>> samples[i]) & 1) << i;
+    }
+    row[first >> 5] = bits;
+  }
 }

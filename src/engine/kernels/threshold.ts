@@ -75,6 +75,37 @@ export interface ThresholdKernels {
     frequent: Int32Array,
   ): number;
 
+  /** Sets `heavy` to the samples of `mask` whose unexplained nodes weigh more than `bar`. */
+  selectHeavy(
+    ends: Int32Array,
+    misses: Int32Array,
+    mask: Int32Array,
+    words: number,
+    weights: Float32Array,
+    bar: number,
+    heavy: Int32Array,
+  ): void;
+
+  /** `listPartners` in two steps, for nodes that have a bit for every sample. */
+  countTogether(
+    columns: Int32Array,
+    words: number,
+    nodes: number,
+    mask: Int32Array,
+    counts: Uint16Array,
+  ): void;
+  scanPartners(
+    samples: number,
+    rates: Float32Array,
+    nodes: number,
+    bar: number,
+    counts: Uint16Array,
+    pairs: Int32Array,
+  ): number;
+
+  /** Packs the bits of a column at these samples into a row of a tile. Both are byte offsets in the arena. */
+  pickBits(column: number, samples: Int32Array, size: number, row: number): void;
+
   /** A row of the pair or triple counts: each partner's hits, idle cells and score over `mask`. */
   scorePartners(
     tile: Int32Array,

@@ -1,7 +1,9 @@
 /* Finds the parents of one anchor node, one after another, from its tile. */
 
+import { rowLength } from "../../matrix/lists.js";
 import { type Find, findOf } from "./find.js";
 import { MAX_SAMPLES, type Mask, sizeOf, type Tile } from "./tile.js";
+import { widen } from "./widen.js";
 
 /** Partners that may lead nowhere before the anchor is given up. */
 const MAX_FAILURES = 2;
@@ -24,12 +26,15 @@ const MAX_RATE = 0.95;
  */
 const RIVAL = { excess: 0.4, hits: 10, bars: 3 };
 const MAX_RESTARTS = 3;
+/** A unit's missing children fire with it in all their samples but those that chance adds. */
+const HOSTED_SHARE = 0.6;
 
 export class AnchorSearch {
   /** The samples that no parent found so far accounts for. */
   readonly #open: Mask;
   /** The samples of the unit in hand: T. */
   readonly #chosen: Mask;
+  readonly #wider: Mask;
   /** A score that one node in n reaches by chance. */
   readonly #bar: number;
   /** The excess that the children in hand had to reach. */
@@ -37,9 +42,14 @@ export class AnchorSearch {
   readonly #evidence = new Float32Array(MAX_SAMPLES);
   readonly #margin = new Float32Array(MAX_SAMPLES);
 
-  constructor(private readonly tile: Tile) {
+  /** @param refitted how many of the units have had a refit since they were found */
+  constructor(
+    private readonly tile: Tile,
+    private readonly refitted: number,
+  ) {
     this.#open = tile.newMask();
     this.#chosen = tile.newMask();
+    this.#wider = tile.newMask();
     this.#bar = Math.log(tile.view.nodes);
   }
 
@@ -64,7 +74,8 @@ export class AnchorSearch {
         failed.push(partner);
         continue;
       }
-      finds.push(find);
+      const whole = this.#widened(find);
+      if (!this.#isLeftover(whole)) finds.push(whole);
       for (let i = 0; i < tile.ints; i++) open[i] &= ~this.#chosen[i];
     }
     return finds;
@@ -80,6 +91,30 @@ export class AnchorSearch {
       children = this.#alternate(this.#narrowFrom(rival));
     }
     return children;
+  }
+
+  /** The whole of a faint find, if it is a fragment. Its samples are then the chosen ones. */
+  #widened(find: Find): Find {
+    const { tile } = this;
+    const samples = this.#wider;
+    if (!widen(tile, find.children, this.#chosen, this.#open, samples)) return find;
+    tile.score(samples);
+    const rows = this.#chooseChildren([]);
+    const whole = rows.length > 0 ? findOf(tile, { rows, samples, minExcess: this.#cut }) : undefined;
+    if (whole === undefined || whole.children.length <= 2 * find.children.length) return find;
+    this.#chosen.set(samples);
+    return whole;
+  }
+
+  /**
+   * Whether a find is just the children that a larger new unit lacks, and that the next refit will give it. If it is
+   * a unit of its own after all, the next sweep finds it again.
+   */
+  #isLeftover({ children }: Find): boolean {
+    const { tile } = this;
+    return tile
+      .unitsIn(this.#chosen, this.refitted, HOSTED_SHARE * sizeOf(this.#chosen))
+      .some((unit) => rowLength(tile.view.children, unit) > 2 * children.length);
   }
 
   /** Narrows the chosen samples to `first`, then to the best partners of what is left: the seeds. */

@@ -23,8 +23,9 @@ const FINDS_PER_PAUSE = 256;
 
 export const searchTask = defineTask(
   "threshold.search",
-  ({ key, view, anchors }: { key: string; view: View; anchors: Int32Array }, context: Context): Find[][] => {
-    const search = context.keep(key, () => new AnchorSearch(new Tile(context, view)));
+  (input: { key: string; view: View; anchors: Int32Array; refitted: number }, context: Context): Find[][] => {
+    const { key, view, anchors, refitted } = input;
+    const search = context.keep(key, () => new AnchorSearch(new Tile(context, view), refitted));
     return Array.from(anchors, (anchor) => search.findParents(anchor));
   },
 );
@@ -43,11 +44,15 @@ function rankAnchors(view: View, spent?: Uint8Array): Int32Array {
 }
 
 /** Each anchor's finds. */
-async function search({ job, view }: Description, anchors: Int32Array): Promise<Find[][]> {
+async function search(
+  { job, view }: Description,
+  anchors: Int32Array,
+  refitted = view.units,
+): Promise<Find[][]> {
   const key = job.key();
   const inputs = job
     .split(anchors.length, { max: ANCHORS_PER_TASK })
-    .map(({ start, end }) => ({ key, view, anchors: anchors.slice(start, end) }));
+    .map(({ start, end }) => ({ key, view, refitted, anchors: anchors.slice(start, end) }));
   return (await job.map(searchTask, inputs, "discover")).flat();
 }
 
@@ -99,10 +104,12 @@ export class Sweep {
   done = false;
   /** Per node, 1 once it has been searched in vain. */
   readonly #spent: Uint8Array;
+  readonly #refitted: number;
   #waveSize: number;
 
   constructor(private readonly description: Description) {
     this.#spent = new Uint8Array(description.nodes);
+    this.#refitted = description.units;
     this.#waveSize = Math.ceil(FIRST_WAVE_SHARE * description.nodes);
   }
 
@@ -111,7 +118,7 @@ export class Sweep {
     const { description } = this;
     const ranked = rankAnchors(description.view, this.#spent);
     const anchors = ranked.subarray(0, this.#waveSize);
-    const found = await search(description, anchors);
+    const found = await search(description, anchors, this.#refitted);
     for (const [i, finds] of found.entries()) if (finds.length === 0) this.#spent[anchors[i]] = 1;
     // Once a wave holds every node that is left, each has had its turn.
     this.done = anchors.length === ranked.length;

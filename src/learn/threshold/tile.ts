@@ -2,10 +2,11 @@ import type { Context } from "../../engine/task.js";
 import { countBits } from "../../matrix/bits.js";
 import { evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
 import { edgeTo, IDLE, missAt } from "../../net/encode/cells.js";
+import { Bitmaps } from "./bitmaps.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 
-/** Enough for a few dozen samples of each of the anchor's parents, in one cache line per mask. */
-export const MAX_SAMPLES = 512;
+/** Enough for a few dozen samples of each of the anchor's parents. */
+export const MAX_SAMPLES = 1024;
 /** Keeps a tile in the second-level cache. Refitting adds the children that did not fit. */
 const MAX_PARTNERS = 1024;
 /** A node joins the tile on evidence that at most this many nodes would show by chance. */
@@ -50,7 +51,7 @@ export class Tile {
   readonly #bar: number;
   #samples: Int32Array = new Int32Array(0);
   /** The samples' misses, end to end, and where each sample's end. */
-  #misses: Int32Array = new Int32Array(0);
+  #misses: Int32Array | undefined;
   readonly #ends: Int32Array;
   readonly #bases: Float32Array;
   readonly #xLogX: Float32Array;
@@ -58,6 +59,9 @@ export class Tile {
   /** Scratch for two numbers per node. */
   readonly #pairs: Int32Array;
   readonly #unexplainedRates: Float32Array;
+  readonly #weights: Float32Array;
+  /** Present where counting bits is quicker than walking rows. */
+  readonly #bitmaps: Bitmaps | undefined;
   /** Per unit, the head of a linked list of its uses in the tile. */
   readonly #firstUse: Int32Array;
   /** Per use, the next one and the sample. */
@@ -79,6 +83,8 @@ export class Tile {
     for (let k = 1; k <= MAX_SAMPLES; k++) this.#xLogX[k] = k * Math.log(k);
     this.#counts = arena.zeros(Uint16Array, view.nodes + LANES);
     this.#pairs = arena.uninitialized(Int32Array, 2 * view.nodes);
+    this.#weights = arena.zeros(Float32Array, view.nodes);
+    this.#bitmaps = Bitmaps.ifQuicker(context, view, MAX_SAMPLES);
     this.#firstUse = new Int32Array(view.units);
     this.#unexplainedRates = arena.zeros(Float32Array, view.nodes + LANES);
     for (let node = 0; node < view.nodes; node++) {
@@ -93,6 +99,11 @@ export class Tile {
   /** How often a partner is on where nothing explains it. */
   base(row: number): number {
     return this.#bases[3 * row];
+  }
+
+  /** The same for any node. */
+  baseOf(node: number): number {
+    return missesIn(this.view, node, IDLE) / (cellsIn(this.view, node, IDLE) + 1);
   }
 
   /** The misses of some of the tile's samples. */
@@ -118,14 +129,13 @@ export class Tile {
   }
 
   #load(anchor: number): void {
-    const { arena, kernels } = this.context;
     this.anchor = anchor;
-    this.#misses = arena.uninitialized(Int32Array, this.#pickSamples());
-    this.#gather();
+    this.#samples = evenPicks(rowOf(this.view.missed, missAt(anchor, IDLE)), MAX_SAMPLES);
+    this.size = this.#samples.length;
+    this.ints = 2 * Math.ceil(this.size / 64);
+    this.#misses = undefined;
     this.#pickPartners();
-    this.masks.fill(0, 0, this.onesAt(this.rows));
-    kernels.maskMismatches(this.#ends, this.#misses, this.size, this.#counts, this.ints / 2, this.masks);
-    for (let row = 0; row < this.rows; row++) this.#counts[this.partners[row]] = 0;
+    this.#maskPartners();
     const covered = 1 - cellsIn(this.view, anchor, IDLE) / this.view.samples;
     if (covered > NEGLIGIBLE_COVER && this.rows > 0) this.#maskCovered();
   }
@@ -158,7 +168,7 @@ export class Tile {
     const { kernels } = this.context;
     const count = kernels.listFrequent(
       this.#ends,
-      this.#misses,
+      this.#gathered(),
       mask,
       this.ints / 2,
       this.#counts,
@@ -170,19 +180,33 @@ export class Tile {
     return frequent;
   }
 
-  /** Takes the anchor's samples at even steps, and returns how many misses they have. */
-  #pickSamples(): number {
-    const { missed, misses } = this.view;
-    this.#samples = evenPicks(rowOf(missed, missAt(this.anchor, IDLE)), MAX_SAMPLES);
-    this.size = this.#samples.length;
-    this.ints = 2 * Math.ceil(this.size / 64);
-    return this.#samples.reduce((entries, sample) => entries + rowLength(misses, sample), 0);
+  /** Sets `heavy` to the samples of `mask` in which the unexplained ones of these nodes weigh more than `bar`. */
+  selectHeavy(weights: ReadonlyMap<number, number>, bar: number, mask: Mask, heavy: Mask): void {
+    for (const [node, weight] of weights) this.#weights[node] = weight;
+    const { kernels } = this.context;
+    kernels.selectHeavy(this.#ends, this.#gathered(), mask, this.ints / 2, this.#weights, bar, heavy.fill(0));
+    for (const node of weights.keys()) this.#weights[node] = 0;
   }
 
-  /** Copies the samples' misses to where kernels can reach them. */
-  #gather(): void {
+  /** The units from `first` on that are on in at least `minHits` of these samples. */
+  unitsIn(mask: Mask, first: number, minHits: number): number[] {
+    const { indptr, indices } = this.view.codes;
+    const hits = new Map<number, number>();
+    for (let i = 0; i < this.size; i++) {
+      if (((mask[i >> 5] >>> i) & 1) === 0) continue;
+      for (let j = indptr[this.#samples[i]]; j < indptr[this.#samples[i] + 1]; j++) {
+        if (indices[j] >= first) hits.set(indices[j], (hits.get(indices[j]) ?? 0) + 1);
+      }
+    }
+    return [...hits.keys()].filter((unit) => (hits.get(unit) as number) >= minHits);
+  }
+
+  /** The samples' misses, copied to where kernels can reach them when they are first needed. */
+  #gathered(): Int32Array {
+    if (this.#misses !== undefined) return this.#misses;
     const { indptr, indices } = this.view.misses;
-    const misses = this.#misses;
+    const entries = this.#samples.reduce((sum, sample) => sum + indptr[sample + 1] - indptr[sample], 0);
+    const misses = this.context.arena.uninitialized(Int32Array, entries);
     for (let i = 0, length = 0; i < this.size; i++) {
       const start = indptr[this.#samples[i]];
       const end = indptr[this.#samples[i] + 1];
@@ -191,18 +215,55 @@ export class Tile {
       length += end - start;
       this.#ends[i] = length;
     }
+    this.#misses = misses;
+    return misses;
+  }
+
+  /** Lists in `#pairs` the nodes whose chi-square exceeds `bar`, each with its count, and returns how many. */
+  #listPartners(bar: number): number {
+    const { kernels } = this.context;
+    const test = [
+      this.size,
+      this.#unexplainedRates,
+      this.view.nodes,
+      bar,
+      this.#counts,
+      this.#pairs,
+    ] as const;
+    if (this.#bitmaps === undefined)
+      return kernels.listPartners(this.#gathered(), this.#gathered().length, ...test);
+    this.#bitmaps.count(this.#samples, this.#counts);
+    return kernels.scanPartners(...test);
+  }
+
+  #maskPartners(): void {
+    const { masks, partners, rows } = this;
+    const counts = this.#counts;
+    masks.fill(0, 0, this.onesAt(rows));
+    if (this.#bitmaps !== undefined) {
+      for (let row = 0; row < rows; row++) this.#bitmaps.pick(partners[row], masks, this.onesAt(row));
+      return;
+    }
+    for (let row = 0; row < rows; row++) counts[partners[row]] = 1 + row;
+    this.context.kernels.maskMismatches(
+      this.#ends,
+      this.#gathered(),
+      this.size,
+      counts,
+      this.ints / 2,
+      masks,
+    );
+    for (let row = 0; row < rows; row++) counts[partners[row]] = 0;
   }
 
   #pickPartners(): void {
-    const { size, view } = this;
+    const { size } = this;
     const xLogX = this.#xLogX;
     const pairs = this.#pairs;
-    const misses = this.#misses;
     const rates = this.#unexplainedRates;
     const bar = this.#bar;
     // The chi-square is close above twice the score, and needs no logarithm.
-    const { listPartners } = this.context.kernels;
-    const listed = listPartners(misses, misses.length, size, rates, view.nodes, 2 * bar, this.#counts, pairs);
+    const listed = this.#listPartners(2 * bar);
     let picked: { node: number; score: number }[] = [];
     for (let i = 0; i < listed; i++) {
       const node = pairs[2 * i];
@@ -216,9 +277,8 @@ export class Tile {
     this.rows = picked.length;
     for (let row = 0; row < picked.length; row++) {
       const { node } = picked[row];
-      const base = missesIn(view, node, IDLE) / (cellsIn(view, node, IDLE) + 1);
+      const base = this.baseOf(node);
       this.partners[row] = node;
-      this.#counts[node] = 1 + row;
       this.#bases[3 * row] = base;
       this.#bases[3 * row + 1] = -Math.log(base);
       this.#bases[3 * row + 2] = -Math.log1p(-base);

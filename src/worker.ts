@@ -1,38 +1,26 @@
-import { askTasks } from "./ask/tasks.js";
 import { readBatches } from "./engine/batches.js";
 import { type Handler, serve } from "./engine/serve.js";
 import { transposeTasks } from "./engine/transpose.js";
 import { fitReaders, fitTasks } from "./fit/tasks.js";
 import { ioReaders, ioTasks } from "./io/tasks.js";
-import { exactTasks } from "./learn/exact/tasks.js";
-import { linearTasks } from "./learn/linear/tasks.js";
-import { softTasks } from "./learn/soft/tasks.js";
-import { thresholdTasks } from "./learn/threshold/tasks.js";
 import { memoryReader } from "./matrix/memory.js";
 import { netReaders, netTasks } from "./net/tasks.js";
-import { paperReaders, paperTasks } from "./paper/tasks.js";
+import { selectionReader } from "./paper/select-nodes.js";
 import { pickBatches, sentReader } from "./queue/held.js";
-import { momentTasks } from "./stats/moments/tasks.js";
-import { countTasks } from "./stats/tasks.js";
 
 const handler: Handler = serve(
   [
-    readBatches,
-    pickBatches,
-    ...transposeTasks,
-    ...countTasks,
-    ...momentTasks,
-    ...netTasks,
-    ...askTasks,
-    ...fitTasks,
-    ...thresholdTasks,
-    ...linearTasks,
-    ...softTasks,
-    ...exactTasks,
-    ...paperTasks,
-    ...ioTasks,
+    async () => [readBatches, pickBatches, ...transposeTasks, ...netTasks, ...fitTasks, ...ioTasks],
+    async () => (await import("./learn/threshold/tasks.js")).thresholdTasks,
+    async () => (await import("./learn/linear/tasks.js")).linearTasks,
+    async () => (await import("./ask/tasks.js")).askTasks,
+    async () => (await import("./learn/soft/tasks.js")).softTasks,
+    async () => (await import("./learn/exact/tasks.js")).exactTasks,
+    async () => (await import("./stats/tasks.js")).countTasks,
+    async () => (await import("./stats/moments/tasks.js")).momentTasks,
+    async () => (await import("./paper/tasks.js")).paperTasks,
   ],
-  [memoryReader, sentReader, ...netReaders, ...fitReaders, ...paperReaders, ...ioReaders],
+  [memoryReader, sentReader, selectionReader, ...netReaders, ...fitReaders, ...ioReaders],
 );
 
 export default handler;

@@ -51,14 +51,21 @@ export class ThreadContext implements Context {
   }
 }
 
-/** The function that a thread runs for each request. */
+/**
+ * The function that a thread runs for each request.
+ *
+ * @param groups loaded in turn until one has the task, since loading them all takes longer than many a job
+ */
 export function serve(
-  tasks: readonly Task<never, unknown>[],
+  groups: readonly (() => Promise<readonly Task<never, unknown>[]>)[],
   readers: readonly Reader<never, Context>[],
 ): Handler {
-  const byName = new Map(tasks.map((task) => [task.name, task]));
+  const byName = new Map<string, Task<never, unknown>>();
   let context: ThreadContext | undefined;
   return async ({ task: name, input }) => {
+    for (let i = 0; i < groups.length && !byName.has(name); i++) {
+      for (const task of await groups[i]()) byName.set(task.name, task);
+    }
     const task = byName.get(name);
     if (task === undefined) throw new Error(`no task is named ${name}`);
     if (task.prepare) await task.prepare();

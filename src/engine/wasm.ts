@@ -14,8 +14,13 @@ export function loadKernels(arena: Arena): Kernels {
   const { exports } = new WebAssembly.Instance(compiled, { env: { memory: arena.memory } });
   const bound = Object.entries(exports).map(([name, kernel]) => [
     name,
-    (...values: (number | TypedArray)[]): number =>
-      (kernel as Export)(...values.map((value) => (typeof value === "number" ? value : value.byteOffset))),
+    (...values: (number | TypedArray)[]): number => {
+      for (let i = 0; i < values.length; i++) {
+        const value = values[i];
+        if (typeof value !== "number") values[i] = value.byteOffset;
+      }
+      return (kernel as Export)(...(values as number[]));
+    },
   ]);
   return Object.fromEntries(bound);
 }

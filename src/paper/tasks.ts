@@ -1,5 +1,4 @@
-import type { Context, Task } from "../engine/task.js";
-import type { Reader } from "../matrix/samples.js";
+import type { Task } from "../engine/task.js";
 import { checkLayer } from "./check/check.js";
 import { compareRows } from "./describe.js";
 import { encodeBackwards } from "./encoders.js";
@@ -10,7 +9,6 @@ import { signEdges } from "./learn-last-layer.js";
 import { searchGadget } from "./lower-bounds.js";
 import { recoverFromPairs } from "./recover-graph.js";
 import { recoverFromTriples } from "./recover-graph-3wise.js";
-import { selectionReader } from "./select-nodes.js";
 import { factorCodes, solveNodes } from "./solve-last-layer.js";
 
 export const paperTasks: readonly Task<never, unknown>[] = [
@@ -27,4 +25,3 @@ export const paperTasks: readonly Task<never, unknown>[] = [
   checkLayer,
   searchGadget,
 ];
-export const paperReaders: readonly Reader<never, Context>[] = [selectionReader];

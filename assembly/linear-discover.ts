@@ -1,11 +1,7 @@
 // Kernels for discovery. The `length` of a vector that is scanned is a multiple of 4.
 
 import { Floats, Ints } from "./arrays";
-
-function total(lanes: v128): f32 {
-  const halves = f32x4.add(lanes, f32x4.shuffle(lanes, lanes, 2, 3, 2, 3));
-  return f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1);
-}
+import { total } from "./lanes";
 
 /** Writes the count, the sum, the sum of squares and the largest of the values above `cut` to `tally`. */
 export function tallyAbove(values: Floats, length: i32, cut: f32, tally: Floats): void {

@@ -123,7 +123,7 @@ test.each([1, 2, 3, 8, 9])("sweepPivot inverts a matrix of size %d, and turns it
   for (const [i, j] of cells) expect(matrix[i * stride + j]).toBeCloseTo(start[i * stride + j], 9);
 });
 
-test.each([1, 4, 5, 15, 16, 17])("encodeTile ends where no flip gains, on %d rows of noise", (rows) => {
+test.each([1, 4, 5, 15, 16, 17, 50])("sweepLanes ends where no flip gains, on %d rows of noise", (rows) => {
   const [units, nodes] = [9, 21];
   const children = range(units).map(() => someOf(nodes));
   const edges = listsFrom(children);

@@ -3,8 +3,11 @@ export const LANES = 16;
 
 /** The `length` of a vector that is scanned must be a multiple of 4. */
 export interface LinearKernels {
-  /** Encodes a tile's first `rows` samples. `coder` is a record of the class `Coder` in `linear-encode.ts`. */
-  encodeTile(coder: Int32Array, rows: number, settled: number): void;
+  /**
+   * One sweep of the encoder over the `held` lanes, a bit each. Returns those whose codes are final. `coder` is a
+   * record of the class `Coder` in `linear-encode.ts`.
+   */
+  sweepLanes(coder: Int32Array, held: number, settled: number): number;
 
   /** Rounds `rows` × `columns` floats, times `scale`, to 16 bits, and clamps them. `columns` is a multiple of 8. */
   roundToShorts(

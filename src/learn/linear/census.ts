@@ -1,10 +1,9 @@
-import { splitBatches } from "../../engine/batches.js";
 import type { Job } from "../../engine/job.js";
 import { defineTask, type Range } from "../../engine/task.js";
 import { BATCH_ROWS, binaryBatch } from "../../matrix/batch.js";
 import type { Lists } from "../../matrix/lists.js";
 import { SamplesBuilder } from "../../matrix/memory.js";
-import type { Samples } from "../../matrix/samples.js";
+import { countBatches, type Samples } from "../../matrix/samples.js";
 import { readingOf } from "../../net/encode/linear.js";
 import { linearCoder } from "../../net/encode/linear-coder.js";
 import { shareLayer } from "../../net/layers.js";
@@ -16,6 +15,8 @@ import type { WorkingSet } from "./working-set.js";
 const EXACT_MISFIT = 1e-3;
 /** A row is missed when its misfit passes 1 plus this many times what the noise accounts for. */
 const MISSED_MISFIT = 4;
+/** Bounds the codes that one task returns, and the work that is wasted when a census ends early. */
+const BATCHES_PER_TASK = 16;
 
 /** The codes are kept for the layer above up to this many active units, and else are left to be encoded again. */
 const KEPT_CODES = 2 ** 25;
@@ -35,7 +36,7 @@ export interface Census {
 export async function takeCensus(job: Job, set: WorkingSet, layer: Layer, quota: number): Promise<Census> {
   const { samples } = set;
   const input = { key: job.key(), samples, layer: { ...layer, ...shareLayer(layer) } };
-  const inputs = splitBatches(job, samples).map((range) => ({ ...input, ...range }));
+  const inputs = job.split(countBatches(samples), { max: BATCHES_PER_TASK }).map((range) => ({ ...input, ...range }));
   const census = { rows: 0, uses: new Float64Array(layer.units), exactRows: 0, missed: [] as number[] };
   let kept: SamplesBuilder | undefined = new SamplesBuilder({ columns: layer.units, name: "codes" });
   let active = 0;

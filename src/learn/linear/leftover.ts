@@ -17,10 +17,11 @@ export interface Leftover {
  * The squared products of pairs of rows have the same sum as those of pairs of nodes, so a few hundred rows stand
  * in for the whole covariance matrix. Leaving out each row's product with itself makes the estimate unbiased.
  */
-export function measureLeftover({ arena }: Context, residual: Residual): Leftover {
+export function measureLeftover({ arena, kernels }: Context, residual: Residual): Leftover {
   const { nodes, rowSum, projection } = residual;
   const count = residual.rows;
-  const all = arena.copy(Int32Array.from({ length: nodes }, (_, node) => node));
+  const places = arena.uninitialized(Int32Array, rowSum.length);
+  const values = arena.uninitialized(Float32Array, rowSum.length);
   const squares = new Float64Array(nodes);
   const fourths = new Float64Array(nodes);
   let products = 0;
@@ -29,7 +30,9 @@ export function measureLeftover({ arena }: Context, residual: Residual): Leftove
     residual.readRow(row);
     let length = 0;
     let withMeans = 0;
-    for (let node = 0; node < nodes; node++) {
+    const nonZeros = kernels.selectOutside(rowSum, rowSum.length, 0, 0, places, values);
+    for (let i = 0; i < nonZeros; i++) {
+      const node = places[i];
       const square = rowSum[node] * rowSum[node];
       length += square;
       squares[node] += square;
@@ -37,7 +40,7 @@ export function measureLeftover({ arena }: Context, residual: Residual): Leftove
       withMeans += rowSum[node] * residual.means[node];
     }
     lengths += length ** 2;
-    residual.project(all, rowSum, nodes);
+    residual.project(places, values, nonZeros);
     for (let other = 0; other < count; other++)
       if (other !== row) products += (projection[other] - withMeans) ** 2;
   }

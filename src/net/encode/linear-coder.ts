@@ -2,7 +2,7 @@ import { LANES } from "../../engine/kernels/linear.js";
 import type { Context } from "../../engine/task.js";
 import type { Batch } from "../../matrix/batch.js";
 import { copyRow } from "../../matrix/batch.js";
-import { type Lists, ListsBuilder } from "../../matrix/lists.js";
+import { type Lists, listsFrom } from "../../matrix/lists.js";
 import type { Layer } from "../net.js";
 
 /** Keeps the log-odds of a unit that was never or always seen finite. */
@@ -27,26 +27,36 @@ export interface Encoded {
  */
 export function linearCoder(context: Context, layer: Layer, reading: Reading): (batch: Batch) => Encoded {
   const { arena, kernels } = context;
-  const { units, nodes } = layer;
-  const { weights, lengths, costs, offsets, scales, alwaysOn } = whitenedTables(layer, reading);
+  const { units } = layer;
+  const { places, heard: nodes } = placesOf(reading);
+  const { children, weights, lengths, costs, offsets, scales, alwaysOn } = whitenedTables(
+    layer,
+    reading,
+    places,
+  );
   const width = 4 * Math.ceil(nodes / 4);
   // The pad keeps the rows off each other's cache sets.
   const stride = width + LANES;
-  const rows = arena.zeros(Float32Array, LANES * stride);
-  const residual = arena.uninitialized(Float32Array, width * LANES);
+  const residuals = arena.zeros(Float32Array, LANES * stride);
   const tileMisfits = arena.zeros(Float32Array, LANES + 4);
   const active = arena.uninitialized(Int32Array, units * LANES);
   const counts = arena.uninitialized(Int32Array, LANES);
   const coder = arena.record(
     units,
-    nodes,
-    Math.max(1, scales.filter((scale) => scale > 0).length),
-    ...[layer.indptr, layer.indices, weights, lengths, costs, offsets, scales].map((array) =>
-      arena.copy(array),
-    ),
-    residual,
+    width,
+    stride,
+    ...[layer.indptr, children, weights, lengths].map((array) => arena.copy(array)),
+    arena.copy(costs.map((cost) => cost / Math.max(1, nodes))),
+    ...[offsets, scales].map((array) => {
+      const padded = arena.zeros(Float32Array, width);
+      padded.set(array);
+      return padded;
+    }),
+    residuals,
+    arena.zeros(Float32Array, width * LANES),
+    arena.zeros(Int32Array, LANES),
     tileMisfits,
-    arena.uninitialized(Float32Array, units * LANES),
+    arena.uninitialized(Float32Array, units * LANES).fill(1),
     active,
     arena.uninitialized(Float32Array, units * LANES),
     counts,
@@ -55,27 +65,64 @@ export function linearCoder(context: Context, layer: Layer, reading: Reading): (
   const settled =
     lengths.reduce((least, length) => (length > 0 ? Math.min(least, length) : least), Infinity) / 4;
 
+  const lanes = Array.from({ length: LANES }, (_, lane) =>
+    residuals.subarray(lane * stride, lane * stride + nodes),
+  );
+  const rowIn = new Int32Array(LANES);
+
+  // A few samples need many sweeps, so each lane takes the next sample as soon as its own is done.
   return (batch) => {
-    const codes = new ListsBuilder();
+    const codes = new Array<number[]>(batch.rows);
     const misfits = new Float32Array(batch.rows);
-    for (let first = 0; first < batch.rows; first += LANES) {
-      const count = Math.min(LANES, batch.rows - first);
-      for (let lane = 0; lane < count; lane++) copyRow(batch, first + lane, rows, lane * stride);
-      kernels.transposeFloats(rows, stride, LANES, width, residual, LANES);
-      kernels.encodeTile(coder, count, settled);
-      for (let lane = 0; lane < count; lane++) {
-        const code = active.subarray(lane * units, lane * units + counts[lane]);
-        codes.addRow(alwaysOn.length === 0 ? code : Int32Array.from([...code, ...alwaysOn]).sort());
-        misfits[first + lane] = tileMisfits[lane];
+    for (let next = 0, held = 0; next < batch.rows || held !== 0; ) {
+      for (let lane = 0; lane < LANES && next < batch.rows; lane++) {
+        if ((held >> lane) & 1) continue;
+        if (nodes === layer.nodes) copyRow(batch, next, lanes[lane], 0);
+        else copyHeard(batch, next, places, lanes[lane]);
+        rowIn[lane] = next++;
+        held |= 1 << lane;
       }
+      const finished = kernels.sweepLanes(coder, held, settled);
+      for (let lane = 0; lane < LANES; lane++) {
+        if (((finished >> lane) & 1) === 0) continue;
+        const code = alwaysOn.slice();
+        for (let i = 0; i < counts[lane]; i++) code.push(active[lane * units + i]);
+        codes[rowIn[lane]] = alwaysOn.length === 0 ? code : code.sort((a, b) => a - b);
+        misfits[rowIn[lane]] = tileMisfits[lane];
+      }
+      held &= ~finished;
     }
-    return { codes: codes.finish(), misfits };
+    return { codes: listsFrom(codes), misfits };
   };
+}
+
+/** Per node, its place among those whose scale is not 0, or −1. The others cost no time in sparse rows. */
+function placesOf({ scales }: Reading): { places: Int32Array; heard: number } {
+  const places = new Int32Array(scales.length);
+  let heard = 0;
+  for (let node = 0; node < places.length; node++) places[node] = scales[node] > 0 ? heard++ : -1;
+  return { places, heard };
+}
+
+function copyHeard(batch: Batch, row: number, places: Int32Array, target: Float32Array): void {
+  if (batch.layout === "dense") {
+    for (let node = 0; node < places.length; node++)
+      if (places[node] >= 0) target[places[node]] = batch.values[row * places.length + node];
+    return;
+  }
+  const { indptr, indices, values } = batch;
+  target.fill(0);
+  for (let i = indptr[row]; i < indptr[row + 1]; i++)
+    if (places[indices[i]] >= 0) target[places[indices[i]]] = values?.[i] ?? 1;
 }
 
 type Tables = Record<"weights" | "lengths" | "costs" | "offsets" | "scales", Float32Array>;
 
-function whitenedTables(layer: Layer, reading: Reading): Tables & { alwaysOn: number[] } {
+function whitenedTables(
+  layer: Layer,
+  reading: Reading,
+  places: Int32Array,
+): Tables & { children: Int32Array; alwaysOn: number[] } {
   const { units, indptr, indices } = layer;
   const offsets = Float32Array.from(reading.offsets);
   const scales = Float32Array.from(reading.scales);
@@ -94,5 +141,15 @@ function whitenedTables(layer: Layer, reading: Reading): Tables & { alwaysOn: nu
     }
     costs[unit] = 2 * Math.max(0, Math.log((1 - rate) / Math.max(rate, LEAST_RATE)));
   }
-  return { weights, lengths, costs, offsets, scales, alwaysOn };
+  const isHeard = (_: number, node: number): boolean => places[node] >= 0;
+  return {
+    // An edge to a node that is not heard has no weight here, and may point anywhere.
+    children: indices.map((node) => Math.max(0, places[node])),
+    weights,
+    lengths,
+    costs,
+    offsets: offsets.filter(isHeard),
+    scales: scales.filter(isHeard),
+    alwaysOn,
+  };
 }

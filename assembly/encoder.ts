@@ -189,7 +189,7 @@ export function repairCode(encoder: Encoder, tally: i32, patience: i32): void {
   pack(encoder, i32(tally === TALLY_ALL || (tally === TALLY_INEXACT && encoder.missCount > 0)));
 }
 
-/** Describes one of the rows that `guessCodes` has seen: by its guess if that is firm and exact, or else by a repair of it. */
+/** Describes one of the rows that `guessCodes` has seen: by its guess if that stands, or else by a repair of it. */
 export function encodeGuess(
   encoder: Encoder,
   guesses: Guesses,
@@ -202,6 +202,9 @@ export function encodeGuess(
   encoder.codeLength = guesses.counts[row];
   memory.copy(encoder.code.at(0), guesses.units.at(row * guesses.room), encoder.codeLength << 2);
   if (encoder.units >= LARGE) fetchEdges(encoder, encoder.code, 1, encoder.codeLength);
-  checkCode(encoder, guesses.cells, ones, starts[row + 1] - starts[row], tally === TALLY_ALL);
-  if (encoder.missCount > 0) repairCode(encoder, tally, 0);
+  const count = starts[row + 1] - starts[row];
+  const stands = checkCode(encoder, guesses.cells, ones, count, tally === TALLY_ALL);
+  if (encoder.missCount === 0) return;
+  if (!stands) repairCode(encoder, tally, 0);
+  else if (tally === TALLY_INEXACT) checkCode(encoder, guesses.cells, ones, count, true);
 }

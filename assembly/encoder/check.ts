@@ -93,9 +93,14 @@ function drain(encoder: Encoder, cells: Ints, tally: bool): void {
   encoder.missCount = count;
 }
 
-/** Trims the code in hand to its firm units, and lists what those get wrong of a sample's ones. `cells` is all zero. */
-export function checkCode(encoder: Encoder, cells: Ints, ones: Ints, count: i32, tally: bool): void {
+/**
+ * Trims the code in hand to its firm units, and lists what those get wrong of a sample's ones. `cells` is all zero.
+ * Returns whether the code stands: every unit was firm and every 1 is driven. A missed zero then calls for an edge,
+ * or is noise, and no other code would mend it.
+ */
+export function checkCode(encoder: Encoder, cells: Ints, ones: Ints, count: i32, tally: bool): bool {
   const misses = encoder.misses;
+  const guessed = encoder.codeLength;
   for (let i = 0; i < count; i++) cells[ones[i]] = ON;
   decode(encoder, cells);
   keepFirmUnits(encoder, cells);
@@ -107,4 +112,5 @@ export function checkCode(encoder: Encoder, cells: Ints, ones: Ints, count: i32,
   encoder.missCount = missed;
   drain(encoder, cells, tally);
   for (let i = 0; i < missed; i++) cells[misses[i] >> 2] = 0;
+  return missed === 0 && encoder.codeLength === guessed;
 }

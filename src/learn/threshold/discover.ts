@@ -7,10 +7,15 @@ import { AnchorSearch } from "./anchor.js";
 import { type Description, missesIn, type View } from "./description.js";
 import type { Find } from "./find.js";
 import { Harvest } from "./harvest.js";
-import { Tile } from "./tile.js";
+import { MAX_SAMPLES, Tile } from "./tile.js";
 
 /** A unit has dozens of children and each anchor finds all its parents, so a first wave of few finds many. */
 const FIRST_WAVE_SHARE = 1 / 32;
+/**
+ * A wave walks the usual sample at most this many times, and such a wave that finds nothing ends the sweep. Without
+ * that, rows of noise would take time as the square of their length.
+ */
+const MAX_VISITS = 512;
 /** One sample can't show that its ones belong together. */
 const MIN_UNEXPLAINED = 2;
 /** If a layer explains a tenth of the ones, this many anchors all miss it once in a million times. */
@@ -41,6 +46,14 @@ function rankAnchors(view: View, spent?: Uint8Array): Int32Array {
   }
   keys.subarray(0, count).sort();
   return new Int32Array(count).map((_, i) => keys[count - 1 - i] % nodes);
+}
+
+/** How many of these anchors, from the first on, one wave may take. */
+function countAffordable(view: View, anchors: Int32Array): number {
+  let count = 0;
+  for (let visits = 0; count < anchors.length && visits < MAX_VISITS * view.samples; count++)
+    visits += Math.min(MAX_SAMPLES, missesIn(view, anchors[count], IDLE));
+  return count;
 }
 
 /** Each anchor's finds. */
@@ -117,12 +130,14 @@ export class Sweep {
   async wave(): Promise<number[]> {
     const { description } = this;
     const ranked = rankAnchors(description.view, this.#spent);
-    const anchors = ranked.subarray(0, this.#waveSize);
+    const affordable = countAffordable(description.view, ranked);
+    const anchors = ranked.subarray(0, Math.min(this.#waveSize, affordable));
     const found = await search(description, anchors, this.#refitted);
-    for (const [i, finds] of found.entries()) if (finds.length === 0) this.#spent[anchors[i]] = 1;
+    for (const [i, own] of found.entries()) if (own.length === 0) this.#spent[anchors[i]] = 1;
+    const finds = found.flat();
     // Once a wave holds every node that is left, each has had its turn.
-    this.done = anchors.length === ranked.length;
+    this.done = anchors.length === ranked.length || (anchors.length === affordable && finds.length === 0);
     this.#waveSize *= 2;
-    return addFinds(description, found.flat());
+    return addFinds(description, finds);
   }
 }

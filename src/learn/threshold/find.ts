@@ -34,14 +34,15 @@ interface Child {
 function childrenOf(tile: Tile, { rows, samples, minExcess }: Pattern): Child[] {
   const { anchor, view, partners, hits, seen } = tile;
   const size = sizeOf(samples);
-  const children = rows.map((row) => ({ node: partners[row], hits: hits[row], seen: seen[row] }));
+  const children: Child[] = [];
+  for (const row of rows) children.push({ node: partners[row], hits: hits[row], seen: seen[row] });
   children.push({ node: anchor, hits: size, seen: size });
   const minHits = Math.max(2, Math.ceil(minExcess * size));
   if (tile.wouldList(minHits)) return children;
   const frequent = tile.frequentIn(samples, minHits);
   for (const { node } of children) frequent.delete(node);
   for (const [node, count] of frequent) {
-    const base = missesIn(view, node, IDLE) / (cellsIn(view, node, IDLE) + 1);
+    const base = tile.baseOf(node);
     const score = -entropy(count, size) - count * Math.log(base) - (size - count) * Math.log1p(-base);
     if (score > Math.log(view.nodes) && count / size - base >= minExcess * (1 - base)) {
       children.push({ node, hits: count, seen: size });

@@ -15,26 +15,26 @@ const MAX_LEFT = 1 / 3;
 const MIN_HALF = { samples: 3, children: 2 };
 
 /** Per positive edge of the unit, the probes in which that child is driven but off. */
-function offMasks({ misses }: View, positive: Int32Array, probes: Int32Array): number[] {
-  const masks = new Map<number, number>();
+function offMasks({ misses }: View, positive: readonly number[], probes: Int32Array): number[] {
+  const masks = new Array<number>(positive.length).fill(0);
   for (let probe = 0; probe < probes.length; probe++) {
     for (let i = misses.indptr[probes[probe]], end = misses.indptr[probes[probe] + 1]; i < end; i++) {
       if (classOf(misses.indices[i]) !== DRIVEN) continue;
-      const edge = edgeTo(nodeOf(misses.indices[i]), false);
-      if (positive.includes(edge)) masks.set(edge, (masks.get(edge) ?? 0) | (1 << probe));
+      const place = positive.indexOf(edgeTo(nodeOf(misses.indices[i]), false));
+      if (place >= 0) masks[place] |= 1 << probe;
     }
   }
-  return masks.size === 0 ? [] : Array.from(positive, (edge) => masks.get(edge) ?? 0);
+  return masks;
 }
 
 /** The edges of the two units that `unit` stands for, or nothing if its children are off independently. */
-export function splitFusion(view: View, unit: number, positive: Int32Array): Int32Array[] {
+export function splitFusion(view: View, unit: number, positive: readonly number[]): number[][] {
   const probes = evenPicks(rowOf(view.uses, unit), PROBES);
   const masks = offMasks(view, positive, probes);
   const before = masks.reduce((sum, mask) => sum + countBits(mask), 0);
   if (before < MIN_OFF_SHARE * probes.length * positive.length) return [];
   const all = -1 >>> (PROBES - probes.length);
-  let best: Int32Array[] = [];
+  let best: number[][] = [];
   let fewest = MAX_LEFT * before;
   // Each child in turn tells the two halves of the samples apart.
   for (const pivot of masks) {

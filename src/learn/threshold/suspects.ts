@@ -1,7 +1,7 @@
 /* Picks out the units that may be fragments, repeats, fusions or composites of others. */
 
 import { evenPicks, type Lists, rowLength, rowOf } from "../../matrix/lists.js";
-import { isNegative } from "../../net/encode/cells.js";
+import { countPositive, isNegative } from "../../net/encode/cells.js";
 import type { View } from "./description.js";
 import { splitFusion } from "./fusion.js";
 
@@ -26,34 +26,30 @@ export interface Suspect {
   /** The smaller units, each used at least as often, that a composite contains. */
   readonly parts: number[];
   /** The edges of the units that replace this one without a trial. Absent if it is to stand trial. */
-  readonly successors?: Int32Array[];
+  readonly successors?: ArrayLike<number>[];
 }
 
 export class Screen {
   /** Per unit. Each count starts where the one before could have ended, so none has to be cleared. */
   readonly #counts: Int32Array;
+  readonly #sizes: Int32Array;
   #zero = 0;
   #ceiling = 0;
 
   constructor(
     private readonly view: View,
-    private readonly sizes: Int32Array,
     private readonly medianUses: number,
   ) {
     this.#counts = new Int32Array(view.units);
+    this.#sizes = countPositive(view.children);
   }
 
   examine(unit: number): Suspect | undefined {
-    const { view, sizes } = this;
-    const positive = rowOf(view.children, unit).filter((edge) => !isNegative(edge));
+    const { view } = this;
+    const sizes = this.#sizes;
+    const positive = positiveEdges(view, unit);
     if (positive.length < MIN_CHILDREN) return { unit, parts: [], successors: [] };
-    const sharing = this.#sharingChildren(unit, positive);
-    const parts = sharing
-      .filter(([other, shared]) => shared >= PART.children + PART.perAbsent * (sizes[other] - shared))
-      .map(([other]) => other)
-      .filter(
-        (other) => sizes[other] < sizes[unit] && rowLength(view.uses, other) >= rowLength(view.uses, unit),
-      );
+    const { parts, mostShared } = this.#overlapsOf(unit, positive);
     // One layer's cost favours a composite, so it gets no trial: the layer above explains it better.
     if (parts.length > 0) {
       const inParts = new Set(parts.flatMap((part) => [...rowOf(view.children, part)]));
@@ -67,15 +63,26 @@ export class Screen {
     const doubtful =
       sizes[unit] <= SMALL ||
       rowLength(view.uses, unit) < RARE_SHARE * this.medianUses ||
-      sharing.some(([, shared]) => 2 * shared >= sizes[unit]) ||
+      2 * mostShared >= sizes[unit] ||
       this.#hasCompanions(unit);
     return doubtful ? { unit, parts: [] } : undefined;
   }
 
-  /** The other units that share two or more positive children with this one, and how many. */
-  #sharingChildren(unit: number, positive: Int32Array): [other: number, shared: number][] {
-    const twice = this.#count(this.view.parents, positive, 2);
-    return twice.filter((other) => other !== unit).map((other) => [other, this.#counts[other] - this.#zero]);
+  /** The units that this one contains, and the most positive children that it shares with any, if two or more. */
+  #overlapsOf(unit: number, positive: readonly number[]): { parts: number[]; mostShared: number } {
+    const { view } = this;
+    const sizes = this.#sizes;
+    const parts: number[] = [];
+    let mostShared = 0;
+    for (const other of this.#count(view.parents, positive, 2)) {
+      if (other === unit) continue;
+      const shared = this.#counts[other] - this.#zero;
+      mostShared = Math.max(mostShared, shared);
+      if (shared < PART.children + PART.perAbsent * (sizes[other] - shared)) continue;
+      if (sizes[other] < sizes[unit] && rowLength(view.uses, other) >= rowLength(view.uses, unit))
+        parts.push(other);
+    }
+    return { parts, mostShared };
   }
 
   /** Whether half of the unit's samples have another unit on that tends to fire with it. */
@@ -100,7 +107,7 @@ export class Screen {
   }
 
   /** Counts the units in some rows, and lists those that came up `often` times or more. */
-  #count({ indptr, indices }: Lists, rows: Int32Array, often: number): number[] {
+  #count({ indptr, indices }: Lists, rows: ArrayLike<number>, often: number): number[] {
     const counts = this.#counts;
     const zero = this.#ceiling;
     const found: number[] = [];
@@ -117,12 +124,8 @@ export class Screen {
   }
 }
 
-/** Per unit, its number of positive children. */
-export function countPositiveChildren({ children, units }: View, sizes: Int32Array): Int32Array {
-  for (let unit = 0; unit < units; unit++) {
-    for (let i = children.indptr[unit], end = children.indptr[unit + 1]; i < end; i++) {
-      sizes[unit] += Number(!isNegative(children.indices[i]));
-    }
-  }
-  return sizes;
+export function positiveEdges({ children: { indptr, indices } }: View, unit: number): number[] {
+  const edges: number[] = [];
+  for (let i = indptr[unit]; i < indptr[unit + 1]; i++) if (!isNegative(indices[i])) edges.push(indices[i]);
+  return edges;
 }

@@ -7,17 +7,14 @@ import { type Prices, pricesOf } from "./cost.js";
 import type { Description, View } from "./description.js";
 import { codeModel, encode } from "./encode.js";
 import { refit } from "./refit.js";
-import { countPositiveChildren, Screen, type Suspect } from "./suspects.js";
+import { Screen, type Suspect } from "./suspects.js";
 import { Trials, type Verdict } from "./trial.js";
 
 export const screenTask = defineTask(
   "threshold.screen",
   (input: { key: string; view: View; medianUses: number } & Range, context: Context): Suspect[] => {
     const { key, view, medianUses, start, end } = input;
-    const screen = context.keep(
-      key,
-      () => new Screen(view, countPositiveChildren(view, new Int32Array(view.units)), medianUses),
-    );
+    const screen = context.keep(key, () => new Screen(view, medianUses));
     return Array.from({ length: end - start }, (_, i) => screen.examine(start + i) ?? []).flat();
   },
 );
@@ -77,7 +74,7 @@ export async function tidy(description: Description): Promise<number> {
   const suspects = (await findSuspects(description)).sort((a, b) => usesOf(a.unit) - usesOf(b.unit));
   const plan = new Plan();
   const leaving = { encode: [] as number[], refit: [] as number[] };
-  const newcomers: Int32Array[] = [];
+  const newcomers: ArrayLike<number>[] = [];
   const newUses: number[] = [];
   const onTrial: number[] = [];
   for (const { unit, parts, successors } of suspects) {

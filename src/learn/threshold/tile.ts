@@ -62,8 +62,8 @@ export class Tile {
   readonly #weights: Float32Array;
   /** Present where counting bits is quicker than walking rows. */
   readonly #bitmaps: Bitmaps | undefined;
-  /** Per unit, the head of a linked list of its uses in the tile. */
-  readonly #firstUse: Int32Array;
+  /** Scratch for a number per unit. It is all zero between calls. */
+  readonly #perUnit: Int32Array;
   /** Per use, the next one and the sample. */
   #links = new Int32Array(0);
 
@@ -85,7 +85,7 @@ export class Tile {
     this.#pairs = arena.uninitialized(Int32Array, 2 * view.nodes);
     this.#weights = arena.zeros(Float32Array, view.nodes);
     this.#bitmaps = Bitmaps.ifQuicker(context, view, MAX_SAMPLES);
-    this.#firstUse = new Int32Array(view.units);
+    this.#perUnit = new Int32Array(view.units);
     this.#unexplainedRates = arena.zeros(Float32Array, view.nodes + LANES);
     for (let node = 0; node < view.nodes; node++) {
       this.#unexplainedRates[node] = missesIn(view, node, IDLE) / (view.samples + 1);
@@ -191,14 +191,17 @@ export class Tile {
   /** The units from `first` on that are on in at least `minHits` of these samples. */
   unitsIn(mask: Mask, first: number, minHits: number): number[] {
     const { indptr, indices } = this.view.codes;
-    const hits = new Map<number, number>();
-    for (let i = 0; i < this.size; i++) {
+    const hits = this.#perUnit;
+    const met: number[] = [];
+    for (let i = 0; i < this.size && first < hits.length; i++) {
       if (((mask[i >> 5] >>> i) & 1) === 0) continue;
-      for (let j = indptr[this.#samples[i]]; j < indptr[this.#samples[i] + 1]; j++) {
-        if (indices[j] >= first) hits.set(indices[j], (hits.get(indices[j]) ?? 0) + 1);
+      for (let j = indptr[this.#samples[i]], end = indptr[this.#samples[i] + 1]; j < end; j++) {
+        if (indices[j] >= first && hits[indices[j]]++ === 0) met.push(indices[j]);
       }
     }
-    return [...hits.keys()].filter((unit) => (hits.get(unit) as number) >= minHits);
+    const often = met.filter((unit) => hits[unit] >= minHits);
+    for (const unit of met) hits[unit] = 0;
+    return often;
   }
 
   /** The samples' misses, copied to where kernels can reach them when they are first needed. */
@@ -289,7 +292,8 @@ export class Tile {
   #maskCovered(): void {
     const { codes, parents } = this.view;
     const { masks, size } = this;
-    const firstUse = this.#firstUse;
+    /** The head of a linked list of each unit's uses in the tile. */
+    const firstUse = this.#perUnit;
     let uses = 0;
     for (let i = 0; i < size; i++) uses += rowLength(codes, this.#samples[i]);
     // Use 0 ends every list.

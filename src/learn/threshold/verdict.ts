@@ -8,11 +8,11 @@ import { defineTask } from "../../engine/task.js";
 import type { Leftovers } from "../../fit/leftovers.js";
 import { percent } from "../../format.js";
 import { countItems, evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
-import { isNegative } from "../../net/encode/cells.js";
+import { countPositive } from "../../net/encode/cells.js";
 import type { Verdict } from "../../net/report.js";
 import type { Payoff } from "./cost.js";
 import type { View } from "./description.js";
-import { RARE_SHARE } from "./suspects.js";
+import { positiveEdges, RARE_SHARE } from "./suspects.js";
 
 /** The share of the dependence that is left, or of the units that are in doubt, up to which each verdict is given. */
 const FLAW = { recovered: 0.04, partial: 0.25 };
@@ -29,18 +29,17 @@ function poissonTail(count: number, mean: number): number {
 }
 
 /** Whether the unit is far rarer than most, or shares more children with another than chance would give. */
-function isDoubtful({ children, parents, uses, units, nodes }: View, unit: number): boolean {
+function isDoubtful(view: View, sizes: Int32Array, unit: number): boolean {
+  const { parents, uses, units, nodes } = view;
   if (rowLength(uses, unit) < (RARE_SHARE * countItems(uses)) / units) return true;
-  const positiveOf = (own: number): Int32Array => rowOf(children, own).filter((edge) => !isNegative(edge));
-  const positive = positiveOf(unit);
   const shared = new Map<number, number>();
-  for (const edge of positive)
+  for (const edge of positiveEdges(view, unit))
     for (const other of rowOf(parents, edge)) shared.set(other, (shared.get(other) ?? 0) + 1);
   return [...shared].some(
     ([other, count]) =>
       count > 1 &&
       other !== unit &&
-      units * poissonTail(count, (positive.length * positiveOf(other).length) / nodes) < FALSE_ALARM,
+      units * poissonTail(count, (sizes[unit] * sizes[other]) / nodes) < FALSE_ALARM,
   );
 }
 
@@ -49,7 +48,8 @@ export const doubtTask = defineTask("threshold.doubt", (view: View): number => {
     new Int32Array(view.units).map((_, unit) => unit),
     PROBES,
   );
-  return probes.filter((unit) => isDoubtful(view, unit)).length / probes.length;
+  const sizes = countPositive(view.children);
+  return probes.filter((unit) => isDoubtful(view, sizes, unit)).length / probes.length;
 });
 
 /** The verdict, with the notes that give its reasons. */

@@ -3,6 +3,8 @@
  * its own error rate. A miss is a cell whose bit is not what its class predicts.
  */
 
+import { countRows, type Lists } from "../../matrix/lists.js";
+
 /** No positive parent is on. A 1 here is unexplained. */
 export const IDLE = 0;
 /** A positive parent is on, or the threshold is negative, but the sum is not above the threshold. */
@@ -27,6 +29,16 @@ export function endOf(edge: number): number {
 
 export function isNegative(edge: number): boolean {
   return (edge & 1) === 1;
+}
+
+/** Per row of edges, how many are positive. */
+export function countPositive(edges: Lists): Int32Array {
+  const { indptr, indices } = edges;
+  const counts = new Int32Array(countRows(edges));
+  for (let row = 0; row < counts.length; row++) {
+    for (let i = indptr[row], end = indptr[row + 1]; i < end; i++) counts[row] += 1 - (indices[i] & 1);
+  }
+  return counts;
 }
 
 /** Rows per node in transposed misses. One is always empty, which turns a division into a shift. */

@@ -1,7 +1,7 @@
 import type { Context } from "../../engine/task.js";
 import { BATCH_ROWS } from "../../matrix/batch.js";
 import { countRows, type Lists } from "../../matrix/lists.js";
-import { CLASSES, DRIVEN, IDLE, isNegative, missAt } from "./cells.js";
+import { CLASSES, countPositive, DRIVEN, IDLE, missAt } from "./cells.js";
 
 /** A threshold layer as the encoder needs it. */
 export interface CodeModel {
@@ -64,6 +64,14 @@ function costOf(chance: number): number {
   return Math.min(MAX_COST, Math.round(-PER_NAT * Math.log(chance)));
 }
 
+function quorumsOf(sizes: Int32Array, padded: number): Uint16Array {
+  const quorums = new Uint16Array(padded).fill(1);
+  for (let unit = 0; unit < sizes.length; unit++) {
+    if (sizes[unit] > SMALL_UNIT) quorums[unit] = Math.min(MAX_COST, Math.ceil(QUORUM_SHARE * sizes[unit]));
+  }
+  return quorums;
+}
+
 /** A guess costs the same however few units are on, so in the sparsest layers the ones had better vote at once. */
 function guessesPay({ nodes, weights, thresholds, rates }: CodeModel, sizes: Int32Array): boolean {
   if (weights || thresholds) return false;
@@ -97,8 +105,7 @@ export class ThresholdEncoder {
     const padded = Math.ceil(units / VECTOR_SHORTS) * VECTOR_SHORTS;
     const children = arena.copyLists(model.children);
     const parents = arena.copyLists(model.parents);
-    const sizes = arena.zeros(Int32Array, units);
-    const quorums = arena.uninitialized(Uint16Array, padded).fill(1);
+    const sizes = arena.copy(countPositive(children));
     this.#arena = arena;
     this.#kernels = kernels;
     this.#nodes = arena.zeros(Int32Array, NODE_INTS * model.nodes);
@@ -108,15 +115,7 @@ export class ThresholdEncoder {
     this.misses = arena.uninitialized(Int32Array, model.nodes + 1);
     this.#patience = model.thresholds ? (model.patience ?? PATIENCE) : 0;
     this.#priceCells(model.noise);
-    for (let unit = 0; unit < units; unit++) {
-      let size = 0;
-      for (let i = children.indptr[unit], end = children.indptr[unit + 1]; i < end; i++) {
-        size += Number(!isNegative(children.indices[i]));
-      }
-      sizes[unit] = size;
-      if (size > SMALL_UNIT) quorums[unit] = Math.min(MAX_COST, Math.ceil(QUORUM_SHARE * size));
-      this.setRate(unit, model.rates[unit]);
-    }
+    this.#priceUnits(model.rates);
     this.#record = arena.record(
       ...new Array<number>(RUNNING_INTS).fill(0),
       units,
@@ -129,7 +128,7 @@ export class ThresholdEncoder {
       parents.indices,
       this.#prices,
       sizes,
-      quorums,
+      arena.copy(quorumsOf(sizes, padded)),
       arena.zeros(Uint16Array, padded),
       arena.uninitialized(Int32Array, BALLOTS),
       arena.zeros(Uint8Array, units),
@@ -254,6 +253,10 @@ export class ThresholdEncoder {
       this.#nodes[NODE_INTS * node + 1] = rest[2 * node + 1] = on ? DRIVEN_STATE : 0;
     }
     return rest;
+  }
+
+  #priceUnits(rates: Float32Array): void {
+    for (let unit = 0; unit < this.#prices.length; unit++) this.setRate(unit, rates[unit]);
   }
 
   #priceCells(noise: Float32Array): void {

@@ -20,6 +20,13 @@ describe("learning one threshold layer", () => {
     expect(report.seconds.discover).toBeGreaterThan(0);
   });
 
+  test("finds a unit in rows of noise that are too long for every node to be searched", async () => {
+    const rows = coinFlips(200, 3000, 0.5);
+    for (const [i, row] of rows.entries()) if (i % 2) row.fill(1, 100, 140);
+    const { net } = await learn(samplesOf(rows), { depth: 1, weights: "ones" });
+    expect(unitsOf(net.layers[0])).toEqual([Array.from({ length: 40 }, (_, i) => 100 + i).join(" ")]);
+  });
+
   test.each([
     ["more units than nodes", { widths: [384, 256], degree: 24, active: 3 }],
     ["many units on at once", { widths: [256, 512], degree: 24, active: 12 }],

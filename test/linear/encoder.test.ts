@@ -31,6 +31,22 @@ describe("the linear encoder", () => {
     expect(await listed(samples, (batch) => encode(toSparse(batch)))).toEqual(codes);
   });
 
+  test("ignores the nodes that have no parent", () => {
+    const edges = { indptr: Int32Array.of(0, 2, 4), indices: Int32Array.of(1, 3, 3, 5) };
+    const layer = {
+      activation: "linear",
+      units: 2,
+      nodes: 7,
+      ...edges,
+      weights: Float32Array.of(1, -1, 2, 1),
+    };
+    const values = Float32Array.of(9, 0, 0, 2, 0, 1, 0, 0, 1, -9, 1, 0, 1, 9, 0, 0, 0, 0, 9, 0, 0);
+    const batch = { layout: "dense", rows: 3, columns: 7, values };
+    const encode = linearEncoder(new ThreadContext([]), layer);
+    for (const each of [batch, toSparse(batch)])
+      expect(encode(each)).toEqual({ indptr: Int32Array.of(0, 1, 3, 3), indices: Int32Array.of(1, 0, 1) });
+  });
+
   test("weighs a doubtful unit by its rate, and never overrules an exact fit", () => {
     const edges = {
       indptr: Int32Array.of(0, 2),

@@ -52,8 +52,11 @@ test.each([
   [128, "inexact"],
 ])("a batch of %i gets its planted codes, their misses, and tallies of %s", (count, tally) => {
   const codes = upTo(count).map((row) => [...random.subset(row % 4, 36)].map((unit) => unit + 4));
-  const flipped = upTo(count).map((row) => (row % 3 ? [] : [...random.subset(3, NODES)]));
   const classes = codes.map(classesUnder);
+  // Some rows only lose a 1, which leaves their guess standing.
+  const flipped = classes.map((each, row) =>
+    row % 3 ? [] : row % 4 === 3 ? [each.indexOf(2)] : [...random.subset(3, NODES)],
+  );
   const rows = classes.map((each, row) =>
     upTo(NODES).filter((node) => (each[node] === 2) !== flipped[row].includes(node)),
   );

@@ -36,7 +36,9 @@ export interface Census {
 export async function takeCensus(job: Job, set: WorkingSet, layer: Layer, quota: number): Promise<Census> {
   const { samples } = set;
   const input = { key: job.key(), samples, layer: { ...layer, ...shareLayer(layer) } };
-  const inputs = job.split(countBatches(samples), { max: BATCHES_PER_TASK }).map((range) => ({ ...input, ...range }));
+  const inputs = job
+    .split(countBatches(samples), { max: BATCHES_PER_TASK })
+    .map((range) => ({ ...input, ...range }));
   const census = { rows: 0, uses: new Float64Array(layer.units), exactRows: 0, missed: [] as number[] };
   let kept: SamplesBuilder | undefined = new SamplesBuilder({ columns: layer.units, name: "codes" });
   let active = 0;

@@ -12,6 +12,8 @@ test.each([
   ['"jam,oat,tea"\ntea\n"jam,oat"', { split: "," }, NUMBERED, []],
   ["Item 1,Item 2,Item 3\njam,oat,tea\ntea,,\njam,oat,", {}, NUMBERED, [/line 1.*header/]],
   [",0,1,2\n0,jam,oat,tea\n1,tea,,\n2,jam,oat,", {}, NUMBERED, [/line 1.*header/, /names the samples/]],
+  ["0,1,2\n4,5.0,1.0\n1,,\n4,5.0,", {}, "0:1,4,5 1:1 2:4,5", [/line 1.*header/, /one name/]],
+  ["jam,NULL,tea\nNULL\ntea", { emptyAsZero: true }, "0:jam,tea 1: 2:tea", []],
   ["things\njam,oat,tea\ntea\njam,oat", { header: true }, NUMBERED, []],
   ["T1,jam,oat,tea\nT2,tea\nT3,jam,oat", { sampleColumn: 1 }, NAMED, []],
   [
@@ -26,7 +28,9 @@ test.each([
 });
 
 test.each([
-  ["jam\n\ntea\noat\n\n", {}, "0:jam 1: 2:tea 3:oat", [/line 2 is empty.*--skip-empty-lines/]],
+  ["jam\n\ntea\noat\n", {}, "0:jam 1: 2:tea 3:oat", [/line 2 is empty.*--skip-empty-lines/]],
+  ["jam\n\ntea\noat\n\n", {}, "0:jam 1: 2:tea 3:oat 4:", [/line 2 is empty.*2 such lines/]],
+  ["jam\ntea\n\n", {}, "0:jam 1:tea", [/ends with 1 empty line/]],
   ["jam,oat\n,\ntea,\noat,", {}, "0:jam,oat 1: 2:tea 3:oat", [/line 2 is empty/]],
   ['jam\ntea\n""\n', {}, "0:jam 1:tea 2:", []],
   ["a,jam\n\nb\nc,tea", { sampleColumn: 1 }, "a:jam b: c:tea", []],
@@ -48,6 +52,10 @@ test.each([
   ["1::5::4\n1::6::2", /--separator "::"/],
   ["user,item\nann,jam\nann,tea\nbob,tea", /--layout pairs/],
   ["['jam', 'tea']\n['oat']", /Python list/],
+  ["2 9\n1 3:1 7:2\n0 2:1", /--layout libsvm/],
+  ["ann: jam, tea\nbob: tea\ncy:", /--separator ":" --split ","/],
+  ["ann,jam\nbob,tea\nann,oat\n".repeat(7), /--layout pairs/],
+  ["2024-05-01,jam,tea\n2024-05-02,tea\n".repeat(10), /begins with "2024-05-01"/],
 ])("warns of %j", async (text, warning) => {
   expect((await cellsOf(text, { layout })).warnings).toContainEqual(expect.stringMatching(warning));
 });

@@ -36,6 +36,9 @@ test.each([
     [/"All" holds the rows' totals/, /line 5.*totals/],
   ],
   ["who,jam,oat,tea,Total\nann,x,,x,2\nbob,,,,0\ncy,,x,x,2\nTotal,1,1,2,4", {}, NAMED, [/"Total"/, /line 5/]],
+  [",n,n,n\nitem,jam,oat,tea\nwho,,,\nann,1,0,1\nbob,0,0,0\ncy,0,1,1", {}, NAMED, [/pivot table/]],
+  ["#version: 2\n#by: me\nwho,jam,oat,tea\nann,1,0,1\nbob,0,0,0\ncy,0,1,1", {}, NAMED, [/lines up to 2/]],
+  ["who|jam|oat|tea\n---+---+---+---\nann|t|f|t\nbob|f|f|f\ncy|f|t|t\n(3 rows)", {}, NAMED, []],
   ["a,all,b\n1,0,1\n0,1,0", {}, "0:a,b 1:all", []],
   ["a,b,a,a-1\n1,0,1,0", {}, "0:a,a-2", [/"a" is called "a-2"/]],
   [",c1,c2\nTP53,1,0\nTP53,0,1", { transpose: true }, "c1:TP53 c2:TP53-1", [/share a name/]],
@@ -52,6 +55,13 @@ test.each([
   [counts("userId,movieId,stars", (i) => `${1 + (i >> 2)},${50 + i},3.5`), /--layout pairs/],
 ])("ids do not pass for data in silence, even when binarized, %#", async (text, warning) => {
   expect((await cellsOf(text, { binarize: 0 })).warnings).toEqual([expect.stringMatching(warning)]);
+});
+
+test("margins under any heading are left out where they add up", async () => {
+  const lines = Array.from({ length: 20 }, (_, i) => `s${i},1,${i % 2},1,${2 + (i % 2)}`);
+  const { cells, warnings } = await cellsOf(["who,a,b,c,Summe", ...lines, "Summe,20,10,20,50"].join("\n"));
+  expect(cells).toMatch(/^s0:a,c s1:a,b,c .* s19:a,b,c$/);
+  expect(warnings).toEqual([expect.stringMatching(/"Summe" holds/), expect.stringMatching(/line 22/)]);
 });
 
 test.each([

@@ -56,6 +56,12 @@ test.each([
     expect((await cellsOf(text, { layout, ...options })).warnings[0]).toMatch(/"state".*--value-column/);
 });
 
+test("a melted table is not read as all ones in silence, whatever its words", async () => {
+  const lines = Array.from({ length: 20 }, (_, i) => `u${i >> 1},p${i % 2},${i % 3 ? "sim" : "não"}`);
+  const { warnings } = await cellsOf(lines.join("\n"), { layout, sampleColumn: 1, itemColumn: 2 });
+  expect(warnings).toEqual([expect.stringMatching(/every sample then has every item.*--value-column/)]);
+});
+
 test("rows with a gap in a column of numbers are not taken for titles", async () => {
   const text =
     "a,b,c,d\nann,jam,x,\nbob,tea,x,\nann,tea,x,5\nann,tea,x,6\nann,tea,x,6\nann,tea,x,6\nann,tea,x,6";

@@ -14,7 +14,14 @@ import {
 } from "./head.js";
 import { chosenFields, columnName, findTop, nameIn, type Top, topBelow } from "./header.js";
 import { INDEX_HEADING, namesIds, namesPair } from "./headings.js";
-import { beginsWithIds, headerHint, looksLikeMatrix, looksLikePairs, PAIRS_HINT } from "./hints.js";
+import {
+  beginsWithIds,
+  headerHint,
+  keepToColumns,
+  looksLikeMatrix,
+  looksLikePairs,
+  PAIRS_HINT,
+} from "./hints.js";
 import { ItemCells } from "./item-cells.js";
 import { forEachItem, listFields, warnOfLists } from "./lists.js";
 import type { Reading, Row, Rows, Table } from "./reading.js";
@@ -23,7 +30,7 @@ import { Texts } from "./texts.js";
 /** A line per sample, which lists its items. */
 export async function readBaskets(reading: Reading, rows: Rows): Promise<Table> {
   const { split, warn } = reading;
-  const top = findTop(reading, rows, () => guessTop(reading, rows.head));
+  const top = findTop(reading, rows, (head) => guessTop(reading, head));
   const { header, body } = top;
   const { nameFields, itemFields } = findFields(reading, rows, top);
   const itemsOf = ({ fields }: Row): readonly string[] =>
@@ -48,12 +55,12 @@ export async function readBaskets(reading: Reading, rows: Rows): Promise<Table> 
     }
     await cells.pause(names?.bytes);
   }
-  empty.finish();
+  count += empty.finish(rows.end);
   const { items } = cells;
   const first = filled(baskets[0]);
   const stray = first.length > 0 && first.every((item) => items.uses(item) === 1);
-  if (stray && reading.header === undefined && !rows.header && count >= PLENTY && items.size < count)
-    warn(headerHint(body[0]));
+  const rare = count >= PLENTY && (items.size < count || namesIds(body[0].fields[0] ?? ""));
+  if (stray && rare && reading.header === undefined && !rows.header) warn(headerHint(body[0]));
   return { samples: await cells.finish(count), sampleNames: names };
 }
 
@@ -80,10 +87,12 @@ function isHeader(row: Row, below: readonly Row[]): boolean {
   const slots = row.fields.slice(Number(hasCorner), widthOf(row));
   if (slots.length < 2 || widthOf(row) < widest(below) || !/^\D*[01]$/.test(slots[0]) || !isSeries(slots))
     return false;
+  // pandas numbers the columns of padded baskets from 0, and writes the items of a column with gaps as floats.
+  const isPadded = slots[0] === "0" && below.some(({ fields }) => fields.at(-1)?.endsWith(".0"));
   const stem = slots[0].slice(0, -1);
   const isLikeSlot = (cell: string): boolean => cell.startsWith(stem) && isInteger(cell.slice(stem.length));
   return (
-    (hasCorner && stem === "") ||
+    ((hasCorner || isPadded) && stem === "") ||
     !below.some(({ fields }) => fields.slice(Number(hasCorner)).some(isLikeSlot))
   );
 }
@@ -143,7 +152,7 @@ function warnOfForm(reading: Reading, top: Top, baskets: readonly Row[], padding
   const { warn } = reading;
   if (padding === undefined && looksLikeMatrix(baskets))
     warn("lists the same few marks again and again; if it is a matrix, leave out --layout");
-  else if (looksLikePairs(top)) warn(`is read as baskets, but ${PAIRS_HINT}`);
+  else if (looksLikePairs(top) || keepToColumns(baskets)) warn(`is read as baskets, but ${PAIRS_HINT}`);
   const lists = baskets.map(filled);
   const alone = lists.length > 1 && lists.every((items) => items.length <= 1);
   warnOfLists(reading, lists.flat(), alone);

@@ -50,6 +50,11 @@ export function isMissing(cell: string): boolean {
   return /^(?:[+-]?nan|#?n\/?a|<na>|null|none|\\n|[?.-])$/i.test(cell);
 }
 
+/** The same, without the signs and the plain words that are also items. */
+export function isNoItem(cell: string): boolean {
+  return /^(?:nan|NaN|NA|#?N\/A|n\/a|<NA>|null|NULL|None|\\N)$/.test(cell);
+}
+
 export function isWhole(cell: string): boolean {
   return /^\d+$/.test(cell);
 }

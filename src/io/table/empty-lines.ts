@@ -1,7 +1,7 @@
 import { counted } from "../../format.js";
 import { FEW } from "./head.js";
 import type { Top } from "./header.js";
-import type { Reading, Row } from "./reading.js";
+import type { End, Reading, Row } from "./reading.js";
 
 /** Where a sample with nothing in it is written as an empty line, such a line keeps its row. */
 export class EmptyLines {
@@ -31,10 +31,18 @@ export class EmptyLines {
     return gap;
   }
 
-  finish(): void {
-    if (this.#count === 0) return;
+  /** How many empty samples come last. Editors leave empty lines there too, so they count only after others did. */
+  finish(end: End = { gap: 0 }): number {
+    if (this.#count === 0) {
+      if (this.#keep && end.gap > 0)
+        this.reading.warn(
+          `ends with ${counted(end.gap, "empty line")}, which ${end.gap > 1 ? "are" : "is"} not read as a sample`,
+        );
+      return 0;
+    }
     this.reading.warn(
-      `line ${this.#first} is empty, and is read as a sample with nothing in it (${counted(this.#count, "such line")}); if it is none, use --skip-empty-lines`,
+      `line ${this.#first} is empty, and is read as a sample with nothing in it (${counted(this.#count + end.gap, "such line")}); if it is none, use --skip-empty-lines`,
     );
+    return end.gap;
   }
 }

@@ -1,12 +1,13 @@
 import { badInput } from "../../errors.js";
 import { quote } from "../checks.js";
-import { areIds, decimalMarkOf, isBit, isId, isInteger, isName, isWhole, numberIn } from "./cells.js";
-import { columnOf, FEW, isDistinct, laterHalf, MANY, span, widest, widthOf } from "./head.js";
+import { areIds, isBit, isId, isInteger, isName, isWhole } from "./cells.js";
+import { columnOf, FEW, filled, isDistinct, laterHalf, MANY, span, widest, widthOf } from "./head.js";
 import { chosenFields, columnName, findTop, type Top, topBelow } from "./header.js";
 import { ID_HEADING, namesIds, TOTAL_HEADING } from "./headings.js";
 import { LAYOUT_HINT } from "./hints.js";
 import { findSpelling, type Spelling } from "./marks.js";
 import type { Reading, Row, Rows } from "./reading.js";
+import { findTotalColumn } from "./totals.js";
 
 /**
  * Where the numbers of a matrix lie.
@@ -25,6 +26,8 @@ export interface Frame extends Top {
   /** The fields that hold data. */
   readonly fields: readonly number[];
   readonly spelling: Spelling;
+  /** The heading of the column of totals that is left out. */
+  readonly totalHeading?: string;
 }
 
 /** A row's fields, without the empty ones around the table. */
@@ -32,7 +35,9 @@ type Cells = readonly string[];
 
 /** Judges a matrix by its first rows. */
 export function findFrame(reading: Reading, rows: Rows): Frame {
-  const top = findTop(reading, rows, () => guessTop(reading, rows.head));
+  const top = findTop(reading, { ...rows, head: withOneHeader(reading, rows.head) }, (head) =>
+    guessTop(reading, head),
+  );
   const { header } = top;
   const { spelling, spelled: body } = findSpelling(
     reading,
@@ -48,12 +53,37 @@ export function findFrame(reading: Reading, rows: Rows): Frame {
     throw badInput(reading.name, `${names}, but ${cells}; ${LAYOUT_HINT}`);
   }
   const table = { header, body };
-  const all = withoutTotals(reading, table, span(margin, width), rows.separator);
+  const total = findTotalColumn(reading, table, span(margin, width), rows.separator);
+  const all = span(margin, width).filter((field) => field !== total);
   const nameFields = chosenFields(reading, top).sample ?? rows.index ?? guessNames(reading, table, all);
   const fields = all.filter(
     (field) => !nameFields.includes(field) && holdsData(reading, table, field, margin),
   );
-  return { header, body, width, nameFields, fields, spelling };
+  return {
+    header,
+    body,
+    width,
+    nameFields,
+    fields,
+    spelling,
+    totalHeading: total === undefined ? undefined : header?.fields[total],
+  };
+}
+
+/**
+ * pandas may spread the header of a pivot table over three lines.
+ *
+ *         qty   qty
+ *   item  milk  tea
+ *   user
+ */
+function withOneHeader({ header, warn }: Reading, head: readonly Row[]): readonly Row[] {
+  const [values, names, index, ...body] = head;
+  if (header === false || body.length === 0 || widthOf(index) > 1 || values.fields[0] !== "") return head;
+  const repeated = filled(values);
+  if (repeated.length < 2 || new Set(repeated).size > 1 || !isName(repeated[0])) return head;
+  warn(`lines ${values.number} to ${index.number} are read as the header of a pivot table`);
+  return [{ ...names, fields: names.fields.with(0, index.fields[0]) }, ...body];
 }
 
 /** How many empty columns stand to the left of a table. Its title may stand in them. */
@@ -113,54 +143,18 @@ function hasQuotedHeader([first, ...rest]: readonly Row[]): boolean {
 /** Whether the first of these rows of numbers names the columns, as years, product codes or 0, 1, 2 do. */
 function hasNumberedHeader([cells, ...below]: readonly Cells[]): boolean {
   const [corner, ...names] = cells;
-  if (below.length === 0 || below.some((row) => row.length !== cells.length)) return false;
+  if (below.length === 0 || below.some((row) => row.length > cells.length)) return false;
   if (!isDistinct(cells) || !names.every(isId)) return false;
   if (corner === "") return (countsUp(names) || !names.some(isBit)) && isDistinct(below.map(([id]) => id));
   if (names.every(isBit)) return false;
   if (ID_HEADING.test(corner) || (isName(corner) && areYears(names))) return true;
-  if (isName(corner) && namesIds(corner) && below.every(([id]) => isInteger(id))) return true;
+  if (isName(corner) && below.every(([id]) => isInteger(id) || TOTAL_HEADING.test(id))) return true;
   const aboveBits = below.every((row) => row.slice(Number(isName(corner))).every(isBit));
   if (aboveBits) return below.length >= (countsUp(cells) || !cells.some(isBit) ? FEW : MANY);
   // Baskets, too, may begin with 0, 1, 2.
   return (
     cells.length >= MANY && countsUp(cells) && !below.every((row) => isDistinct(row) && row.every(isWhole))
   );
-}
-
-/** Totals are printed with fewer digits than they were added up with. */
-const TOTAL_TOLERANCE = 1e-3;
-
-export function isSum(total: number, sum: number): boolean {
-  return Math.abs(total - sum) <= TOTAL_TOLERANCE * (1 + Math.abs(sum));
-}
-
-/** The fields without a column of totals. Its heading is not enough, since a column may stand for the word "all". */
-function withoutTotals(
-  { warn }: Reading,
-  { header, body }: Top,
-  fields: number[],
-  separator?: string,
-): number[] {
-  const total = fields.findLast((field) => TOTAL_HEADING.test(header?.fields[field] ?? ""));
-  if (total === undefined || fields.length < FEW) return fields;
-  const others = fields.filter((field) => field !== total);
-  const mark = decimalMarkOf(
-    body.flatMap((row) => row.fields),
-    separator,
-  );
-  const addsUp = (terms: readonly number[]): boolean =>
-    terms.length > 1 &&
-    body.every(({ fields: cells }) => {
-      const sum = terms.reduce((sum, field) => sum + (numberIn(cells[field] ?? "", mark) || 0), 0);
-      return isSum(numberIn(cells[total] ?? "", mark), sum);
-    });
-  if (addsUp(others) || addsUp(others.slice(1))) {
-    warn(`${columnName(header, total)} holds the rows' totals, and is left out`);
-    return others;
-  }
-  if (total === fields.at(-1))
-    warn(`${columnName(header, total)} is read as data, since it is not the sum of the others`);
-  return fields;
 }
 
 function guessNames(reading: Reading, top: Top, fields: readonly number[]): number[] {

@@ -31,10 +31,23 @@ export interface Chosen {
 }
 
 /** @param guess finds the header where nothing settles it */
-export function findTop(reading: Reading, rows: Rows, guess: () => Top): Top {
-  const { header, body } = settledTop(reading, rows) ?? guess();
+export function findTop(reading: Reading, rows: Rows, guess: (head: readonly Row[]) => Top): Top {
+  const head = reading.header === false || rows.header ? rows.head : withoutRemarks(reading, rows.head);
+  const { header, body } = settledTop(reading, { ...rows, head }) ?? guess(head);
   if (body.length === 0) throw badInput(reading.name, "has a header and no samples");
   return { header: header && reading.layout !== "baskets" ? aligned(header, body) : header, body };
+}
+
+/** Lines such as `#version: 2` above a table, however many, where no name begins with their mark. */
+function withoutRemarks({ warn }: Reading, head: readonly Row[]): readonly Row[] {
+  const count = head.findIndex((row) => !isRemark(row) || !/[\s:=]/.test(row.text));
+  const rest = head.slice(count);
+  if (count <= 0 || rest.slice(1).some(({ text }) => text.includes("#"))) return head;
+  const more = count > 1 ? `, and so are the lines up to ${head[count - 1].number}` : "";
+  warn(
+    `line ${head[0].number}, ${quote(head[0].text)}, is skipped as a title${more}; if it is data, use --no-header`,
+  );
+  return rest;
 }
 
 /** The top of a table that has `titles` lines above its header, or above its first row if it has no header. */
@@ -96,8 +109,8 @@ function isRemark(row: Row): boolean {
 
 /** R writes no heading above the names of the rows. */
 function aligned(header: Row, body: readonly Row[]): Row {
-  const short =
-    widthOf(header) === widthOf(body[0]) - 1 && areIds(columnOf(body, header.fields.findIndex(Boolean)));
+  const ids = columnOf(body, header.fields.findIndex(Boolean));
+  const short = widthOf(header) === widthOf(body[0]) - 1 && (areIds(ids) || ids.every(isName));
   return short ? { ...header, fields: ["", ...header.fields] } : header;
 }
 

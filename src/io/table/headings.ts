@@ -11,6 +11,7 @@ function heading(words: string): RegExp {
 
 export const SAMPLE_HEADING: RegExp = heading(SAMPLE);
 export const ITEM_HEADING: RegExp = heading(ITEM);
+export const VALUE_HEADING: RegExp = /^(?:value|count|freq|n|qty|quantity|weight)$/i;
 /** What pandas and R put above the numbers of the rows. */
 export const INDEX_HEADING: RegExp = /^(?:|index|unnamed: 0|#)$/i;
 export const ID_HEADING: RegExp = /^(?:#?(?:.*[ _.-])?id|index|row|sample|unnamed: 0|#)$/i;

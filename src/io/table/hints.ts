@@ -4,7 +4,7 @@
  */
 
 import { quote } from "../checks.js";
-import { isBit, isInteger, isName, isSeries, isWhole } from "./cells.js";
+import { isBit, isInteger, isMissing, isName, isNoItem, isSeries, isWhole } from "./cells.js";
 import { columnOf, FEW, filled, isDistinct, MANY, PLENTY, widthOf } from "./head.js";
 import { columnName, type Top } from "./header.js";
 import { ITEM_HEADING, namesIds, SAMPLE_HEADING } from "./headings.js";
@@ -43,22 +43,53 @@ export function looksLikePairs({ header, body }: Top): boolean {
   return 2 * repeats > body.length && holdsIds(1);
 }
 
-/** Lists of numbered items also make a valid matrix, if they happen to be equally long. */
-export function listsHint(values: readonly (readonly string[])[], namedRows: boolean): string | undefined {
-  if (!values.every((cells) => cells.every(isWhole))) return undefined;
-  const columns = values[0].length;
+/** Lists of numbered items also make a valid matrix, if they are equally long or padded. */
+export function listsHint(padded: readonly (readonly string[])[], namedRows: boolean): string | undefined {
+  const isItem = (cell: string): boolean => cell !== "0" && cell !== "" && !isMissing(cell);
+  // In a few rows of counts, the zeros may come last by chance.
+  const values =
+    padded.length < MANY ? padded : padded.map((cells) => cells.slice(0, cells.findLastIndex(isItem) + 1));
+  const hasGaps = values.some((cells, i) => cells.length < padded[i].length);
+  if (!values.every((cells) => cells.every(hasGaps ? isInteger : isWhole))) return undefined;
+  const columns = padded[0].length;
   if (columns + Number(namedRows) === 2) return `is read as a matrix, but ${PAIRS_HINT}`;
   if (columns < FEW || !values.every(isDistinct)) return undefined;
   const names = namedRows ? " with --sample-column" : "";
   return `is read as a matrix, but looks like item numbers; if every one is an item, use --layout baskets${names}, and if a line has a sample and one item, --layout pairs`;
 }
 
+/** Product codes above counts would pass for a sample that has a great deal of everything. */
+export function numberedHeaderHint(
+  [first]: readonly Row[],
+  [cells, ...below]: readonly (readonly string[])[],
+): string | undefined {
+  if (
+    cells.length < FEW ||
+    below.length < FEW ||
+    !isDistinct(cells) ||
+    !cells.every(isWhole) ||
+    below.some(isDistinct)
+  )
+    return undefined;
+  return `line ${first.number}, ${quote(first.text)}, is read as data, but looks like the columns' numbers; if it is a header, use --header`;
+}
+
 /** Tells of a column of a matrix whose whole numbers are unlike those of the columns beside it. */
 export function idsHint({ header, body }: Top, fields: readonly number[]): string | undefined {
   if (body.length < FEW || fields.length < 2) return undefined;
+  // Ids may repeat and stand anywhere, but they are never 0, and most are above any count.
+  const counts = fields
+    .map((field) => columnOf(body, field).map(Number))
+    .filter((values) => values.includes(0));
+  const most = counts.reduce((most, values) => Math.max(most, ...values), 0);
+  const towers = (cells: readonly string[]): boolean =>
+    body.length >= MANY &&
+    2 * counts.length > fields.length &&
+    2 * cells.filter((cell) => Number(cell) > most).length > cells.length;
   const suspect = fields.find((field, i) => {
     const cells = columnOf(body, field);
     if (!cells.every(isInteger) || 2 * cells.filter(isBit).length > cells.length) return false;
+    if (towers(cells)) return true;
     if (namesIds(header?.fields[field] ?? "")) return isDistinct(cells) || !cells.includes("0");
     const outer = i === 0 || i === fields.length - 1;
     const alone = (): boolean =>
@@ -73,16 +104,39 @@ export function idsHint({ header, body }: Top, fields: readonly number[]): strin
 export function looksLikeMatrix(body: readonly Row[]): boolean {
   const rows = body.slice(body.length > FEW ? 1 : 0).map((row) => filled(row));
   const isMark = (cell: string): boolean => isBit(cell) || markIn(cell) !== undefined;
-  const repeating = rows.filter((cells) => !isDistinct(cells.filter(isMark))).length;
+  // In lines of one length, any word that is repeated may be a mark.
+  const even = body.length >= MANY && body.every(({ fields }) => fields.length === body[0].fields.length);
+  const repeating = rows.filter(
+    (cells) => !isDistinct(cells.filter((cell) => (even ? !isNoItem(cell) : isMark(cell)))),
+  ).length;
   const onlyMarks = rows.every((cells) => cells.slice(1).every(isMark));
   return onlyMarks ? repeating > 0 : 2 * repeating > rows.length;
+}
+
+/** Whether "baskets" all have two or three items, of which the first is never a later one. */
+export function keepToColumns(body: readonly Row[]): boolean {
+  const width = widthOf(body[0]);
+  const even = width > 1 && width < MAX_PAIR_FIELDS && body.every((row) => widthOf(row) === width);
+  return even && body.length >= PLENTY && !isDistinct(columnOf(body, 0)) && firstsStayFirst(body);
+}
+
+function firstsStayFirst(body: readonly Row[]): boolean {
+  const firsts = new Set(columnOf(body, 0));
+  return body.every(({ fields }) => fields.slice(1).every((cell) => !firsts.has(cell)));
 }
 
 /** Whether each basket begins with a field that is its own, while the other fields come back. */
 export function beginsWithIds(body: readonly Row[]): boolean {
   const ids = columnOf(body, 0);
-  if (ids.length < FEW || !isDistinct(ids)) return false;
   const items = body.flatMap((row) => filled(row).slice(1));
-  if (items.length === 0) return false;
+  if (ids.length < FEW || items.length === 0) return false;
+  // A date or a count of the items may repeat, but stands out among words.
+  if (!isDistinct(ids))
+    return (
+      ids.length >= PLENTY &&
+      ids.slice(1).every((id) => /^[\d\s:./-]+$/.test(id)) &&
+      items.every(isName) &&
+      firstsStayFirst(body)
+    );
   return isSeries(ids) || (ids.length >= PLENTY && 2 * new Set(items).size <= items.length);
 }

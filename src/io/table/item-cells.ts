@@ -4,6 +4,7 @@ import { SamplesBuilder } from "../../matrix/memory.js";
 import type { Samples } from "../../matrix/samples.js";
 import { checkShape } from "../checks.js";
 import { type RawRows, tidyRows } from "../sparse-rows.js";
+import { isNoItem } from "./cells.js";
 import { itemLabels } from "./labels.js";
 import { requireRoom } from "./memory.js";
 import { Names } from "./names.js";
@@ -38,6 +39,7 @@ export class ItemCells {
 
   /** An item whose value is 0 still gets its column. */
   add(row: number, item: string, value = 1): void {
+    if (this.reading.emptyAsZero && isNoItem(item)) return;
     const id = this.items.add(item);
     if (value === 0) return;
     const at = this.#count++ % PAGE_CELLS;

@@ -1,6 +1,6 @@
 import type { NameList } from "../../matrix/samples.js";
 import { quote } from "../checks.js";
-import { isWhole } from "./cells.js";
+import { isNoItem, isWhole } from "./cells.js";
 import { NAMES_PER_STEP, Names } from "./names.js";
 import type { Reading } from "./reading.js";
 
@@ -42,8 +42,8 @@ export async function itemLabels(reading: Context, items: NameList): Promise<str
     if (i % NAMES_PER_STEP === 0) await plain.pause();
     const item = items.at(i) as string;
     labels.push(item);
-    if (/^(?:nan|<na>|null|n\/a)$/i.test(item) || item === "NA")
-      reading.warn(`${quote(item)} is read as an item; if it stands for none, leave those cells empty`);
+    if (isNoItem(item))
+      reading.warn(`${quote(item)} is read as an item; if it stands for none, use --empty-as-zero`);
     if (twins !== undefined || isWhole(item)) continue;
     const id = plain.add(item.normalize("NFKC").toLowerCase().replace(/\.$/, ""));
     if (id < firsts.length) twins = `${quote(labels[firsts[id]])} and ${quote(item)}`;

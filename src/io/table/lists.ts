@@ -7,7 +7,12 @@ import type { Reading, Row } from "./reading.js";
 /** Begins each item of a list from a format that has lists. No text holds it. */
 export const ITEM_MARK = "\0";
 
-const SEPARATORS = [";", "|", ",", "\n", " "];
+const SEPARATORS = [";#", ";", "|", ",", "\n"];
+/** These are as common within a name. */
+const WEAK_SEPARATORS = [" ", "/", "+"];
+/** A list as Python, JSON, R or PostgreSQL prints it: ['a', 'b'], ('a', 'b'), c("a", "b") or {a,b}. */
+const PRINTED_LIST = /^(?:\[([^\]]*)\]|(?:frozenset\()?\{([^}]*)\}\)?|(?:c|set)?\((['"\d].*|)\))$/s;
+const RECORD = /^[\0[]?\{\s*(["'])[^"']*\1\s*:/;
 
 /** Calls `visit` for each item of a cell. */
 export function forEachItem(cell: string, split: string | undefined, visit: (item: string) => void): void {
@@ -17,13 +22,12 @@ export function forEachItem(cell: string, split: string | undefined, visit: (ite
   else if (cell !== "") visit(cell);
 }
 
-/** Also takes a list as Python, JSON or PostgreSQL prints it: ['a', 'b'] or {a,b}. */
 function splitCell(cell: string, split: string): string[] {
-  const inner = /^(?:\[([^\]]*)\]|\{([^}]*)\})$/.exec(cell);
+  const inner = PRINTED_LIST.exec(cell);
   if (inner === null) return cell.split(split).map((item) => item.trim());
   const items: string[] = [];
   let open: string | undefined;
-  for (const part of (inner[1] ?? inner[2]).split(split)) {
+  for (const part of (inner[1] ?? inner[2] ?? inner[3]).split(split)) {
     const item: string = open === undefined ? part.trimStart() : open + split + part;
     const quoted = /^(['"])(.*)\1\s*$/s.exec(item);
     open = quoted === null && /^['"]/.test(item) ? item : undefined;
@@ -47,11 +51,21 @@ export function listFields(body: readonly Row[]): number[] {
  * @param alone whether each sample has only one of these cells, which makes any mark suspect
  */
 export function warnOfLists({ split, warn }: Reading, cells: readonly string[], alone: boolean): void {
-  if (split !== undefined) return;
+  const record = cells
+    .find((cell) => RECORD.test(cell))
+    ?.split(ITEM_MARK)
+    .find(Boolean);
+  if (record !== undefined)
+    warn(
+      `${quote(record)} is a nested record, and is read as mere text; save a line per sample and item instead`,
+    );
+  if (split !== undefined || record !== undefined) return;
   const texts = cells.filter((cell) => cell !== "" && !cell.startsWith(ITEM_MARK));
-  const mark = SEPARATORS.find((separator) => {
-    if (!texts.some((text) => text.includes(separator)) || (separator === " " && !alone)) return false;
-    if (alone && separator !== " ") return true;
+  const mark = [...SEPARATORS, ...(alone ? WEAK_SEPARATORS : [])].find((separator) => {
+    const marked = texts.filter((text) => text.includes(separator));
+    if (marked.length === 0) return false;
+    if (SEPARATORS.includes(separator) && (alone || marked.every((text) => PRINTED_LIST.test(text))))
+      return true;
     const lists = [...new Set(texts)].map((text) => splitCell(text, separator).filter(Boolean));
     const later = new Set(lists.flatMap((items) => items.slice(1)));
     const moving = lists.filter((items) => isDistinct(items) && later.has(items[0]));

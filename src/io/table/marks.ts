@@ -1,14 +1,16 @@
 /* Tables that say 1 and 0 in other ways: x and a blank, Y and N, or a number and a blank. */
 
-import { isMissing, isName } from "./cells.js";
+import { isMissing, isName, numberIn } from "./cells.js";
 import { columnOf, MAX_PREAMBLE_LINES, span, widest } from "./head.js";
 import { TOTAL_HEADING } from "./headings.js";
 import type { Reading, Row } from "./reading.js";
 
-const MARKS: ReadonlyMap<string, number> = new Map([
-  ..."x ✓ ✔ ☑ √ y yes t true allow allowed grant granted".split(" ").map((mark) => [mark, 1] as const),
-  ..."n no f false deny denied".split(" ").map((mark) => [mark, 0] as const),
-]);
+const ONES =
+  "x × * ● • ✓ ✔ ✔️ ☑ ✅ √ y yes t true on allow allowed grant granted active enabled ja oui wahr vrai";
+const ZEROS = "✗ ✘ ❌ ☐ n no f false off deny denied revoked inactive disabled nein non falsch faux";
+const MARKS: ReadonlyMap<string, number> = new Map(
+  [ZEROS, ONES].flatMap((marks, value) => marks.split(" ").map((mark) => [mark, value] as const)),
+);
 
 export function markIn(cell: string): number | undefined {
   return MARKS.get(cell.toLowerCase());
@@ -63,7 +65,7 @@ export function findSpelling(
 }
 
 function isMarkOrGap(cell: string): boolean {
-  return cell === "" || cell === "0" || markIn(cell) !== undefined;
+  return cell === "" || cell === "0" || isMissing(cell) || markIn(cell) !== undefined;
 }
 
 interface Marks {
@@ -78,7 +80,7 @@ interface Marks {
 function findMarks(columns: readonly (readonly string[])[]): Marks {
   const used = columns.map((cells) =>
     cells.every(isMarkOrGap)
-      ? [...new Set(cells.filter(Boolean).map((cell) => cell.toLowerCase()))]
+      ? [...new Set(cells.filter((cell) => cell && !isMissing(cell)).map((cell) => cell.toLowerCase()))]
       : undefined,
   );
   // X beside Y is a chromosome, and F with no T is a sex.
@@ -89,5 +91,9 @@ function findMarks(columns: readonly (readonly string[])[]): Marks {
   if (marked[1] === false) marked[0] = false;
   const all = [...new Set(used.flatMap((marks, field) => (marked[field] && marks) || []))];
   const ones = all.filter((mark) => markIn(mark) === 1);
-  return { marked: ones.length > 0 ? marked : [], ones, onlyOnes: ones.length === all.length };
+  // Beside columns of numbers, a single one of words is a note on the sample, such as its status.
+  const worded = columns.filter((cells, field) => marked[field] && cells.some(isName)).length;
+  const isNote =
+    worded === 1 && columns.slice(1).filter((cells) => cells.some((cell) => numberIn(cell) > 0)).length > 1;
+  return { marked: ones.length > 0 && !isNote ? marked : [], ones, onlyOnes: ones.length === all.length };
 }

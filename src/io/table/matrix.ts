@@ -1,18 +1,17 @@
 import { badInput } from "../../errors.js";
-import { quote } from "../checks.js";
 import { unescapeFormula } from "../csv.js";
 import { DenseRows } from "../dense-rows.js";
 import { type DecimalMark, decimalMarkOf, faultOf, isMissing, isName, numberIn } from "./cells.js";
 import { EmptyLines } from "./empty-lines.js";
-import { type Frame, findFrame, isSum } from "./frame.js";
+import { type Frame, findFrame } from "./frame.js";
 import { widthOf } from "./head.js";
 import { nameIn } from "./header.js";
-import { TOTAL_HEADING } from "./headings.js";
-import { idsHint, LAYOUT_HINT, listsHint, looksLikePairs, PAIRS_HINT } from "./hints.js";
+import { idsHint, LAYOUT_HINT, listsHint, looksLikePairs, numberedHeaderHint, PAIRS_HINT } from "./hints.js";
 import { distinctLabels } from "./labels.js";
 import { requireRoom } from "./memory.js";
 import type { Reading, Row, Rows, Table } from "./reading.js";
 import { Texts } from "./texts.js";
+import { TotalRows } from "./totals.js";
 
 /** A line per sample and a cell per column. */
 export async function readMatrix(reading: Reading, rows: Rows): Promise<Table> {
@@ -33,29 +32,28 @@ export async function readMatrix(reading: Reading, rows: Rows): Promise<Table> {
   const names = nameFields.length > 0 ? new Texts() : undefined;
   const empty = new EmptyLines(reading, frame, !names && fields.every((field) => spelling("", field) === 0));
   const cells = new Float32Array(fields.length);
-  const totals = new Totals(reading, fields.length);
+  const totals = new TotalRows(reading, fields.length, frame.totalHeading);
   for await (const group of rows.all) {
     await job.pause();
     for (const row of group) {
       if (row.number < body[0].number || row.text === repeatedHeader) continue;
       for (let count = empty.above(row); count > 0; count--) matrix.next().fill(0);
       readCells(name, row, frame, mark, cells);
-      if (names !== undefined) {
-        const sample = nameIn(row, nameFields);
-        if (totals.skips(row, sample, cells)) continue;
-        names.push(unescapeFormula(sample));
-      }
+      const sample = nameIn(row, nameFields);
+      if (totals.skips(row, sample, cells)) continue;
+      names?.push(unescapeFormula(sample));
       matrix.next().set(cells);
     }
     requireRoom(reading, matrix.bytes + (names?.bytes ?? 0));
   }
-  empty.finish();
+  for (let count = empty.finish(rows.end); count > 0; count--) matrix.next().fill(0);
   const samples = matrix.finish();
   if (looksLikePairs(frame))
     return { samples, sampleNames: names, hint: `is read as a matrix, but ${PAIRS_HINT}` };
   if (samples.kind === "binary") return { samples, sampleNames: names };
   const ids = reading.sampleColumn?.length === 0 ? undefined : idsHint(frame, fields);
-  return { samples, sampleNames: names, hint: listsHint(values, names !== undefined) ?? ids };
+  const numbered = header || reading.header === false ? undefined : numberedHeaderHint(body, values);
+  return { samples, sampleNames: names, hint: listsHint(values, names !== undefined) ?? numbered ?? ids };
 }
 
 function readCells(name: string, row: Row, frame: Frame, mark: DecimalMark, cells: Float32Array): void {
@@ -77,34 +75,5 @@ function readCells(name: string, row: Row, frame: Frame, mark: DecimalMark, cell
     if (Number.isFinite(cells[column])) continue;
     const hint = isName(cell) || isMissing(cell) || !header?.fields.some(isName) ? `; ${LAYOUT_HINT}` : "";
     throw badInput(name, `line ${row.number}, column ${field + 1} is ${faultOf(cell, mark)}${hint}`);
-  }
-}
-
-/** Finds a row of totals. Its name is not enough, since a row may stand for the word "total". */
-class Totals {
-  readonly #sums: Float64Array;
-  #rows = 0;
-
-  constructor(
-    private readonly reading: Reading,
-    columns: number,
-  ) {
-    this.#sums = new Float64Array(columns);
-  }
-
-  skips({ number }: Row, sample: string, cells: Float32Array): boolean {
-    const sums = this.#sums;
-    if (TOTAL_HEADING.test(sample)) {
-      if (this.#rows > 1 && sums.every((sum, i) => isSum(cells[i], sum))) {
-        this.reading.warn(`line ${number} is skipped as a row of totals`);
-        return true;
-      }
-      this.reading.warn(
-        `line ${number}, ${quote(sample)}, is read as data, since it is not the sum of the lines above`,
-      );
-    }
-    for (let column = 0; column < sums.length; column++) sums[column] += cells[column];
-    this.#rows++;
-    return false;
   }
 }

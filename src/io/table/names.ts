@@ -3,7 +3,7 @@ import { ranges } from "../../engine/task.js";
 import { CofireError } from "../../errors.js";
 import type { NameList } from "../../matrix/samples.js";
 import { quote } from "../checks.js";
-import { isInteger, isWhole } from "./cells.js";
+import { isWhole } from "./cells.js";
 import type { Reading } from "./reading.js";
 import { hashOf, Texts, withRoom } from "./texts.js";
 
@@ -85,17 +85,13 @@ export class Names {
 
   /** If some number is written both as 100 and as 100.0: per name of the second kind, 1 + the id of the first. */
   async #mergeFloats(): Promise<Int32Array | undefined> {
-    const stemOf = (name: string): string | undefined =>
-      name.endsWith(".0") && isInteger(name) ? name.slice(0, -2) : undefined;
-    let twin: string | undefined;
+    let twins: string | undefined;
     await this.#forEach((name) => {
       const stem = stemOf(name);
-      if (stem !== undefined && this.uses(stem) > 0) twin ??= stem;
+      if (stem !== undefined && this.uses(stem) > 0) twins ??= `${quote(stem)} and ${quote(name)}`;
     });
-    if (twin === undefined) return undefined;
-    this.reading.warn(
-      `${quote(twin)} and ${quote(`${twin}.0`)} are read as one name, and so are others like them`,
-    );
+    if (twins === undefined) return undefined;
+    this.reading.warn(`${twins} are read as one name, and so are others like them`);
     const floats = new Int32Array(this.size);
     await this.#forEach((name, id) => {
       const stem = stemOf(name);
@@ -126,7 +122,7 @@ export class Names {
       throw new CofireError("TOO_LARGE", message);
     }
     this.#texts.push(name);
-    this.#hasFloats ||= name.endsWith(".0");
+    this.#hasFloats ||= stemOf(name) !== undefined;
     this.#hashes = withRoom(this.#hashes, id + 1);
     this.#uses = withRoom(this.#uses, id + 1);
     this.#hashes[id] = hash;
@@ -146,6 +142,11 @@ export class Names {
     }
     this.#slots = slots;
   }
+}
+
+/** The 100 of 100.0, 100.00 or 100,0. */
+function stemOf(name: string): string | undefined {
+  return name.endsWith("0") ? /^(\d+)[.,]00?$/.exec(name)?.[1] : undefined;
 }
 
 /** A merge sort, which can pause. Runs that are in order already, as most exports' ids are, cost one comparison. */

@@ -1,7 +1,7 @@
 import { badInput } from "../../errors.js";
 import { listed } from "../../format.js";
 import { quote } from "../checks.js";
-import { isInteger, isWhole, numberIn } from "./cells.js";
+import { isInteger, isWhole } from "./cells.js";
 import {
   columnOf,
   commonest,
@@ -13,11 +13,10 @@ import {
   span,
   widest,
 } from "./head.js";
-import { type Chosen, chosenFields, columnName, findTop, type Top, topBelow } from "./header.js";
+import { type Chosen, chosenFields, findTop, type Top, topBelow } from "./header.js";
 import { INDEX_HEADING, ITEM_HEADING, namesPair, SAMPLE_HEADING } from "./headings.js";
 import { looksLikeMatrix } from "./hints.js";
 import { listFields } from "./lists.js";
-import { markIn } from "./marks.js";
 import type { Reading, Row, Rows } from "./reading.js";
 
 /** Which fields of a line hold the sample, the item and its value. */
@@ -25,12 +24,14 @@ export interface PairFrame extends Top {
   readonly sample: readonly number[];
   readonly item: number;
   readonly value?: number;
+  /** The other fields, unless the user has said which holds the value. */
+  readonly unread: readonly number[];
   /** The most fields that a line may have. Absent if it has just the two, with any empty ones around them. */
   readonly width?: number;
 }
 
 export function findPairFrame(reading: Reading, rows: Rows): PairFrame {
-  const top = findTop(reading, rows, () => guessTop(reading, rows.head));
+  const top = findTop(reading, rows, (head) => guessTop(reading, head));
   const { header, body } = top;
   const chosen = chosenFields(reading, top);
   const table = header ? [header, ...body] : body;
@@ -41,14 +42,19 @@ export function findPairFrame(reading: Reading, rows: Rows): PairFrame {
   const narrow = filled(table[0]).length <= 2 && (header === undefined || usualFields(body) <= 2);
   if (narrow && taken.length === 0 && !indexed && !rows.header) {
     warnIfSwapped(reading, header ? filled(header) : []);
-    return { ...top, sample: [used[0]], item: used[1] };
+    return { ...top, sample: [used[0]], item: used[1], unread: [] };
   }
   const { sample, item } = complete(reading, top, chosen, free);
   const { value } = chosen;
-  const others = free.filter((field) => field !== item && !sample.includes(field));
-  if (value === undefined) warnOfOthers(reading, top, others, chosen.item === undefined);
+  const unread = value === undefined ? free.filter((field) => field !== item && !sample.includes(field)) : [];
+  if (chosen.item === undefined && unread.length > 0) {
+    const names = unread.map((field) => header?.fields[field] || field + 1);
+    reading.warn(
+      `only the sample and the item are read, and not ${listed(names)}; --sample-column, --item-column and --value-column choose the columns`,
+    );
+  }
   const width = header ? header.fields.length : Math.max(...body.map(({ fields }) => fields.length));
-  return { ...top, sample, item, value, width };
+  return { ...top, sample, item, value, unread, width };
 }
 
 function usualFields(head: readonly Row[]): number {
@@ -135,30 +141,5 @@ function warnIfSwapped({ warn, transpose }: Reading, headings: readonly string[]
   if (transpose || namesPair(headings) || !namesPair(headings.toReversed())) return;
   warn(
     `the samples are taken from the first column, ${quote(headings[0])}; --transpose takes them from the second`,
-  );
-}
-
-/** @param guessed whether the user has not said which column holds the item */
-function warnOfOthers(
-  { warn }: Reading,
-  { header, body }: Top,
-  others: readonly number[],
-  guessed: boolean,
-): void {
-  const denying = others.find((field) => {
-    const values = columnOf(body, field)
-      .filter(Boolean)
-      .map((cell) => markIn(cell) ?? numberIn(cell));
-    return values.includes(0) && values.every((value) => value === 0 || value === 1);
-  });
-  if (denying !== undefined) {
-    warn(
-      `every line counts as 1, though ${columnName(header, denying)} says no on some; if that cancels the pair, use --value-column`,
-    );
-  }
-  if (!guessed || others.length === 0) return;
-  const names = others.map((field) => header?.fields[field] || field + 1);
-  warn(
-    `only the sample and the item are read, and not ${listed(names)}; --sample-column, --item-column and --value-column choose the columns`,
   );
 }

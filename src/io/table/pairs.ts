@@ -2,6 +2,7 @@ import { badInput } from "../../errors.js";
 import { counted } from "../../format.js";
 import { quote } from "../checks.js";
 import { decimalMarkOf, faultOf, isMissing, isName, isWhole, numberIn } from "./cells.js";
+import { Denials } from "./denials.js";
 import { columnOf, filled, isDistinct, PLENTY, widthOf } from "./head.js";
 import { nameIn } from "./header.js";
 import { ITEM_HEADING, SAMPLE_HEADING } from "./headings.js";
@@ -33,6 +34,7 @@ export async function readPairs(reading: Reading, rows: Rows): Promise<Table> {
     new Lapses("no sample, and is skipped"),
     new Lapses("no item, and adds none to its sample"),
   ];
+  const denials = new Denials(frame, frame.unread);
   let lines = 0;
   for await (const group of rows.all) {
     for (const row of group) {
@@ -43,6 +45,7 @@ export async function readPairs(reading: Reading, rows: Rows): Promise<Table> {
         nameless.add(row);
         continue;
       }
+      denials.see(row);
       const id = samples.add(sample);
       if (cell === "") itemless.add(row);
       else forEachItem(cell, split, (item) => cells.add(id, item, valueIn(row)));
@@ -50,6 +53,7 @@ export async function readPairs(reading: Reading, rows: Rows): Promise<Table> {
     await cells.pause(samples.bytes);
     await samples.pause();
   }
+  denials.tell(reading, lines >= PLENTY && cells.items.size > 1 && lines === samples.size * cells.items.size);
   nameless.tell(reading);
   itemless.tell(reading);
   const [sample, item] = pairs[0];

@@ -19,6 +19,11 @@ export interface Line {
   readonly gap: number;
 }
 
+/** Once a text is read, how many empty lines it ends with. */
+export interface End {
+  gap: number;
+}
+
 /** A record of a table. Its fields have no quotes or spaces around them. */
 export interface Row extends Line {
   readonly fields: readonly string[];
@@ -31,6 +36,7 @@ export interface Rows {
   readonly all: AsyncGenerator<readonly Row[]>;
   /** In text, what stands between the fields. */
   readonly separator?: string;
+  readonly end?: End;
   /** In text, the comment above the first row, if it has the fields to be a header. */
   readonly comment?: Row;
   /** The columns' names, where the format keeps them apart from the rows. */

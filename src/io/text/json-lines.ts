@@ -32,7 +32,11 @@ export function isJsonDocument([first, second]: readonly Line[]): boolean {
   const record = recordIn(first);
   if (record === undefined) return /^\s*(?:\[\s*(?:$|[[{]\s*(?:$|["\d]))|\{\s*$)/.test(first.text);
   const isRecord = (value: unknown): boolean => typeof value === "object" && value !== null;
-  return second === undefined && Array.isArray(record) && record.length > 0 && record.every(isRecord);
+  const values = Object.values(record);
+  // An object around one list is a basket.
+  const isBasket =
+    !Array.isArray(record) && values.length === 1 && Array.isArray(values[0]) && !values[0].some(isRecord);
+  return second === undefined && values.length > 0 && values.every(isRecord) && !isBasket;
 }
 
 /** A line is an array of fields, or an object whose keys are the header. The first lines say which keys there are. */

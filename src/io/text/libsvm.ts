@@ -1,6 +1,7 @@
 import { badInput } from "../../errors.js";
 import { quote } from "../checks.js";
 import { numberIn } from "../table/cells.js";
+import { laterHalf } from "../table/head.js";
 import { ItemCells } from "../table/item-cells.js";
 import type { Line, Reading, Table } from "../table/reading.js";
 import type { Lines } from "./lines.js";
@@ -22,7 +23,8 @@ export function looksLikeLibsvm(head: readonly Line[]): boolean {
   const lines = head.map(wordsOf).filter((words) => words.length > 0);
   const fits = (words: string[]): boolean =>
     /^[\d.,:e+-]+$/i.test(words[0]) && featuresOf(words).every((word) => /^\d+:[\d.e+-]+$/i.test(word));
-  return lines.every(fits) && lines.some((words) => featuresOf(words).length > 1);
+  // The first line may give the table's size.
+  return laterHalf(lines).every(fits) && lines.some((words) => fits(words) && featuresOf(words).length > 1);
 }
 
 /** The indices are labels, as items are. A sample's own label is no part of its data. */

@@ -1,7 +1,7 @@
 import { badInput, CofireError } from "../../errors.js";
 import { quote } from "../checks.js";
 import type { Input } from "../source.js";
-import type { Line } from "../table/reading.js";
+import type { End, Line } from "../table/reading.js";
 
 /** A text's lines that are not blank, a few at a time. */
 export type Lines = AsyncGenerator<readonly Line[]>;
@@ -10,7 +10,7 @@ export type Lines = AsyncGenerator<readonly Line[]>;
 const MAX_LINE_LENGTH = 2 ** 28;
 const LINE_BREAK = /\r\n?|\n/;
 
-export async function* linesOf({ name, chunks }: Input, encoding: string): Lines {
+export async function* linesOf({ name, chunks }: Input, encoding: string, end: End = { gap: 0 }): Lines {
   const decoder = new TextDecoder(encoding, { fatal: true });
   let number = 0;
   let gap = 0;
@@ -48,7 +48,9 @@ export async function* linesOf({ name, chunks }: Input, encoding: string): Lines
     }
     yield numbered(texts);
   }
-  yield numbered([unfinished + decode()]);
+  const last = unfinished + decode();
+  if (last !== "") yield numbered([last]);
+  end.gap = gap;
 }
 
 /** @param number the line that `chunk` begins in */

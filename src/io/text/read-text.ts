@@ -13,7 +13,8 @@ import { rowsOf } from "./rows.js";
 
 export async function readText(reading: Reading, input: Input): Promise<Table> {
   const { name, layout } = reading;
-  const lines = linesOf(input, reading.encoding);
+  const end = { gap: 0 };
+  const lines = linesOf(input, reading.encoding, end);
   try {
     const { head, all } = await peek(lines);
     if (head.length === 0) throw badInput(name, "is empty");
@@ -24,7 +25,7 @@ export async function readText(reading: Reading, input: Input): Promise<Table> {
     if (isJsonLines(head)) return await readTable(reading, await jsonRows(reading, head, all));
     checkFormat(reading, head);
     if (layout === "libsvm") return await readLibsvm(reading, all);
-    return await readTable(reading, await rowsOf(reading, all));
+    return await readTable(reading, await rowsOf(reading, all, end));
   } finally {
     // Lets go of a stream that a refusal left half read.
     await lines.return(undefined);

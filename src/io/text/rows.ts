@@ -1,7 +1,7 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import { badInput } from "../../errors.js";
 import { peek, widthOf } from "../table/head.js";
-import type { Line, Reading, Row, Rows } from "../table/reading.js";
+import type { End, Line, Reading, Row, Rows } from "../table/reading.js";
 import type { Lines } from "./lines.js";
 import { findSeparator } from "./separator.js";
 
@@ -9,15 +9,17 @@ import { findSeparator } from "./separator.js";
 const COMMENT = /^\s*(?:[#%]+(?:\s|$)|#TYPE )/;
 /** Excel's way to name the separator. */
 const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*$/i;
+/** What a database's shell or Markdown draws around a table: lines of dashes, and a count of the rows. */
+const ORNAMENT = /^(?:[-+|:,;\s]+$(?<=--.*)|\(\d+ rows?(?: affected)?\)\s*$)/;
 /** A quoted name may hold line breaks, but one that runs on for this many lines lacks its closing quote. */
 const MAX_QUOTED_LINES = 20;
 
 export function isComment({ text }: Line): boolean {
-  return COMMENT.test(text) || SEPARATOR_LINE.test(text);
+  return COMMENT.test(text) || SEPARATOR_LINE.test(text) || ORNAMENT.test(text);
 }
 
 /** Text as the rows of a table. Comments and rows with nothing in them are left out. */
-export async function rowsOf(reading: Reading, lines: Lines): Promise<Rows> {
+export async function rowsOf(reading: Reading, lines: Lines, end: End): Promise<Rows> {
   const { preamble, rest } = await takeComments(lines);
   const { head, all } = await peek(rest);
   const declared = preamble.map(({ text }) => SEPARATOR_LINE.exec(text)?.[1]).find(Boolean);
@@ -28,13 +30,14 @@ export async function rowsOf(reading: Reading, lines: Lines): Promise<Rows> {
       reading,
       head.filter((line) => !isComment(line)),
     );
-  const rows = await peek(splitLines(reading, all, separator));
+  const rows = await peek(splitLines(reading, all, separator, end));
   // PowerShell always writes a header below its #TYPE.
   if (reading.header !== false && rows.head.length > 1 && preamble[0]?.text.startsWith("#TYPE "))
-    return { separator, ...rows, header: rows.head[0], head: rows.head.slice(1) };
+    return { separator, end, ...rows, header: rows.head[0], head: rows.head.slice(1) };
   const last = preamble.findLast(({ text }) => /^\s*[#%]+\s/.test(text));
   return {
     separator,
+    end,
     ...rows,
     comment: last && rows.head[0] && commentedHeader(last, rows.head[0], separator),
   };
@@ -73,6 +76,7 @@ async function* splitLines(
   { name, layout }: Reading,
   lines: Lines,
   separator: string,
+  end: End,
 ): AsyncGenerator<Row[]> {
   /** Lines that are not split yet, or that lie within a quote that is still open. */
   let waiting: Line[] = [];
@@ -105,6 +109,7 @@ async function* splitLines(
     rows = [];
   }
   if (waiting.length > 0) throw unclosed(waiting[0]);
+  end.gap += gap;
 }
 
 /** The whole records of these lines, and the `rest`, which begins with an open quote or a `fault`. */

@@ -1,6 +1,6 @@
 import { quote } from "../checks.js";
 import { numberIn } from "../table/cells.js";
-import { commonest, laterHalf } from "../table/head.js";
+import { commonest, FEW, laterHalf } from "../table/head.js";
 import type { Line, Reading } from "../table/reading.js";
 
 /** Rarest within names and numbers first. */
@@ -8,6 +8,7 @@ const SEPARATORS = ["\t", ";", "|", ","];
 
 /** What stands between the fields of these first lines. A space stands for any run of spaces and tabs. */
 export function findSeparator(reading: Reading, head: readonly Line[]): string {
+  warnOfColons(reading, head);
   const ragged = reading.layout === "baskets";
   const all = head.map(({ text }) =>
     text.replace(/"[^"]*"/g, "q").replace(/\t+$/, (end) => (/[,;|]/.test(text) ? "" : end)),
@@ -51,6 +52,16 @@ export function findSeparator(reading: Reading, head: readonly Line[]): string {
     );
   }
   return best;
+}
+
+/** Lines such as `ann: jam, tea` have two separators, and the first is not one that is looked for. */
+function warnOfColons({ layout, warn }: Reading, head: readonly Line[]): void {
+  const isKeyed = ({ text }: Line): boolean => /^[^\t,;|:"]+:(?: [^:]*)?$/.test(text);
+  if (layout === "matrix" || head.length < FEW || !head.every(isKeyed)) return;
+  const split = SEPARATORS.find((mark) => head.some(({ text }) => text.includes(mark))) ?? " ";
+  warn(
+    `line ${head[0].number}, ${quote(head[0].text)}, is not split at its colon; if the sample's name ends there, use --layout pairs --separator ":" --split ${quote(split)}`,
+  );
 }
 
 /** How many lines have the mark as often as is usual. */

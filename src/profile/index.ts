@@ -1,3 +1,4 @@
+export type { Learner, NetMaker } from "./plugins/module.js";
 export { type ProfileOptions, profile } from "./profile.js";
 export type { Exponent } from "./statistics/exponents.js";
 export type { Estimate } from "./statistics/intervals.js";

@@ -4,49 +4,88 @@ import { isDeepStrictEqual } from "node:util";
 import { badInput } from "../errors.js";
 import { writeAtomically } from "../io/atomic.js";
 import { fileError } from "../io/bytes.js";
-import type { FullSweep } from "./sweep.js";
-import type { Outcome } from "./trial/trial.js";
+import { isOutput } from "./folder.js";
+import { layOut, trialsOf } from "./plan.js";
+import { essenceOf, type FullSweep, sweepSchema, trialSchema } from "./sweep.js";
+import type { Measurement, Trial } from "./trial/trial.js";
 
 const NAME = "journal.jsonl";
-const FORMAT = 1;
-/** The names that a sweep writes when it ends. */
-const OUTPUT = /^(trials\.csv|summary\.json|index\.html|(success|phase|need)(-[a-z-]+)?\.svg)$/;
+/** Format 1 gave each trial by its place in the heading's sweep. Format 2 spells it out, so a sweep can grow. */
+const FORMAT = 2;
 
-/** A folder's record of finished trials: a line of JSON that names the sweep, then a line per trial. */
+interface Entry extends Measurement {
+  readonly trial: Trial;
+}
+
+/** A folder's record of measured trials: a line of JSON with the sweep that began it, then a line per trial. */
 export class Journal {
+  /** By `keyOf` their trial. */
+  readonly #entries = new Map<string, Entry[]>();
+
   private constructor(
     private readonly path: string,
     private readonly file: FileHandle,
-    /** By the trial's place in the plan. */
-    readonly outcomes: Map<number, Outcome>,
-  ) {}
+    entries: readonly Entry[],
+  ) {
+    for (const entry of entries) this.#add(entry);
+  }
 
-  /** Opens the journal of this sweep, or starts one. A folder with other results is refused. */
-  static async open(folder: string, { title: _, ...sweep }: FullSweep): Promise<Journal> {
+  /** Opens the folder's journal, or starts one. A folder whose results share no trial with these is refused. */
+  static async open(
+    folder: string,
+    { title: _, ...sweep }: FullSweep,
+    trials: readonly Trial[],
+  ): Promise<Journal> {
     const path = join(folder, NAME);
-    const heading = JSON.stringify({ format: FORMAT, sweep });
     try {
       await mkdir(folder, { recursive: true });
       const names = await readdir(folder);
       if (!names.includes(NAME)) {
-        const taken = names.find((name) => OUTPUT.test(name));
+        const taken = names.find(isOutput);
         if (taken)
           throw badInput(folder, `holds ${taken}, which this sweep would replace; choose another folder`);
-        await writeAtomically(path, `${heading}\n`);
+        await writeAtomically(path, linesOf(sweep, []));
       }
-      const outcomes = await readOutcomes(folder, path, JSON.parse(heading).sweep);
-      return new Journal(path, await open(path, "a"), outcomes);
+      const bytes = await readFile(path);
+      // A kill may have cut the last line short. Its trial is run again.
+      const whole = bytes.subarray(0, bytes.lastIndexOf("\n") + 1);
+      const { format, first, entries } = parse(path, whole.toString());
+      if (!isRelated(entries, trials)) {
+        const changed = Object.entries(sweep).find(
+          ([key, value]) =>
+            !GROWING.includes(key) && !isDeepStrictEqual(value, first[key as keyof FullSweep]),
+        );
+        const cause = `holds another sweep, which differs in "${changed?.[0] ?? "vary"}"`;
+        throw badInput(folder, `${cause}; choose another folder`);
+      }
+      if (format !== FORMAT) await writeAtomically(path, linesOf(first, entries));
+      else if (whole.length < bytes.length) await truncate(path, whole.length);
+      return new Journal(path, await open(path, "a"), entries);
     } catch (error) {
       throw fileError(folder, error, "used as a folder");
     }
   }
 
-  /** Resolves once the outcome is on the disk. A trial is counted once, however often it was run. */
-  async record(trial: number, outcome: Outcome): Promise<void> {
-    if (this.outcomes.has(trial)) return;
-    this.outcomes.set(trial, outcome);
+  /** The trial's result, if it has been measured with the same counts. */
+  find(trial: Trial): Measurement | undefined {
+    return this.#like(trial).find(
+      ({ trial: { maxSamples, samples } }) =>
+        maxSamples === trial.maxSamples && isDeepStrictEqual(samples, trial.samples),
+    );
+  }
+
+  /** The trial, with the runs that were made of it under other counts. */
+  withEarlierRuns(trial: Trial): Trial {
+    const earlier = this.#like(trial).map(({ trial: { maxSamples }, runs }) => ({ maxSamples, runs }));
+    return earlier.length > 0 ? { ...trial, earlier } : trial;
+  }
+
+  /** Resolves once the measurement is on the disk. */
+  async record(trial: Trial, measurement: Measurement): Promise<void> {
+    const entry = { trial, ...measurement };
+    this.#add(entry);
     try {
-      await this.file.appendFile(`${JSON.stringify({ trial, ...outcome })}\n`);
+      await this.file.appendFile(`${JSON.stringify(entry)}\n`);
       await this.file.datasync();
     } catch (error) {
       throw fileError(this.path, error, "written");
@@ -56,37 +95,57 @@ export class Journal {
   close(): Promise<void> {
     return this.file.close();
   }
+
+  #like(trial: Trial): Entry[] {
+    return this.#entries.get(keyOf(trial)) ?? [];
+  }
+
+  #add(entry: Entry): void {
+    this.#entries.set(keyOf(entry.trial), [...this.#like(entry.trial), entry]);
+  }
 }
 
-async function readOutcomes(
-  folder: string,
-  path: string,
-  sweep: Record<string, unknown>,
-): Promise<Map<number, Outcome>> {
-  const bytes = await readFile(path);
-  const whole = bytes.subarray(0, bytes.lastIndexOf("\n") + 1);
-  const [heading, ...entries] = whole
-    .toString()
-    .split("\n")
-    .slice(0, -1)
-    .map((line, i) => parseLine(path, line, i + 1));
-  if (heading?.format !== FORMAT)
-    throw badInput(path, `line 1: expected a sweep's journal of format ${FORMAT}`);
-  const other = Object(heading.sweep);
-  const changed = Object.keys({ ...sweep, ...other }).find(
-    (key) => !isDeepStrictEqual(sweep[key], other[key]),
-  );
-  if (changed)
-    throw badInput(folder, `holds another sweep, which differs in "${changed}"; choose another folder`);
-  // A kill may have cut the last line short. Its trial is run again.
-  if (whole.length < bytes.length) await truncate(path, whole.length);
-  return new Map(entries.map(({ trial, ...outcome }) => [trial as number, outcome as Outcome]));
+/** The keys of a sweep whose change never makes it another. */
+const GROWING = ["trials", "samples", "maxSamples"];
+
+/** Equal for trials with the same net, stream, learner and success. */
+function keyOf({ settings, versions, seed, success }: Trial): string {
+  return JSON.stringify([essenceOf(settings), versions?.method, versions?.nets, seed, success]);
 }
 
-function parseLine(path: string, text: string, line: number): Record<string, unknown> {
+/** A new version of a plugin still belongs to the sweep. */
+function isRelated(entries: readonly Entry[], trials: readonly Trial[]): boolean {
+  const anyVersion = (trial: Trial): string => keyOf({ ...trial, versions: undefined });
+  const recorded = new Set(entries.map(({ trial }) => anyVersion(trial)));
+  return recorded.size === 0 || trials.some((trial) => recorded.has(anyVersion(trial)));
+}
+
+function linesOf(sweep: FullSweep, entries: readonly Entry[]): string[] {
+  return [{ format: FORMAT, sweep }, ...entries].map((line) => `${JSON.stringify(line)}\n`);
+}
+
+function parse(path: string, text: string): { format: number; first: FullSweep; entries: Entry[] } {
+  const [heading, ...lines] = text.split("\n").slice(0, -1).map(parseLine);
+  const { data: first } = sweepSchema.safeParse(heading?.sweep);
+  const format = heading?.format;
+  if (first === undefined || (format !== 1 && format !== FORMAT)) {
+    throw badInput(path, `line 1: expected a sweep's journal of format 1 or ${FORMAT}`);
+  }
+  const numbered = format === 1 ? trialsOf(layOut(first, path)) : undefined;
+  const entries = lines.flatMap((line, i): Entry[] => {
+    // Format 1 also holds failures, and took a net in which nothing shows for a success with a floor of 1.
+    if (numbered && (line.error !== undefined || line.floor === 1)) return [];
+    const trial = numbered ? numbered[line.trial as number] : trialSchema.safeParse(line.trial).data;
+    if (trial && Array.isArray(line.runs)) return [{ ...line, trial } as Entry];
+    throw badInput(path, `line ${i + 2} is damaged; delete that line to run its trial again`);
+  });
+  return { format, first, entries };
+}
+
+function parseLine(text: string): Record<string, unknown> {
   try {
-    const entry = JSON.parse(text);
-    if (line === 1 || (Number.isInteger(entry.trial) && (entry.runs || "error" in entry))) return entry;
-  } catch {}
-  throw badInput(path, `line ${line} is damaged; delete that line to run its trial again`);
+    return Object(JSON.parse(text));
+  } catch {
+    return {};
+  }
 }

@@ -1,19 +1,21 @@
 import { setMaxListeners } from "node:events";
-import { join } from "node:path";
 import type { RunOptions } from "../engine/job.js";
-import { writeAtomically } from "../io/atomic.js";
 import { badOption } from "../options.js";
+import { Folder } from "./folder.js";
 import { Journal } from "./journal.js";
-import { planSweep, trialsOf } from "./plan.js";
-import { openQueue } from "./queue.js";
+import { obstacleAt } from "./obstacles.js";
+import { settingsText } from "./output/words.js";
+import { type Plan, planSweep, trialsOf } from "./plan.js";
+import { type PluginOptions, Plugins } from "./plugins/plugins.js";
+import { openQueues } from "./queue.js";
 import type { Runner } from "./runner.js";
 import type { Summary } from "./statistics/summary.js";
-import type { Sweep } from "./sweep.js";
+import { type Settings, type Sweep, variedIn } from "./sweep.js";
 import { Threads } from "./threads.js";
 import type { Outcome, Trial } from "./trial/trial.js";
 
-export interface ProfileOptions extends RunOptions {
-  /** The folder of the results. If it holds a part of this sweep, the call goes on from there. */
+export interface ProfileOptions extends RunOptions, PluginOptions {
+  /** The folder of the results. The trials that it holds already are not run again. */
   output: string;
   /** A `redis://` or `rediss://` URL. The trials then go to the workers of that server: see `work`. */
   redis?: string;
@@ -30,24 +32,55 @@ export interface ProfileOptions extends RunOptions {
  * const { points, exponents } = await profile(sweep, { output: "results" });
  */
 export async function profile(sweep: Sweep | string, options: ProfileOptions): Promise<Summary> {
-  const { output, redis, signal } = { ...options };
+  const { output, redis, signal, onWarning } = { ...options };
   if (typeof output !== "string" || output === "") throw badOption("output", "a folder's path", output);
-  const plan = await planSweep(sweep);
+  const plugins = await Plugins.open(options);
+  const plan = await planSweep(sweep, plugins);
   const trials = trialsOf(plan);
-  const threads = new Threads(options.engine);
+  const threads = new Threads(plugins, options.engine);
   let runner: Runner | undefined;
   let journal: Journal | undefined;
+  let folder: Folder | undefined;
   try {
-    runner = redis === undefined ? localRunner(threads) : await openQueue(redis, output, options.onWarning);
-    journal = await Journal.open(output, plan.sweep);
-    const outcomes = await runMissing(trials, runner, journal, options);
-    const { summary, files } = await threads.render(plan, outcomes, signal);
-    for (const [name, content] of Object.entries(files))
-      await writeAtomically(join(output, name), content, signal);
-    return summary;
+    const settings = await describePoints(plan, trials, threads, signal);
+    for (const warning of warningsOn(plan, settings)) onWarning?.(warning);
+    runner = redis === undefined ? localRunner(threads) : await openQueues(redis, output, trials, onWarning);
+    journal = await Journal.open(output, plan.sweep, trials);
+    const outcomes: (Outcome | undefined)[] = trials.map(journal.find, journal);
+    folder = new Folder(output, { plan, settings, outcomes });
+    await runMissing({ trials, outcomes, runner, journal, folder }, options);
+    return await folder.finish(signal);
   } finally {
-    await Promise.all([runner?.close(), journal?.close(), threads.close()]);
+    await Promise.all([runner?.close(), journal?.close(), folder?.close(), threads.close()]);
   }
+}
+
+/** Each point's settings. A user's nets are described by the first, except in what the sweep varies. */
+async function describePoints(
+  { sweep, points }: Plan,
+  trials: readonly Trial[],
+  threads: Threads,
+  signal?: AbortSignal,
+): Promise<Settings[]> {
+  const described: Settings[] = [];
+  for (const [i, recipe] of points.entries()) {
+    const first = trials[i * sweep.trials];
+    const shape = first.versions?.nets && (await threads.shapeOf(first, signal));
+    const varied = Object.fromEntries(variedIn(sweep).map((name) => [name, recipe[name]]));
+    described.push({ ...recipe, ...shape, ...varied } as Settings);
+  }
+  return described;
+}
+
+function warningsOn({ sweep }: Plan, points: readonly Settings[]): Set<string> {
+  const varied = variedIn(sweep).filter((name) => name !== "method");
+  return new Set(
+    points.flatMap((settings) => {
+      const obstacle = obstacleAt(settings);
+      const where = settingsText(settings, varied);
+      return obstacle ? [`the nets${where && ` at ${where}`} can't be learned: ${obstacle}`] : [];
+    }),
+  );
 }
 
 function localRunner(threads: Threads): Runner {
@@ -58,32 +91,47 @@ function localRunner(threads: Threads): Runner {
   };
 }
 
-/** Runs the trials that the journal lacks, and gives the outcomes of all. */
+interface Underway {
+  readonly trials: readonly Trial[];
+  readonly outcomes: (Outcome | undefined)[];
+  readonly runner: Runner;
+  readonly journal: Journal;
+  readonly folder: Folder;
+}
+
+/** Fills in the outcomes. A failure stays out of the journal, so that the next run tries its trial again. */
 async function runMissing(
-  trials: readonly Trial[],
-  runner: Runner,
-  journal: Journal,
+  { trials, outcomes, runner, journal, folder }: Underway,
   { signal, onProgress }: RunOptions,
-): Promise<Outcome[]> {
-  const { outcomes } = journal;
+): Promise<void> {
   const failure = new AbortController();
   const stop = AbortSignal.any(signal ? [signal, failure.signal] : [failure.signal]);
   setMaxListeners(0, stop);
-  const report = (): void => onProgress?.({ phase: "trials", done: outcomes.size, total: trials.length });
+  // Seed by seed, so that an interrupted sweep has something to say about every point.
+  const missing = [...trials.entries()]
+    .filter(([index]) => outcomes[index] === undefined)
+    .sort(([, a], [, b]) => a.seed - b.seed);
+  const total = trials.length;
+  let done = total - missing.length;
   // The lanes share one iterator, so each trial goes to the first that is free.
-  const waiting = trials.entries();
+  const waiting = missing.values();
   const lane = async (): Promise<void> => {
     for (const [index, trial] of waiting) {
-      if (outcomes.has(index)) continue;
       stop.throwIfAborted();
-      await runner.run(trial, (outcome) => journal.record(index, outcome), stop);
-      report();
+      const record = async (outcome: Outcome): Promise<void> => {
+        if ("runs" in outcome) await journal.record(trial, outcome);
+        outcomes[index] = outcome;
+      };
+      await runner.run(journal.withEarlierRuns(trial), record, stop);
+      folder.draftSoon();
+      done++;
+      onProgress?.({ phase: "trials", done, total });
     }
   };
-  report();
+  onProgress?.({ phase: "trials", done, total });
   await Promise.all(
     Array.from({ length: runner.lanes }, () => lane().catch((error) => failure.abort(error))),
   );
+  if (stop.aborted && done > 0 && missing.length > 0) await folder.draft();
   stop.throwIfAborted();
-  return trials.map((_, index) => outcomes.get(index) as Outcome);
 }

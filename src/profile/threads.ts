@@ -1,7 +1,10 @@
 import { Piscina } from "piscina";
 import { createEngine, type Engine } from "../engine/engine.js";
-import type { Rendered } from "./output/render.js";
-import type { Plan } from "./plan.js";
+import { CofireError } from "../errors.js";
+import { type Launcher, withLauncher } from "./plugins/command.js";
+import type { Plugins } from "./plugins/plugins.js";
+import type { Shape } from "./sweep.js";
+import type { Assignment } from "./thread.js";
 import type { Outcome, Trial } from "./trial/trial.js";
 
 // By way of the package's root, so that the path holds from src/ and from dist/.
@@ -15,7 +18,10 @@ export class Threads {
   readonly #maxMemory: number;
   readonly #pool: Piscina;
 
-  constructor({ threads, maxMemory }: Engine = createEngine()) {
+  constructor(
+    private readonly plugins: Plugins,
+    { threads, maxMemory }: Engine = createEngine(),
+  ) {
     this.count = threads;
     this.#maxMemory = maxMemory;
     this.#pool = new Piscina({
@@ -33,22 +39,34 @@ export class Threads {
   /** A trial's failure, even the death of its thread, is an outcome. Only an abort rejects. */
   async run(trial: Trial, signal: AbortSignal): Promise<Outcome> {
     try {
-      return await this.#pool.run({ trial, maxMemory: this.#maxMemory }, { name: "measure", signal });
+      const assignment = this.#assign(trial);
+      const measure = (launcher?: Launcher): Promise<Outcome> =>
+        this.#pool.run(
+          { ...assignment, launcher },
+          { name: "measure", signal, transferList: launcher && [launcher.port] },
+        );
+      return await ("command" in (assignment.sources.method ?? {}) ? withLauncher(measure) : measure());
     } catch (error) {
       signal.throwIfAborted();
       return { error: (error as Error).message };
     }
   }
 
-  async render(plan: Plan, outcomes: readonly Outcome[], signal?: AbortSignal): Promise<Rendered> {
+  /** The size of a trial's net. */
+  async shapeOf(trial: Trial, signal?: AbortSignal): Promise<Shape> {
     try {
-      return await this.#pool.run({ plan, outcomes }, { name: "render", signal });
-    } finally {
+      return await this.#pool.run(this.#assign(trial), { name: "shape", signal });
+    } catch (error) {
       signal?.throwIfAborted();
+      throw new CofireError("BAD_INPUT", (error as Error).message);
     }
   }
 
   close(): Promise<void> {
     return this.#pool.destroy();
+  }
+
+  #assign(trial: Trial): Assignment {
+    return { trial, maxMemory: this.#maxMemory, sources: this.plugins.sourcesOf(trial.settings) };
   }
 }

@@ -5,10 +5,16 @@ import { intakeTask } from "../learn/threshold/intake.js";
 import { serveQueue } from "../queue/serve.js";
 import { briefly, connect, QUEUES } from "../queue/server.js";
 import { type Order, ShareRunner } from "../queue/share.js";
+import { settingsText } from "./output/words.js";
+import { type PluginOptions, Plugins } from "./plugins/plugins.js";
+import { queueOf } from "./queue.js";
+import { trialSchema } from "./sweep.js";
 import { Threads } from "./threads.js";
 import type { Outcome, Trial } from "./trial/trial.js";
 
-export interface WorkOptions extends Omit<RunOptions, "onProgress"> {
+const REFUSAL = "refused a job that is no trial of this worker's learners and nets";
+
+export interface WorkOptions extends Omit<RunOptions, "onProgress">, PluginOptions {
   /** A `redis://` or `rediss://` URL. */
   redis: string;
   /** Hears a sentence when the worker is ready, at each trial or stage, and when the server is lost or back. */
@@ -17,7 +23,8 @@ export interface WorkOptions extends Omit<RunOptions, "onProgress"> {
 
 /**
  * Does the work that `profile` and `learn` put on a Redis server, on the threads of the `engine`, until `signal` is
- * aborted. It then hands back what it has not finished, and rejects with the signal's reason.
+ * aborted. It then hands back what it has not finished, and rejects with the signal's reason. It runs no
+ * module and no command but those of `learners` and `nets`.
  *
  * @example
  * await work({ redis: "redis://localhost:6379", engine: createEngine({ threads: 8 }), signal });
@@ -27,17 +34,26 @@ export async function work(options: WorkOptions): Promise<never> {
   const signal = AbortSignal.any(options?.signal ? [options.signal] : []);
   setMaxListeners(0, signal);
   const job = new Job({ engine, signal });
+  const plugins = await Plugins.open({ ...options });
   const server = await connect(redis, Number.POSITIVE_INFINITY);
   const { connection, address } = server;
-  const pool = new Threads(engine);
+  const pool = new Threads(plugins, engine);
   const threads = pool.count;
   const shares = new ShareRunner(connection, [intakeTask], job, onStatus);
+  const runJob = async (data: unknown): Promise<Outcome> => {
+    const trial = trialSchema.safeParse(data).data as Trial | undefined;
+    if (!trial || !plugins.has(trial.settings, trial.versions)) {
+      onStatus?.(REFUSAL);
+      return { error: REFUSAL };
+    }
+    const outcome = await pool.run(trial, signal);
+    onStatus?.(describe(trial, outcome));
+    return outcome;
+  };
   const workers = [
-    serveQueue(server, QUEUES.trials, { threads, concurrency: threads }, async (trial: Trial) => {
-      const outcome = await pool.run(trial, signal);
-      onStatus?.(describe(trial, outcome));
-      return outcome;
-    }),
+    ...[...new Set(plugins.pairings().map(queueOf))].map((queue) =>
+      serveQueue(server, queue, { threads, concurrency: threads }, runJob),
+    ),
     // With a share in hand, no thread waits for the server.
     serveQueue(server, QUEUES.shares, { threads, concurrency: threads + 1 }, (order: Order) =>
       shares.answer(order),
@@ -72,7 +88,7 @@ export async function work(options: WorkOptions): Promise<never> {
 }
 
 function describe({ settings, seed }: Trial, outcome: Outcome): string {
-  const trial = `widths ${settings.widths}, degree ${settings.degree}, active ${settings.active}, seed ${seed}`;
+  const trial = `${settingsText(settings)}, seed ${seed}`;
   if ("error" in outcome) return `${trial}: failed: ${outcome.error}`;
   return `${trial}: ${outcome.need === null ? "no success" : `needs ${outcome.need} samples`}`;
 }

@@ -7,7 +7,7 @@ export const PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "
 
 const TEXT = { labelFontSize: 11, titleFontSize: 12, titleFontWeight: "normal" } as const;
 
-const THEME: Config = {
+export const THEME: Config = {
   background: "white",
   font: "Helvetica, Arial, sans-serif",
   padding: 12,

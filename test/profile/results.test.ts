@@ -102,11 +102,19 @@ describe.skipIf(noBrowser)("in a browser", () => {
       ]);
       expect(readdirSync(path("search"))).toEqual(expect.arrayContaining(charts));
       expect(await page.textContent("#need-active svg")).toMatch(/witness floor.*paper's bound/);
-      const lines = await page.$$eval("#need-active .mark-line path", (all) =>
+      const lines = await page.$$eval("#need-active .wide .mark-line path", (all) =>
         all.map((line) => line.getTotalLength()),
       );
       expect(lines.filter((length) => length > 100)).toHaveLength(2 * 4);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(400);
+
+      // On a phone no chart is scaled down, and in the dark its labels are as light as the text.
+      const scales = await page.$$eval(".narrow svg", (all) => all.map((svg) => svg.getScreenCTM().a));
+      expect(Math.min(...scales)).toBeGreaterThan(0.95);
+      await page.emulateMedia({ colorScheme: "dark" });
+      const ink = await page.$eval("body", (body) => getComputedStyle(body).color);
+      expect(ink).toBe("rgb(232, 232, 232)");
+      expect(await page.$eval(".narrow text", (text) => getComputedStyle(text).fill)).toBe(ink);
     } finally {
       await browser.close();
     }

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readdirSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { profile } from "../../src/profile/index.js";
 import { workspace } from "../cli/support.js";
-import { recorded, SMALL, until } from "./support.js";
+import { ALL_OF_SMALL, recorded, SMALL, until } from "./support.js";
 
 const { path, start, output, read, write } = workspace();
 
@@ -26,12 +26,16 @@ test.skipIf(process.platform === "win32")(
       const { child, ended } = start(command);
       await until(() => recorded(path("cut")).length > before).finally(() => child.kill(signal));
       expect(await ended).toEqual({ code: signal, stdout: "", stderr: "" });
+      const { points } = JSON.parse(read("cut/summary.json"));
+      expect(points[0].trials).toBeGreaterThan(0);
+      expect(points[1].pending).toBeGreaterThan(0);
+      expect(read("cut/index.html").toString()).toContain("This sweep has not ended");
     }
     const kept = read("cut/journal.jsonl").toString();
     appendFileSync(path("cut/journal.jsonl"), '{"trial":7,"need":1');
     await output(command);
     expect(read("cut/journal.jsonl").toString().startsWith(kept)).toBe(true);
-    expect(recorded(path("cut"))).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
+    expect(recorded(path("cut")).sort()).toEqual(ALL_OF_SMALL);
     expect(resultsIn("cut")).toEqual(resultsIn("whole"));
   },
 );

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { profile } from "../../src/profile/index.js";
+import { obstacleAt } from "../../src/profile/obstacles.js";
 import { planSweep } from "../../src/profile/plan.js";
+import { Plugins } from "../../src/profile/plugins/plugins.js";
 import { workspace } from "../cli/support.js";
 import { SMALL } from "./support.js";
 
@@ -11,7 +13,7 @@ const upTo = (count) => Array.from({ length: count }, (_, i) => i + 1);
 
 test.each([
   [{ trails: 3 }, "trails: unknown key (expected title, family, vary, success, trials,"],
-  [{ vary: { activ: [2] } }, "vary.activ: unknown key (expected widths, degree, active,"],
+  [{ vary: { activ: [2] } }, "vary.activ: unknown key (expected nets, widths, depth, degree, active,"],
   [{ vary: { active: 2 } }, "vary.active: expected array"],
   [{ vary: { active: [2, 2] } }, "vary.active: has a value twice"],
   [{ vary: { active: [2, 25] } }, "vary.active must be a whole number from 1 to 24, got 25 (at active 25)"],
@@ -25,6 +27,9 @@ test.each([
   ],
   [family({ noise: 0.1 }), "family.noise must be 0 for a net with threshold output"],
   [family({ method: "best" }), 'family.method: expected one of "default"|"paper"'],
+  [family({ nets: "../mine" }), "family.nets: expected a name of up to 24"],
+  [{ vary: { active: [2], depth: [0] } }, "vary.depth.0: expected number to be >=1"],
+  [family({ thresholds: [] }), "family.thresholds must be a list of one or more numbers"],
   [{ success: { agreement: 1 } }, "success.agreement: expected number to be <=0.999"],
   [{ success: "all" }, 'success: expected "edges", "positive" or'],
   [{ samples: [100, 0] }, "samples.1: expected number to be >=1"],
@@ -60,6 +65,33 @@ test("a file with a byte order mark gives its points, with densities as active u
   ]);
 });
 
+test("a depth takes the widths and the degrees from the top, and repeats the last", async () => {
+  const { points } = await planSweep({
+    family: { widths: [8, 16, 32], degree: [4, 6], active: 2 },
+    vary: { depth: [1, 3] },
+  });
+  expect(points).toMatchObject([
+    { widths: [8, 16], degree: [4] },
+    { widths: [8, 16, 32, 32], degree: [4, 6, 6] },
+  ]);
+});
+
+test.each([
+  [{}, undefined],
+  [{ active: 1 }, undefined],
+  [{ active: 24 }, "always on"],
+  [{ widths: [24, 64, 128], active: 1 }, "one active unit"],
+  [{ widths: [24, 64, 128], active: 1, top: "independent" }, undefined],
+  [{ thresholds: [2, 3] }, "no node passes"],
+  [{ thresholds: [1, 2] }, undefined],
+  [{ degree: 2 }, "one positive child"],
+])("the obstacle to learning %j is %s", (change, obstacle) => {
+  expect(obstacleAt({ ...SMALL.family, active: 2, ...change })).toEqual(
+    obstacle && expect.stringContaining(obstacle),
+  );
+});
+
 test.each(readdirSync("examples/sweeps"))("the shipped %s is a sweep", async (name) => {
-  expect((await planSweep(`examples/sweeps/${name}`)).points.length).toBeGreaterThan(1);
+  const plugins = await Plugins.open({ learners: { numpy: ["python3", "{samples}", "{model}"] } });
+  expect((await planSweep(`examples/sweeps/${name}`, plugins)).points.length).toBeGreaterThan(1);
 });

@@ -20,7 +20,7 @@ function decides(layer, edge, code) {
         if (e !== without && layer.indices[e] === layer.indices[edge]) sum += layer.weights[e];
       }
     }
-    return sum > 0;
+    return sum > (layer.thresholds?.[layer.indices[edge]] ?? 0);
   };
   return isOn(-1) !== isOn(edge);
 }
@@ -46,6 +46,7 @@ test("an edge is decisive exactly if trying every code finds one in which it dec
     weights: fc.constantFrom("signs", "real", "ones"),
     active: fc.integer({ min: 1, max: 7 }),
     degree: fc.integer({ min: 1, max: 5 }),
+    thresholds: fc.constantFrom([0], [0, 1, 2], [-1, 0.5]),
     seed: fc.nat(),
   });
   await fc.assert(
@@ -65,6 +66,8 @@ test("an edge is decisive exactly if trying every code finds one in which it dec
 test.each([
   ["one layer", { widths: [20, 30], degree: 10, active: 3 }],
   ["real weights", { widths: [12, 30], degree: 10, active: 3, weights: "real" }],
+  ["thresholds", { widths: [20, 30], degree: 10, active: 5, thresholds: [0, 1] }],
+  ["an independent top", { widths: [20, 30], degree: 10, active: 3, top: "independent" }],
   ["two layers", { widths: [12, 20, 30], degree: [8, 10], active: 2 }],
 ])("%s: each edge's witness is the first sample that would differ without it", async (_, model) => {
   const target = await targetOf(model, "edges", 5000);
@@ -135,4 +138,20 @@ test("a net is judged by the edges that count", async () => {
     falseEdges: 16,
     agreement: 0,
   });
+});
+
+test("a wrong threshold is an error, in the layer that has it", async () => {
+  const target = await targetOf(
+    { widths: [12, 20, 30], degree: [8, 10], active: 2, thresholds: [0, 1] },
+    "edges",
+    5000,
+  );
+  const [bottom, top] = target.truth.layers;
+  const right = { missingEdges: 0, falseEdges: 0 };
+  expect(await judge(target.truth, target)).toMatchObject({ success: true, layers: [right, right] });
+
+  const node = top.indices[target.witnesses[1].findIndex((first) => first !== EXCUSED)];
+  const thresholds = top.thresholds.with(node, 1 - top.thresholds[node]);
+  const verdict = await judge({ ...target.truth, layers: [bottom, { ...top, thresholds }] }, target);
+  expect([verdict.success, verdict.layers]).toEqual([false, [right, { ...right, wrongThresholds: 1 }]]);
 });

@@ -1,12 +1,14 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { describe, expect, test } from "vitest";
-import { profile } from "../../src/profile/index.js";
+import { createEngine } from "../../src/index.js";
+import { profile, work } from "../../src/profile/index.js";
 import { QUEUES } from "../../src/queue/server.js";
 import { workspace } from "../cli/support.js";
-import { recorded, SMALL, until } from "../profile/support.js";
+import { ALL_OF_SMALL, recorded, SMALL, until } from "../profile/support.js";
 import { freePort, noRedis, PASSWORD, startRedis } from "./support.js";
 
 const { path, start, run, read, write } = workspace();
@@ -49,7 +51,7 @@ describe.skipIf(noRedis).concurrent("with a server", () => {
 
     await profile(SMALL, { output: path("local") });
     expect((await sweep.ended).code).toBe(0);
-    expect(recorded(path("queued")).sort()).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
+    expect(recorded(path("queued")).sort()).toEqual(ALL_OF_SMALL);
     expect(read("queued/summary.json").toString()).toBe(read("local/summary.json").toString());
     expect(await queue.getJobCountByTypes("waiting", "active", "completed", "failed")).toBe(0);
   });
@@ -81,6 +83,51 @@ describe.skipIf(noRedis).concurrent("with a server", () => {
     worker.child.kill("SIGKILL");
     expect((await launch("profile sweep.json -o orphaned").ended).code).toBe(0);
     expect(recorded(path("orphaned"))).toHaveLength(8);
+  });
+
+  test("a worker runs the learners that it was started with, and none that a job brings", async (context) => {
+    const { server, queue } = await cluster(context.onTestFinished);
+    const empty = `{ layers: [{ activation: "threshold", units: 0, nodes: 128, indptr: new Int32Array(1),
+      indices: new Int32Array(), weights: new Float32Array() }], topActive: null }`;
+    write("mine.mjs", `export default () => (${empty});`);
+    write("copy.mjs", read("mine.mjs"));
+    write(
+      "other.mjs",
+      `import { writeFileSync } from "node:fs"; writeFileSync(${JSON.stringify(path("ran"))}, "");`,
+    );
+    const stop = new AbortController();
+    const statuses = [[], []];
+    const workers = ["other.mjs", "copy.mjs"].map((file, i) =>
+      work({
+        redis: server.url,
+        learners: { mine: path(file) },
+        engine: createEngine({ threads: 1 }),
+        signal: stop.signal,
+        onStatus: (status) => statuses[i].push(status),
+      }).catch(() => {}),
+    );
+    const sweep = { ...SMALL, vary: { active: [2], method: ["mine"] }, samples: [50] };
+    const learners = { mine: path("mine.mjs") };
+    const { points } = await profile(sweep, { output: path("own"), redis: server.url, learners });
+    expect(points).toMatchObject([{ trials: 4, succeeded: 0 }]);
+    expect(statuses.map((all) => all.filter((status) => status.includes("method mine")).length)).toEqual([
+      0, 4,
+    ]);
+
+    const trial = {
+      seed: 1,
+      success: "edges",
+      maxSamples: 50,
+      sources: { method: { module: path("other.mjs") } },
+    };
+    for (const method of [path("other.mjs"), "mine"]) {
+      const { id } = await queue.add("job", { ...trial, settings: { ...SMALL.family, active: 2, method } });
+      await until(async () => (await queue.getJobState(id)) === "completed");
+      expect((await queue.getJob(id)).returnvalue.error).toContain("refused a job");
+    }
+    expect(existsSync(path("ran"))).toBe(false);
+    stop.abort();
+    await Promise.all(workers);
   });
 
   test("a wrong password and a lost server each end the sweep with one line", async (context) => {

@@ -1,29 +1,28 @@
 import type { Point } from "../statistics/exponents.js";
 import { countSuccesses, measurementsOf, type Summary } from "../statistics/summary.js";
-import { type SettingName, variedIn } from "../sweep.js";
-import { distinct, extentOf, type Figure, inPanels, panelOf, type Row, samplesAxis } from "./figure.js";
-import { TITLES, valueText } from "./words.js";
+import { limitOf, type SettingName, variedIn } from "../sweep.js";
+import { extentOf, type Figure, panelOf, type Row, samplesAxis } from "./figure.js";
+import { bordersOf, settingAxis } from "./setting-axis.js";
+import { TITLES } from "./words.js";
 
 /** Bands of sample counts in the diagram of a search. */
 const BANDS = 48;
-
-function categories(rows: readonly Row[], field: string, name: SettingName): { sort: unknown[] } & object {
-  const axis = { labelAngle: 0, ticks: false, domain: false, labelPadding: 6 };
-  return { field, type: "ordinal", title: TITLES[name], axis, sort: distinct(rows, field) } as {
-    sort: unknown[];
-  };
-}
 
 /** The share of trials that succeed, over one setting and the samples. */
 export function phaseChart(summary: Summary, points: readonly Point[], along: SettingName): Figure {
   const { sweep } = summary;
   const others = variedIn(sweep).filter((name) => name !== along);
   const counts = sweep.samples ?? evenCounts(summary);
-  const borders = bordersOf(counts);
+  const borders = bordersOf(counts.map(Math.log)).map((border) => Number(Math.exp(border).toPrecision(6)));
+  const axis = settingAxis(
+    points.map(({ settings }) => settings),
+    along,
+    "x",
+  );
   const domain = [borders[0], borders[counts.length]] as const;
   const rows = points.flatMap((point, i): Row[] => {
     const trials = measurementsOf(point);
-    const place = { x: valueText(point.settings, along), panel: panelOf(point.settings, others) };
+    const place = { ...axis.place(point.settings), panel: panelOf(point.settings, others) };
     const cells = (trials.length > 0 ? counts : []).map((samples, band) => ({
       ...place,
       from: borders[band],
@@ -33,7 +32,6 @@ export function phaseChart(summary: Summary, points: readonly Point[], along: Se
     const floor = summary.points[i].floor50.value ?? 0;
     return [...cells, { ...place, floor: floor >= domain[0] && floor <= domain[1] ? floor : null }];
   });
-  const x = { ...categories(rows, "x", along), scale: { paddingInner: 0.03 } };
   const color = {
     field: "share",
     type: "quantitative",
@@ -45,13 +43,15 @@ export function phaseChart(summary: Summary, points: readonly Point[], along: Se
     name: "phase",
     title: `Phase diagram over ${TITLES[along]} and samples`,
     caption: "Colour is the share of trials that succeed. A white diamond marks the median witness floor.",
-    spec: inPanels(rows, 240, [
+    rows,
+    height: 240,
+    layers: [
       {
         transform: [{ filter: "isValid(datum.share)" }],
         // Each band reaches over its neighbour, or smoothing would leave seams between them.
         mark: { type: "rect", y2Offset: -1 },
         encoding: {
-          x,
+          ...axis.cell,
           y: { field: "from", ...samplesAxis(domain) },
           y2: { field: "to" },
           fill: color,
@@ -63,23 +63,26 @@ export function phaseChart(summary: Summary, points: readonly Point[], along: Se
           type: "point",
           shape: "diamond",
           size: 70,
-          fill: "white",
+          fill: "#fff",
           stroke: "black",
           strokeWidth: 0.8,
           opacity: 1,
         },
-        encoding: { x, y: { field: "floor", ...samplesAxis(domain) } },
+        encoding: { ...axis.point, y: { field: "floor", ...samplesAxis(domain) } },
       },
-    ]),
+    ],
   };
 }
 
 /** The median need over two settings. */
 export function gridChart({ sweep, points }: Summary, across: SettingName, up: SettingName): Figure {
   const others = variedIn(sweep).filter((name) => name !== across && name !== up);
-  const rows = points.map(({ settings, need50 }) => ({
-    x: valueText(settings, across),
-    y: valueText(settings, up),
+  const places = points.map(({ settings }) => settings);
+  const [x, y] = [settingAxis(places, across, "x"), settingAxis(places, up, "y")];
+  const rows = points.map(({ settings, need50, trials }) => ({
+    ...x.place(settings),
+    ...y.place(settings),
+    over: trials > 0 ? limitOf(sweep) : null,
     panel: panelOf(settings, others),
     need: need50.value,
   }));
@@ -87,15 +90,17 @@ export function gridChart({ sweep, points }: Summary, across: SettingName, up: S
     rows.map(({ need }) => need),
     1.01,
   );
-  const y = categories(rows, "y", up);
-  const place = { x: categories(rows, "x", across), y: { ...y, sort: y.sort.toReversed() } };
+  const place = { ...x.cell, ...y.cell };
+  const label =
+    "isValid(datum.need) ? format(datum.need, '.3~s') : datum.over ? '>' + format(datum.over, '.3~s') : ''";
   const scale = { type: "log", domain, scheme: "blues" };
   return {
     name: `phase-${across}-${up}`,
     title: `Phase diagram over ${TITLES[across]} and ${TITLES[up]}`,
-    caption:
-      "Each cell has the samples at which half of the trials succeed. It is grey where that is not known.",
-    spec: inPanels(rows, 220, [
+    caption: "Each cell has the samples at which half of the trials succeed. It is grey where they never do.",
+    rows,
+    height: 220,
+    layers: [
       { mark: { type: "rect", fill: "#e2e2e2", stroke: "white" }, encoding: place },
       {
         transform: [{ filter: "isValid(datum.need)" }],
@@ -103,35 +108,30 @@ export function gridChart({ sweep, points }: Summary, across: SettingName, up: S
         encoding: { ...place, fill: { field: "need", type: "quantitative", scale, legend: null } },
       },
       {
-        transform: [{ calculate: "isValid(datum.need) ? format(datum.need, '.3~s') : '–'", as: "label" }],
+        transform: [{ calculate: label, as: "label" }],
         mark: { type: "text", fontSize: 12 },
         encoding: {
-          ...place,
+          ...x.point,
+          ...y.point,
           text: { field: "label" },
           color: {
-            condition: { test: `datum.need > ${Math.sqrt(domain[0] * domain[1])}`, value: "white" },
+            condition: { test: `datum.need > ${Math.sqrt(domain[0] * domain[1])}`, value: "#fff" },
             value: "black",
           },
         },
       },
-    ]),
+    ],
   };
 }
 
 /** Counts that are evenly spread, on a log scale, over all that the search found. */
 function evenCounts({ sweep, points }: Summary): number[] {
-  const found = points.flatMap(({ curve, floor50 }) => [
+  const found = points.flatMap(({ curve, floor50, succeeded, trials }) => [
+    succeeded < trials ? sweep.maxSamples : null,
     floor50.value,
     ...curve.map(({ samples }) => samples),
   ]);
   const [low, high] = extentOf(found, 1.5);
   const span = Math.min(high, sweep.maxSamples) / low;
   return Array.from({ length: BANDS }, (_, band) => low * span ** (band / (BANDS - 1)));
-}
-
-/** Halfway between neighbours on a log scale, and as far again at both ends. */
-function bordersOf(counts: readonly number[]): number[] {
-  if (counts.length === 1) return [counts[0] / 2, counts[0] * 2];
-  const inner = counts.slice(1).map((count, i) => Math.sqrt(count * counts[i]));
-  return [counts[0] ** 2 / inner[0], ...inner, counts[counts.length - 1] ** 2 / inner[inner.length - 1]];
 }

@@ -1,8 +1,8 @@
 import { PALETTE } from "../../report/charts.js";
 import type { Point } from "../statistics/exponents.js";
 import { measurementsOf, type Summary } from "../statistics/summary.js";
-import { type SettingName, variedIn } from "../sweep.js";
-import { distinct, extentOf, type Figure, inPanels, panelOf, type Row, samplesAxis } from "./figure.js";
+import { limitOf, type SettingName, variedIn } from "../sweep.js";
+import { distinct, extentOf, type Figure, panelOf, type Row, samplesAxis } from "./figure.js";
 import { TITLES, valueText } from "./words.js";
 
 /** The share of trials that succeed against the samples, in a colour for each value of one setting. */
@@ -12,13 +12,15 @@ export function successChart(summary: Summary, points: readonly Point[], along: 
   const floors = points.map((point) => measurementsOf(point).map(({ floor }) => floor));
   const domain = extentOf([
     ...floors.flat(),
+    summary.points.some(({ succeeded, trials }) => succeeded < trials) ? limitOf(sweep) : null,
     ...summary.points.flatMap(({ curve }) => curve.map(({ samples }) => samples)),
   ]);
+  const scanned = [domain[0], Math.min(domain[1], sweep.maxSamples)] as const;
   const rows = summary.points.flatMap(({ settings, curve, trials }, i): Row[] => {
     const place = { value: valueText(settings, along), panel: panelOf(settings, others) };
     const measured = curve.map(({ samples, success }) => ({ samples, ...success, share: success.value }));
-    const learner = sweep.samples || trials === 0 ? measured : spanning(domain, measured);
-    const floor = trials === 0 ? [] : spanning(domain, sharesBelow(floors[i]));
+    const learner = sweep.samples || trials === 0 ? measured : spanning(scanned, measured);
+    const floor = trials === 0 ? [] : spanning(scanned, sharesBelow(floors[i]));
     return [
       ...learner.map((row) => ({ ...row, ...place, line: "learner" })),
       ...floor.map((row) => ({ ...row, ...place, line: "witness floor" })),
@@ -64,7 +66,9 @@ export function successChart(summary: Summary, points: readonly Point[], along: 
     caption:
       "Solid lines are the learner, shaded with 95% intervals. Dashed lines are the share of the same trials " +
       "that have reached their witness floor.",
-    spec: inPanels(rows, 200, [
+    rows,
+    height: 200,
+    layers: [
       {
         transform: [{ filter: "isValid(datum.low)" }],
         mark: { type: "area", interpolate, opacity: 0.12 },
@@ -85,7 +89,7 @@ export function successChart(summary: Summary, points: readonly Point[], along: 
         mark: { type: "circle", opacity: 1 },
         encoding: { ...common, y: y("share") },
       },
-    ]),
+    ],
   };
 }
 
@@ -95,7 +99,7 @@ function sharesBelow(counts: readonly (number | null)[]): Row[] {
   return sorted.map((samples, i) => ({ samples, share: (i + 1) / counts.length }));
 }
 
-/** Steps that start at the left edge and go on to the right one. */
+/** Steps that start at `left` and go on to `right`. */
 function spanning([left, right]: readonly [number, number], steps: readonly Row[]): Row[] {
   return [{ samples: left, share: 0 }, ...steps, { samples: right, share: steps.at(-1)?.share ?? 0 }];
 }

@@ -1,16 +1,20 @@
 import type { Exponent } from "../statistics/exponents.js";
 import type { Estimate } from "../statistics/intervals.js";
-import type { Summary } from "../statistics/summary.js";
-import { type Family, type SettingName, type Success, variedIn } from "../sweep.js";
+import type { PointSummary, Summary } from "../statistics/summary.js";
+import { type Family, limitOf, type SettingName, type Success, variedIn } from "../sweep.js";
 
 export const TITLES: Record<SettingName, string> = {
+  nets: "nets",
   widths: "widths",
+  depth: "depth",
   degree: "degree d",
   active: "active units",
   density: "density ρ",
   weights: "weights",
   wiring: "wiring",
   observed: "observed layer",
+  thresholds: "thresholds",
+  top: "top units' firing",
   drop: "chance of a drop",
   flip: "chance of a flip",
   noise: "noise deviation",
@@ -22,7 +26,7 @@ const SYMBOLS = { n: "n", rho: "ρ", d: "d" };
 
 /** A setting's value, such as "256→1024" for widths. */
 export function valueText(settings: Family, name: SettingName): string {
-  return [settings[name]].flat().join("→");
+  return [settings[name]].flat().join(name === "thresholds" ? "," : "→");
 }
 
 /** Such as "active 4, method paper". */
@@ -36,17 +40,16 @@ export function successText(success: Success): string {
   return `agreement above ${success.agreement}`;
 }
 
-export function numberText(value: number | null): string {
-  if (value === null) return "–";
+export function numberText(value: number): string {
   return value < 1e9 ? value.toLocaleString("en-US") : value.toExponential(1);
 }
 
-/** Such as "4,100 (3,800 to 5,200)", with a question mark for an end that is not known. */
+/** Such as "4,100 (3,800 to 5,200)", or "4,100 (from 3,800)" where only one end is known. */
 function estimateText({ value, low, high }: Estimate, digits?: number): string {
-  const text = (end: number | null): string =>
-    end === null ? "?" : digits ? end.toFixed(digits) : numberText(end);
-  if (value === null) return "–";
-  return low === null && high === null ? text(value) : `${text(value)} (${text(low)} to ${text(high)})`;
+  const text = (number: number): string => (digits ? number.toFixed(digits) : numberText(number));
+  if (value === null) return "not known";
+  if (low === null) return high === null ? text(value) : `${text(value)} (up to ${text(high)})`;
+  return `${text(value)} (${high === null ? `from ${text(low)}` : `${text(low)} to ${text(high)}`})`;
 }
 
 /** The exponents as rows of text, under a row of headings. */
@@ -57,7 +60,7 @@ export function exponentRows(exponents: readonly Exponent[]): string[][] {
       const along =
         includes.length > 0 ? ` (with ${includes.map((scale) => SYMBOLS[scale]).join(" and ")})` : "";
       const name = [`${SYMBOLS[of]}${along}`, settingsText(given)].filter(Boolean).join(", ");
-      return [name, estimateText(need, 2), estimateText(floor, 2), paper?.toFixed(2) ?? "–"];
+      return [name, estimateText(need, 2), estimateText(floor, 2), paper?.toFixed(2) ?? "none"];
     }),
   ];
 }
@@ -65,16 +68,52 @@ export function exponentRows(exponents: readonly Exponent[]): string[][] {
 /** The points as rows of text, under a row of headings. */
 export function pointRows({ sweep, points }: Summary): string[][] {
   const varied = variedIn(sweep);
+  const unfinished = points.some(({ pending }) => pending > 0);
   return [
-    [...varied, "half succeed", "nine in ten succeed", "witness floor", "need / floor", "paper's bound"],
+    [
+      ...varied,
+      ...(unfinished ? ["trials run"] : []),
+      "half succeed",
+      "nine in ten succeed",
+      "witness floor",
+      "need / floor",
+      "paper's bound",
+    ],
     ...points.map((point) => [
       ...varied.map((name) => valueText(point.settings, name)),
-      estimateText(point.need50),
-      estimateText(point.need90),
-      numberText(point.floor50.value),
-      point.needOverFloor.value?.toFixed(2) ?? "–",
-      numberText(point.paperBound),
+      ...(unfinished ? [`${sweep.trials - point.pending} of ${sweep.trials}`] : []),
+      ...measuredCells(point, limitOf(sweep), sweep.maxSamples),
+      point.paperBound === null ? "none" : numberText(point.paperBound),
     ]),
+  ];
+}
+
+function measuredCells(point: PointSummary, limit: number, scanned: number): string[] {
+  const { trials, succeeded, hopeless, need50, need90, floor50, needOverFloor } = point;
+  if (trials === 0) return ["no result", "", "", ""];
+  if (hopeless === trials) return ["never: no unit can show", "never", "none", "none"];
+  const over = `over ${numberText(limit)}`;
+  const short = `${over}; ${succeeded} of ${trials} succeeded`;
+  return [
+    need50.value === null ? short : estimateText(need50),
+    need90.value !== null ? estimateText(need90) : need50.value === null ? over : short,
+    floor50.value === null ? `over ${numberText(scanned)}` : numberText(floor50.value),
+    needOverFloor.value?.toFixed(2) ?? "not known",
+  ];
+}
+
+/** The errors per layer of the deep nets as rows of text, under a row of headings. */
+export function layerRows({ sweep, points }: Summary): string[][] {
+  const varied = variedIn(sweep);
+  return [
+    [...varied, "layer", "missing edges", "false edges", "wrong thresholds"],
+    ...points.flatMap(({ settings, layers }) =>
+      layers.map(({ missingEdges, falseEdges, wrongThresholds }, layer) => [
+        ...varied.map((name) => valueText(settings, name)),
+        String(layer),
+        ...[missingEdges, falseEdges, wrongThresholds].map((mean) => mean.toFixed(1)),
+      ]),
+    ),
   ];
 }
 

@@ -1,4 +1,4 @@
-import type { Settings, Success } from "../sweep.js";
+import { hasOwnNets, type Settings, type Success } from "../sweep.js";
 
 /** The paper's symbols at a point of a sweep. */
 export interface Scales {
@@ -18,6 +18,7 @@ export function scalesOf({ widths, degree, active }: Settings): Scales {
 
 /** The samples that the paper asks for, with 1 for the constant that it leaves open. Null where it has no bound. */
 export function paperBound(settings: Settings, success: Success): number | null {
+  if (hasOwnNets(settings) || settings.thresholds?.some((threshold) => threshold !== 0)) return null;
   const { n, rho } = scalesOf(settings);
   const depth = settings.widths.length - 1;
   const linear = settings.observed === "linear";

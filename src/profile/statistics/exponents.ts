@@ -24,7 +24,8 @@ export interface Exponent {
 export interface Point {
   readonly settings: Settings;
   readonly bound: number | null;
-  readonly outcomes: readonly Outcome[];
+  /** Per trial. Absent for one that has not run yet. */
+  readonly outcomes: readonly (Outcome | undefined)[];
 }
 
 type Vector = readonly number[];
@@ -47,9 +48,12 @@ export function fitExponents(points: readonly Point[], varied: readonly SettingN
     const key = JSON.stringify([settings.widths.length, ...others.map((name) => settings[name])]);
     groups.set(key, [...(groups.get(key) ?? []), point]);
   }
-  return [...groups.values()].flatMap((group) =>
-    fitGroup(group, Object.fromEntries(others.map((name) => [name, group[0].settings[name]]))),
-  );
+  const mixed = new Set(points.map(({ settings }) => settings.widths.length)).size > 1;
+  return [...groups.values()].flatMap((group) => {
+    const [{ settings }] = group;
+    const given = Object.fromEntries(others.map((name) => [name, settings[name]]));
+    return fitGroup(group, mixed ? { ...given, depth: settings.widths.length - 1 } : given);
+  });
 }
 
 function fitGroup(points: readonly Point[], given: Family): Exponent[] {
@@ -105,9 +109,9 @@ function bootstrap(points: readonly Point[], measure: Measure, slope: (logs: Vec
   };
 }
 
-function logMedian(outcomes: readonly Outcome[], measure: Measure): number {
+function logMedian(outcomes: Point["outcomes"], measure: Measure): number {
   const counts = outcomes.flatMap((outcome) =>
-    "error" in outcome ? [] : [outcome[measure] ?? Number.POSITIVE_INFINITY],
+    outcome && "runs" in outcome ? [outcome[measure] ?? Number.POSITIVE_INFINITY] : [],
   );
   return Math.log(quantile(Float64Array.from(counts).sort(), 0.5));
 }

@@ -1,6 +1,7 @@
 import type { Plan } from "../plan.js";
 import { type FullSweep, type Settings, variedIn } from "../sweep.js";
-import type { Measurement, Outcome } from "../trial/trial.js";
+import type { Errors } from "../trial/judge.js";
+import type { Measurement } from "../trial/trial.js";
 import { paperBound } from "./bound.js";
 import { type Exponent, fitExponents, type Point } from "./exponents.js";
 import { type Estimate, estimateQuantile, estimateShare, rounded } from "./intervals.js";
@@ -11,6 +12,12 @@ export interface PointSummary {
   readonly trials: number;
   /** The causes of the others, one for each. */
   readonly failures: readonly string[];
+  /** The trials that have not run yet, if the sweep was interrupted. */
+  readonly pending: number;
+  /** The trials that succeeded within the samples allowed. */
+  readonly succeeded: number;
+  /** The trials that could not, since no unit can show in some layer of their net. */
+  readonly hopeless: number;
   /** The samples at which half of the trials succeed. */
   readonly need50: Estimate;
   /** The samples at which nine in ten do. */
@@ -21,6 +28,8 @@ export interface PointSummary {
   /** The median over the trials of their need divided by their own floor. */
   readonly needOverFloor: Estimate;
   readonly paperBound: number | null;
+  /** Per layer of a deep net from the bottom up, the mean errors in the trials' largest runs that failed. */
+  readonly layers: readonly Required<Errors>[];
   /** The share of trials that succeed: at each listed count or, after a search, wherever it rises. */
   readonly curve: readonly { readonly samples: number; readonly success: Estimate }[];
 }
@@ -32,7 +41,16 @@ export interface Summary {
   readonly exponents: readonly Exponent[];
 }
 
-export function pointsOf({ sweep, points }: Plan, outcomes: readonly Outcome[]): Point[] {
+/** What a sweep has found so far. */
+export interface Results {
+  readonly plan: Plan;
+  /** Per point. */
+  readonly settings: readonly Settings[];
+  /** Per trial of the plan. */
+  readonly outcomes: Point["outcomes"];
+}
+
+export function pointsOf({ plan: { sweep }, settings: points, outcomes }: Results): Point[] {
   return points.map((settings, i) => ({
     settings,
     bound: paperBound(settings, sweep.success),
@@ -41,7 +59,7 @@ export function pointsOf({ sweep, points }: Plan, outcomes: readonly Outcome[]):
 }
 
 export function measurementsOf({ outcomes }: Point): Measurement[] {
-  return outcomes.filter((outcome) => "runs" in outcome);
+  return outcomes.filter((outcome) => outcome !== undefined && "runs" in outcome);
 }
 
 /** The trials that succeed with this many samples. After a search, those are the ones that need no more. */
@@ -70,16 +88,37 @@ function summarizePoint(point: Point, sweep: FullSweep): PointSummary {
   return {
     settings: point.settings,
     trials: trials.length,
-    failures: point.outcomes.flatMap((outcome) => ("error" in outcome ? [outcome.error] : [])),
+    failures: point.outcomes.flatMap((outcome) => (outcome && "error" in outcome ? [outcome.error] : [])),
+    pending: point.outcomes.filter((outcome) => outcome === undefined).length,
+    succeeded: needs.filter((need) => need !== null).length,
+    hopeless: trials.filter(({ runs }) => runs.length === 0).length,
     need50: estimateQuantile(needs, 0.5),
     need90: estimateQuantile(needs, 0.9),
     floor50: estimateQuantile(floors, 0.5),
     floor90: estimateQuantile(floors, 0.9),
     needOverFloor: estimateQuantile(ratios, 0.5),
     paperBound: point.bound && Math.round(point.bound),
+    layers: lastErrors(trials),
     curve: (trials.length > 0 ? counts : []).map((samples) => ({
       samples,
       success: estimateShare(countSuccesses(trials, samples, sweep), trials.length),
     })),
   };
+}
+
+/** What stood between the trials and success. */
+function lastErrors(trials: readonly Measurement[]): Required<Errors>[] {
+  const failed = trials.flatMap(({ runs }) => {
+    const layers = runs.toSorted((a, b) => a.samples - b.samples).findLast(({ success }) => !success)?.layers;
+    return layers ? [layers] : [];
+  });
+  return (failed[0] ?? []).map((_, i) => {
+    const mean = (kind: keyof Errors): number =>
+      rounded(failed.reduce((sum, layers) => sum + (layers[i]?.[kind] ?? 0), 0) / failed.length);
+    return {
+      missingEdges: mean("missingEdges"),
+      falseEdges: mean("falseEdges"),
+      wrongThresholds: mean("wrongThresholds"),
+    };
+  });
 }

@@ -14,20 +14,21 @@ interface Span {
  * @param active the units on in every code, or null if any code may occur
  */
 export function decisiveEdges(layer: Layer, active: number | null): Uint8Array {
-  const { units, weights } = layer;
+  const { units, weights, thresholds } = layer;
   const decisive = new Uint8Array(weights.length);
   if (layer.activation === "linear") return decisive.fill(1);
   const incoming = edgesByNode(layer);
   for (let node = 0; node < layer.nodes; node++) {
     const edges = rowOf(incoming, node).sort((a, b) => weights[a] - weights[b]);
     const sorted = Array.from(edges, (edge) => weights[edge]);
+    const threshold = thresholds?.[node] ?? 0;
     const others =
       active === null
         ? { min: 0, max: units }
         : { min: active - 1 - (units - edges.length), max: active - 1 };
     for (const [i, weight] of sorted.entries()) {
-      // The edge decides where the other parents' sum is on one side of 0 without it, and on the other with it.
-      const [low, high] = weight > 0 ? [-weight, 0] : [0, -weight];
+      // The edge decides where the other parents' sum is on one side of the threshold, and it takes them across.
+      const [low, high] = weight > 0 ? [threshold - weight, threshold] : [threshold, threshold - weight];
       decisive[edges[i]] =
         weight === sorted[i - 1]
           ? decisive[edges[i - 1]]

@@ -5,6 +5,7 @@ import type { Layer, Net } from "../../net/net.js";
 import { measureAgreement } from "../../net/score/agreement.js";
 import { edgeComparer } from "../../net/score/differences.js";
 import { type Matching, matchLayers } from "../../net/score/match.js";
+import { countWrongThresholds } from "../../net/score/thresholds.js";
 import type { Success } from "../sweep.js";
 import { EXCUSED, type Witnesses } from "./witnesses.js";
 
@@ -17,15 +18,22 @@ export interface Target {
   readonly engine: Engine;
 }
 
-/** Where success asks for the positive edges, the two counts are of those alone. */
-export interface Verdict {
-  readonly success: boolean;
+/** Where success asks for the positive edges, the counts are of those alone. */
+export interface Errors {
   /** True edges that count and were not learned. */
   readonly missingEdges: number;
   /** Learned edges that are not true. */
   readonly falseEdges: number;
+  /** Among the nodes with an edge that counts. Absent if there are none. */
+  readonly wrongThresholds?: number;
+}
+
+export interface Verdict extends Errors {
+  readonly success: boolean;
   /** As `score` gives it. */
   readonly agreement: number;
+  /** For a deep net, the errors in each of its layers from the bottom up. */
+  readonly layers?: readonly Errors[];
 }
 
 export async function judge(
@@ -38,16 +46,23 @@ export async function judge(
   const claimed = learned.layers.map((layer) =>
     keepEdges(layer, (edge) => success !== "positive" || layer.weights[edge] > 0),
   );
-  let missingEdges = 0;
-  let falseEdges = 0;
-  for (const [i, layer] of required.entries()) missingEdges += countMissing(layer, matchings[i]);
-  for (const [i, layer] of claimed.entries()) falseEdges += countFalse(layer, matchings[i]);
+  const missing = required.map((layer, i) => countMissing(layer, matchings[i]));
+  const spurious = claimed.map((layer, i) => countFalse(layer, matchings[i]));
+  const shifted = success === "positive" ? [] : matchings.map((each, i) => countShifted(required[i], each));
+  const errorsIn = (from: number, to?: number): Errors => {
+    const [missingEdges, falseEdges, wrongThresholds] = [missing, spurious, shifted].map((counts) =>
+      counts.slice(from, to).reduce((sum, count) => sum + count, 0),
+    );
+    return { missingEdges, falseEdges, ...(wrongThresholds > 0 && { wrongThresholds }) };
+  };
+  const errors = errorsIn(0);
   const { learnedUnits } = matchings[matchings.length - 1];
   const sameDepth = learned.layers.length === truth.layers.length;
   const agreement = sameDepth ? await measureAgreement(job, truth, learned, learnedUnits, seed) : 0;
   const passed =
-    typeof success === "string" ? missingEdges + falseEdges === 0 : agreement > success.agreement;
-  return { success: passed, missingEdges, falseEdges, agreement };
+    typeof success === "string" ? !Object.values(errors).some(Boolean) : agreement > success.agreement;
+  const layers = required.map((_, i) => errorsIn(i, i + 1));
+  return { success: passed, ...errors, agreement, ...(layers.length > 1 && { layers }) };
 }
 
 /** The layer with a weight of 0 on every other edge. */
@@ -63,6 +78,15 @@ function countMissing(truth: Layer, matching: Matching | undefined): number {
 function countFalse(learned: Layer, matching: Matching | undefined): number {
   const compare = matching && edgeComparer({ ...matching, learned });
   return countWrong(learned, matching?.trueUnits, (unit, partner) => compare?.(partner, unit).false ?? 0);
+}
+
+function countShifted({ nodes, indices, weights }: Layer, matching: Matching): number {
+  const counts = new Uint8Array(nodes);
+  for (const [edge, node] of indices.entries()) if (weights[edge] !== 0) counts[node] = 1;
+  return countWrongThresholds({
+    ...matching,
+    trueNodes: matching.trueNodes.map((node) => (counts[node] ? node : -1)),
+  });
 }
 
 /** Sums `wrong` over the units that have a partner. Of the others, every edge is wrong. */

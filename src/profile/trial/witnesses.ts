@@ -38,6 +38,7 @@ export async function findWitnesses(
       decisiveEdges(layer, isTop ? truth.topActive : null),
       (decides, edge) => (decides && knownNodes?.[layer.indices[edge]] !== 0 ? UNSEEN : EXCUSED),
     );
+    if (isTop) excuseSteadyUnits(truth, witnesses);
     await scan(job, layer, simulate(truth, { count: maxSamples, seed, layer: index }), witnesses);
     // Which codes a lower layer can receive is a hard question, so there the samples answer it.
     if (!isTop) excuse(witnesses, (edge) => witnesses[edge] === UNSEEN);
@@ -50,7 +51,7 @@ export async function findWitnesses(
 
 /** Reads codes until no edge is `UNSEEN`. */
 async function scan(job: Job, layer: Layer, codes: Samples, witnesses: Witnesses): Promise<void> {
-  const { indptr, indices, weights } = layer;
+  const { indptr, indices, weights, thresholds } = layer;
   const linear = layer.activation === "linear";
   const unseen = Int32Array.from({ length: layer.units }, (_, unit) =>
     witnesses.subarray(indptr[unit], indptr[unit + 1]).reduce((sum, first) => sum + +(first === UNSEEN), 0),
@@ -61,8 +62,8 @@ async function scan(job: Job, layer: Layer, codes: Samples, witnesses: Witnesses
       for (let e = indptr[unit]; e < indptr[unit + 1]; e++) sums[indices[e]] += weights[e];
     for (const unit of code) {
       for (let e = indptr[unit]; e < indptr[unit + 1] && unseen[unit] > 0; e++) {
-        const sum = sums[indices[e]];
-        if (witnesses[e] !== UNSEEN || (!linear && sum > 0 === sum - weights[e] > 0)) continue;
+        const margin = sums[indices[e]] - (thresholds?.[indices[e]] ?? 0);
+        if (witnesses[e] !== UNSEEN || (!linear && margin > 0 === margin - weights[e] > 0)) continue;
         witnesses[e] = count;
         unseen[unit]--;
       }
@@ -86,6 +87,15 @@ async function scan(job: Job, layer: Layer, codes: Samples, witnesses: Witnesses
 
 function excuse(witnesses: Witnesses, applies: (edge: number) => boolean): void {
   for (let edge = 0; edge < witnesses.length; edge++) if (applies(edge)) witnesses[edge] = EXCUSED;
+}
+
+/** A top unit that is on in every sample, or in none, can't be told from a threshold. */
+function excuseSteadyUnits({ layers, topActive }: Net, witnesses: Witnesses): void {
+  const { units, indptr, rates } = layers[layers.length - 1];
+  for (let unit = 0; unit < units; unit++) {
+    const rate = topActive === null ? (rates as Float32Array)[unit] : topActive / units;
+    if (rate <= 0 || rate >= 1) witnesses.fill(EXCUSED, indptr[unit], indptr[unit + 1]);
+  }
 }
 
 /** Gives 1 for each unit that is left. */

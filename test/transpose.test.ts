@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { Job } from "../src/engine/job.js";
 import { transposeInto } from "../src/engine/transpose.js";
-import { createEngine } from "../src/index.js";
 import { ListsBuffer } from "../src/matrix/buffer.js";
 import { listsFrom } from "../src/matrix/lists.js";
 import { Random } from "../src/random.js";
+import { engineOf } from "./support/engines.js";
 
 test.each([
   [0, 5],
@@ -21,7 +21,7 @@ test.each([
   const [source, target] = [new ListsBuffer(), new ListsBuffer()];
   source.append(listsFrom(cells));
   target.append(listsFrom([[9, 9, 9], [9]]));
-  const engine = createEngine({ threads: 3 });
+  const engine = engineOf(3);
   await transposeInto(new Job({ engine }), source.lists, columns, target);
   await engine.close();
   const { indptr, indices } = listsFrom(expected);

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { audit, createEngine, encode, evaluate, sample, suggest } from "../../src/index.js";
+import { audit, encode, evaluate, sample, suggest } from "../../src/index.js";
 import { exactChance, exactGivenRest, exactPosterior, layerOf, mean, randomNet } from "../soft/support.js";
+import { engineOf } from "../support/engines.js";
 import { rowsOf, samplesOf } from "../support/matrices.js";
 
 describe.each([[[12, 5]], [[12, 4, 2]]])("a logistic net of widths %j", async (widths) => {
@@ -75,7 +76,7 @@ test("answers do not depend on the threads", async () => {
   const samples = await sample(net, { count: 1000 });
   const answers = [];
   for (const threads of [1, 3]) {
-    const engine = createEngine({ threads });
+    const engine = engineOf(threads);
     answers.push(await Promise.all([evaluate, suggest, audit].map((ask) => ask(net, samples, { engine }))));
     await engine.close();
   }

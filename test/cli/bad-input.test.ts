@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { generate, saveNet, simulate, writeSamples } from "../../src/index.js";
 import { workspace } from "./support.js";
 
-const { path, run, read, write } = workspace();
+const { path, run, read, write } = workspace({ inProcess: true });
 
 beforeAll(async () => {
   const net = await generate({ widths: [10, 20], degree: 6, active: 2 });
@@ -18,7 +18,7 @@ beforeAll(async () => {
   write("out.npz", "precious");
 });
 
-test.concurrent.each([
+test.each([
   ["learn missing.csv -o out.npz", /missing\.csv: .*no such file/],
   ["learn empty.csv -o out.npz", /empty\.csv: is empty/],
   ["learn cut.npz -o out.npz", /cut\.npz: .*cut off/],

@@ -3,7 +3,7 @@ import { generate, loadNet, saveNet, score, simulate, writeSamples } from "../..
 import { coinFlips } from "../support/matrices.js";
 import { workspace } from "./support.js";
 
-const { path, output, json, read } = workspace();
+const { path, output, json, read } = workspace({ inProcess: true });
 const truth = await generate({ widths: [40, 300], degree: 24, active: 2, wiring: "regular" });
 
 beforeAll(async () => {

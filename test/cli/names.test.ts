@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { learn, readSamples, saveNet } from "../../src/index.js";
 import { workspace } from "./support.js";
 
-const { output, json, run, path, read, write } = workspace();
+const { output, json, run, path, read, write } = workspace({ inProcess: true });
 const FLAGS = "--layout pairs --separator \\t --sample-column who --item-column what --split ;";
 
 test("an export's names reach every output", async () => {

@@ -4,7 +4,7 @@ import { layerOf } from "../net/support.js";
 import { rowsOf } from "../support/matrices.js";
 import { workspace } from "./support.js";
 
-const { path, output, json, read } = workspace();
+const { path, output, json, read } = workspace({ inProcess: true });
 const rowsIn = async (name) => rowsOf(await readSamples(path(name)));
 const net = await generate({ widths: [12, 30, 80], degree: [6, 10], active: 2, wiring: "regular", seed: 3 });
 

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { loadNet, saveNet } from "../../src/index.js";
 import { workspace } from "./support.js";
 
-const { output, json, run, read, write, path } = workspace();
+const { output, json, run, read, write, path } = workspace({ inProcess: true });
 for (const name of ["baskets.txt", "new-baskets.txt"])
   write(name, readFileSync(new URL(`../../examples/${name}`, import.meta.url)));
 const learned = await output("learn baskets.txt --layout baskets --soft -o shop.npz");

@@ -4,12 +4,42 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll, expect } from "vitest";
+import { afterAll, expect, vi } from "vitest";
+import { createProgram, explain } from "../../src/cli/program.js";
 
 const PROGRAM = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
-/** A temporary folder in which to run the program. Command lines are split at spaces. */
-export function workspace() {
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+
+const program = createProgram();
+let lastRun = Promise.resolve();
+
+/** Runs the program in this process, which it takes over: the working folder, both outputs and the signals. */
+async function runHere(folder, line) {
+  const printed = { stdout: "", stderr: "" };
+  const spies = Object.keys(printed).map((name) =>
+    vi.spyOn(process[name], "write").mockImplementation((text) => {
+      printed[name] += text;
+      return true;
+    }),
+  );
+  const [home, listeners] = [process.cwd(), SIGNALS.flatMap((signal) => process.listeners(signal))];
+  process.chdir(folder);
+  const code = await program.parseAsync(line.split(" "), { from: "user" }).then(() => 0, explain);
+  process.chdir(home);
+  for (const spy of spies) spy.mockRestore();
+  for (const signal of SIGNALS) {
+    for (const listener of process.listeners(signal))
+      if (!listeners.includes(listener)) process.off(signal, listener);
+  }
+  return { code, ...printed };
+}
+
+/**
+ * A temporary folder in which to run the program. Command lines are split at spaces. With `inProcess`, a run that
+ * reads no standard input is spared the start of a process, and runs take turns.
+ */
+export function workspace({ inProcess = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "cofire-cli-"));
   afterAll(() => rmSync(folder, { recursive: true }));
   const path = (name) => join(folder, name);
@@ -27,6 +57,10 @@ export function workspace() {
   }
 
   function run(line, input = "") {
+    if (inProcess && !line.split(" ").includes("-")) {
+      lastRun = lastRun.then(() => runHere(folder, line));
+      return lastRun;
+    }
     const { child, ended } = start(line);
     child.stdin.end(input);
     return ended;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { workspace } from "./support.js";
 
-const { run, output, json } = workspace();
+const { run, output, json } = workspace({ inProcess: true });
 const MATRIX = "1,1,1\n1,1,0\n0,1,1\n1,1,0\n";
 
 test("count prints each set's nodes, then its count", async () => {

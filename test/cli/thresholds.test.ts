@@ -3,7 +3,7 @@ import { generate, loadNet, saveNet } from "../../src/index.js";
 import { logisticOf } from "../net/support.js";
 import { workspace } from "./support.js";
 
-const { path, output, json, run, read } = workspace();
+const { path, output, json, run, read } = workspace({ inProcess: true });
 
 test("generate takes thresholds and an independent top, which show, score and check all see", async () => {
   const shape = "generate --widths 8,30 --degree 10 --active 2";

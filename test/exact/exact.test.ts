@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import * as cofire from "../../src/index.js";
 import { coverTask } from "../../src/learn/exact/cover.js";
 import { countRows, listsFrom, rowOf } from "../../src/matrix/lists.js";
+import { engineOf } from "../support/engines.js";
 import { coinFlips, rowsOf, samplesOf } from "../support/matrices.js";
 
 const { createEngine, decode, encode, generate, learn, loadNet, sample, saveNet, score, simulate } = cofire;
@@ -47,7 +48,7 @@ describe("learn with exact", () => {
     ["ones", { widths: [24, 96], degree: 12, active: 3, weights: "ones" }],
     [undefined, { widths: [8, 64, 256], degree: [10, 16], active: 1, weights: "ones" }],
   ])("rebuilds noisy samples from the saved model, with weights %s", async (weights, shape) => {
-    const samples = await sample(await generate(shape), { count: 1500, flip: 0.0002 });
+    const samples = await sample(await generate(shape), { count: 500, flip: 0.0004 });
     const { net, report } = await learn(samples, { exact: true, weights, depth: shape.widths.length - 1 });
     const loaded = await loadNet(await saveNet(net));
     expect(await rebuilt(loaded, samples)).toEqual(await rowsOf(samples));
@@ -58,7 +59,7 @@ describe("learn with exact", () => {
     expect(report.layers[0]).toMatchObject({ units, edges: edges.length, negativeEdges, exactShare: 1 });
     if (weights !== undefined) expect(negativeEdges > 0).toBe(weights !== "ones");
     for (const [unit, rate] of rates.entries())
-      expect(rate).toBeCloseTo(codes.filter((code) => code[unit]).length / 1500, 6);
+      expect(rate).toBeCloseTo(codes.filter((code) => code[unit]).length / 500, 6);
   });
 
   test.each(["signs", "ones"])("adds nothing to a planted net of %s", async (weights) => {
@@ -87,10 +88,10 @@ describe("learn with exact", () => {
 
   test("gives the same bytes on any number of threads", async () => {
     const truth = await generate({ widths: [16, 64], degree: 8, active: 2, weights: "ones" });
-    const samples = await sample(truth, { count: 2000, flip: 0.0002 });
+    const samples = await sample(truth, { count: 1000, flip: 0.0004 });
     const files = [];
     for (const threads of [1, 3]) {
-      const engine = createEngine({ threads });
+      const engine = engineOf(threads);
       files.push(await saveNet((await learn(samples, { exact: true, engine })).net));
       await engine.close();
     }

@@ -2,18 +2,11 @@ import { cpSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSyn
 import { describe, expect, test, vi } from "vitest";
 import { Job } from "../../src/engine/job.js";
 import { StepFolder } from "../../src/fit/step-folder.js";
-import {
-  createEngine,
-  generate,
-  learn,
-  readSamples,
-  sample,
-  simulate,
-  writeSamples,
-} from "../../src/index.js";
+import { generate, learn, readSamples, sample, simulate, writeSamples } from "../../src/index.js";
 import { Description } from "../../src/learn/threshold/description.js";
 import { Relation } from "../../src/learn/threshold/relation.js";
 import { workspace } from "../cli/support.js";
+import { engineOf } from "../support/engines.js";
 
 const { path } = workspace();
 const flat = await generate({ widths: [16, 64], degree: 8, active: 2 });
@@ -51,7 +44,7 @@ describe("a run that goes on from any save ends with the same net, and saves onl
     const saved = await learnSaving(name, samples, options);
     expect(saved.net).toEqual(net);
     expect(saved.copies.length).toBeGreaterThan(2);
-    const engine = createEngine({ threads: 1 });
+    const engine = engineOf(1);
     const writes = vi.spyOn(StepFolder.prototype, "write");
     for (const [i, checkpoint] of saved.copies.entries()) {
       writes.mockClear();

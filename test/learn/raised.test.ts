@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { createEngine, learn, saveNet } from "../../src/index.js";
+import { learn, saveNet } from "../../src/index.js";
+import { engineOf } from "../support/engines.js";
 import { relearn } from "./support.js";
 
 test("thresholds that vary by node are learned with the units, the same on any number of threads", async () => {
@@ -9,7 +10,7 @@ test("thresholds that vary by node are learned with the units, the same on any n
   expect(result.layers[0].wrongThresholds).toBeLessThanOrEqual(4);
   expect(result.agreement).toBeGreaterThan(0.95);
   expect(report.verdict).toBe("recovered");
-  const engine = createEngine({ threads: 3 });
+  const engine = engineOf(3);
   const again = await learn(samples, { engine }).finally(() => engine.close());
   expect(Buffer.compare(await saveNet(again.net), await saveNet(net))).toBe(0);
 });

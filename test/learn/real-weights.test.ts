@@ -24,7 +24,10 @@ describe("real weights in a threshold layer", () => {
   test("are not used when signs are asked for, or are enough", async () => {
     const asked = await relearn({ ...SHAPE, weights: "real" }, { count: 10_000 }, { weights: "signs" });
     const noisy = await relearn(SHAPE, { count: 10_000, flip: 0.03 });
-    expect([asked, noisy].map(({ net }) => net.layers[0].weights.every(isSign))).toEqual([true, true]);
+    expect([asked, noisy].map(({ net }) => [...new Set(net.layers[0].weights)].sort())).toEqual([
+      [-1, 1],
+      [-1, 1],
+    ]);
   });
 
   test("reproduce a net of signs when they are asked for", async () => {

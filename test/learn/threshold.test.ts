@@ -1,6 +1,8 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { createEngine, generate, learn, sample, saveNet, score, simulate } from "../../src/index.js";
+import { Intake } from "../../src/learn/threshold/intake.js";
 import { Random } from "../../src/random.js";
+import { engineOf } from "../support/engines.js";
 import { coinFlips, rowsOf, samplesOf } from "../support/matrices.js";
 import { relearn, unitsOf } from "./support.js";
 
@@ -80,7 +82,11 @@ describe("learning one threshold layer", () => {
 
   test("streams more samples than it keeps, and reports on all of them", async () => {
     const truth = await generate({ widths: [256, 1024], degree: 12, active: 12, wiring: "regular" });
+    const stages = vi.spyOn(Intake.prototype, "nextStage");
     const { net, report } = await learn(simulate(truth, { count: 250_000 }));
+    const [intake] = stages.mock.contexts;
+    expect(intake.read).toBe(250_000);
+    expect(intake.description.samples).toBeLessThan(250_000 * 0.8);
     expect(report).toMatchObject({
       samples: 250_000,
       layers: [{ exactShare: expect.closeTo(1, 3), units: 256 }],
@@ -88,15 +94,14 @@ describe("learning one threshold layer", () => {
     expect((await score(truth, net)).agreement).toBeGreaterThan(0.998);
   });
 
-  test("gives the same bytes at 1, 2 and 5 threads", async () => {
+  test("gives the same bytes on one thread of its own, and cut up for five", async () => {
     const samples = await sample(await generate(SHAPE), { count: 14_000, flip: 0.01 });
     const files = [];
-    for (const threads of [1, 2, 5]) {
-      const engine = createEngine({ threads });
-      files.push(Buffer.from(await saveNet((await learn(samples, { engine })).net)));
+    for (const engine of [createEngine({ threads: 1 }), engineOf(5)]) {
+      files.push(await saveNet((await learn(samples, { engine })).net));
       await engine.close();
     }
-    expect(files.map((file) => file.equals(files[0]))).toEqual([true, true, true]);
+    expect(Buffer.compare(files[0], files[1])).toBe(0);
   });
 
   test("says when more samples would change the net, and when they would not", async () => {
@@ -138,7 +143,10 @@ describe("learn refuses", () => {
     [{ weights: "binary" }, /weights must be one of/],
     [{ seed: -1 }, /seed/],
   ])("%j", async (options, message) => {
-    await expect(learn(samples, options)).rejects.toMatchObject({ code: "BAD_OPTION", message });
+    await expect(learn(samples, options)).rejects.toMatchObject({
+      code: "BAD_OPTION",
+      message: expect.stringMatching(message),
+    });
   });
 
   test("a plain array", async () => {

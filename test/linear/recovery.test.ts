@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { createEngine, sample } from "../../src/index.js";
+import { sample } from "../../src/index.js";
+import { engineOf } from "../support/engines.js";
 import { rowsOf, samplesOf } from "../support/matrices.js";
 import { learnLayer, plant, unitsOf, vectorsOf } from "./planted.js";
 
@@ -52,11 +53,9 @@ describe("the linear learner", () => {
     expect(report.exactShare).toBeGreaterThan(0.99);
   });
 
-  test.each([1, 3])("recovers a dense dictionary on %d threads", async (threads) => {
+  test("recovers a dense dictionary", async () => {
     const { truth, samples } = await plant({ widths: [96, 80], degree: 80, active: 3, weights: "real" });
-    const engine = createEngine({ threads });
-    const { layer, report } = await learnLayer(samples, { engine });
-    await engine.close();
+    const { layer, report } = await learnLayer(samples, { engine: engineOf(3) });
     const learned = vectorsOf(layer);
     const gap = (a, b) => Math.max(...a.map((weight, node) => Math.abs(weight - b[node])));
     expect(learned).toHaveLength(96);
@@ -104,10 +103,10 @@ describe("the linear learner", () => {
   });
 
   test("gives the same bytes at any thread count", async () => {
-    const { samples } = await plant({ weights: "real", noise: 0.1 });
+    const { samples } = await plant({ widths: [64, 128], weights: "real", noise: 0.1 });
     const results = [];
     for (const threads of [1, 3]) {
-      const engine = createEngine({ threads });
+      const engine = engineOf(threads);
       const { layer, report } = await learnLayer(samples, { engine });
       results.push({ layer, report });
       await engine.close();

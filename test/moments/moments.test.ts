@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { createEngine, pairMoments, strongTriples, tripleMoments } from "../../src/index.js";
 import { Random } from "../../src/random.js";
+import { engineOf } from "../support/engines.js";
 import { coinFlips, samplesOf } from "../support/matrices.js";
 
 function matrix(rows, columns, draw) {
@@ -92,7 +93,7 @@ describe("moments", () => {
     const samples = samplesOf(matrix(17_000, 12, real));
     const tables = [];
     for (const threads of [1, 3]) {
-      const engine = createEngine({ threads });
+      const engine = engineOf(threads);
       tables.push(await tripleMoments(samples, { pairs: somePairs(1500, 12), centered: true, engine }));
       await engine.close();
     }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { createEngine } from "../../src/engine/engine.js";
 import { rowOf } from "../../src/matrix/lists.js";
 import { generate } from "../../src/net/index.js";
+import { engineOf } from "../support/engines.js";
 import { mean, sum, weightsOf } from "./support.js";
 
 const base = { widths: [4000, 500], degree: 20, active: 2 };
@@ -53,7 +53,7 @@ test.each([
 
 test("the net depends on the seed, and not on the threads", async () => {
   const bytes = async (threads, seed) => {
-    const engine = createEngine({ threads });
+    const engine = engineOf(threads);
     const [layer] = (await generate({ ...base, degree: 60, seed, engine })).layers;
     await engine.close();
     return Buffer.concat(

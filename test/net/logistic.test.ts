@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { createEngine, decode, sample, summarize } from "../../src/index.js";
+import { decode, sample, summarize } from "../../src/index.js";
+import { engineOf } from "../support/engines.js";
 import { rowsOf, samplesOf } from "../support/matrices.js";
 import { logisticOf, step, sum, weightsOf } from "./support.js";
 
@@ -54,7 +55,7 @@ test("samples and their codes follow the exact joint distribution", async () => 
 });
 
 test("the samples do not depend on the threads, and noise comes on top of them", async () => {
-  const engine = createEngine({ threads: 3 });
+  const engine = engineOf(3);
   const draw = async (options) => rowsOf(await sample(net, { count: 40_000, ...options }));
   const clean = await draw({});
   expect((await draw({ engine, flip: 1 })).map((row) => row.map((bit) => 1 - bit)).join()).toBe(clean.join());

@@ -4,6 +4,7 @@ import { listsFrom } from "../../src/matrix/lists.js";
 import { decode, generate, sample, simulate } from "../../src/net/index.js";
 import { drawTop } from "../../src/net/prior.js";
 import { Random } from "../../src/random.js";
+import { engineOf } from "../support/engines.js";
 import { rowsOf, samplesOf } from "../support/matrices.js";
 import { layerOf, mean, step, sum } from "./support.js";
 
@@ -37,7 +38,7 @@ test("the samples depend on the seed, and not on the threads", async () => {
   const options = { count: 1500, flip: 0.01, drop: 0.1 };
   const lazy = await draw(net, options);
   for (const threads of [1, 3]) {
-    const engine = createEngine({ threads });
+    const engine = engineOf(threads);
     expect((await rowsOf(await sample(net, { ...options, engine }))).join()).toBe(lazy.join());
     await engine.close();
   }

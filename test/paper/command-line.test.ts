@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { workspace } from "../cli/support.js";
 
-const { run, output, json } = workspace();
+const { run, output, json } = workspace({ inProcess: true });
 const MODEL = "--widths 32,512 --degree 24 --active 2";
 
 beforeAll(async () => {

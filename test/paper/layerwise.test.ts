@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { createEngine, generate, sample, score } from "../../src/index.js";
+import { generate, sample, score } from "../../src/index.js";
 import { learnLayerwise } from "../../src/paper/index.js";
+import { engineOf } from "../support/engines.js";
 import { coinFlips, samplesOf } from "../support/matrices.js";
 
 async function learnBack({ count, ...model }) {
@@ -57,7 +58,7 @@ test("it gives the same net on any number of threads", async () => {
   const samples = await sample(await generate(model), { count: 5000 });
   const nets = [];
   for (const threads of [1, 3]) {
-    const engine = createEngine({ threads });
+    const engine = engineOf(threads);
     nets.push((await learnLayerwise(samples, { ...model, engine })).net);
     await engine.close();
   }

@@ -7,7 +7,7 @@ import { Plugins } from "../../src/profile/plugins/plugins.js";
 import { workspace } from "../cli/support.js";
 import { SMALL } from "./support.js";
 
-const { path, run, write } = workspace();
+const { path, run, write } = workspace({ inProcess: true });
 const family = (change) => ({ family: { ...SMALL.family, ...change } });
 const upTo = (count) => Array.from({ length: count }, (_, i) => i + 1);
 

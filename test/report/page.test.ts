@@ -10,7 +10,7 @@ import { launchBrowser, noBrowser } from "../support/browser.js";
 import { coinFlips, rowsOf, samplesOf } from "../support/matrices.js";
 import { shop } from "../support/nets.js";
 
-const { path, run } = workspace();
+const { path, run } = workspace({ inProcess: true });
 const labels = [
   "<script>alert(1)</script>",
   "=1+1",

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { workspace } from "../cli/support.js";
 
-const { output, read, write } = workspace();
+const { output, read, write } = workspace({ inProcess: true });
 const source = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 const linesOf = (text) => text.trimEnd().split(/\r?\n/);
 

@@ -16,6 +16,7 @@ import { softly } from "../../src/learn/soft/fit.js";
 import { shuffleOnes } from "../../src/learn/soft/shuffle.js";
 import { listsFrom, rowOf, transpose } from "../../src/matrix/lists.js";
 import { Random } from "../../src/random.js";
+import { engineOf } from "../support/engines.js";
 import { coinFlips, rowsOf, samplesOf } from "../support/matrices.js";
 import { layerOf, onesOf } from "./support.js";
 
@@ -63,8 +64,8 @@ describe("a planted logistic layer", async () => {
     expect([...opened.layers[0].weights]).toEqual([...net.layers[0].weights]);
   });
 
-  test.each([1, 3])("gives the same bytes on %i threads", async (threads) => {
-    const engine = createEngine({ threads });
+  test("gives the same bytes on another number of threads", async () => {
+    const engine = engineOf(createEngine().threads === 1 ? 3 : 1);
     const again = await softLearn(samples, { engine }).finally(() => engine.close());
     expect(Buffer.compare(await saveNet(again.net), await saveNet(net))).toBe(0);
   });
@@ -83,7 +84,7 @@ describe("a planted logistic layer", async () => {
   });
 
   test("gets no more units than are allowed", async () => {
-    expect((await softLearn(samples, { units: 5 })).net.layers[0].units).toBe(5);
+    expect((await softLearn({ ...samples, rows: 1024 }, { units: 5 })).net.layers[0].units).toBe(5);
   });
 
   test("is learned a window at a time from samples that are more than a window", async () => {

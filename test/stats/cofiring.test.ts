@@ -4,6 +4,7 @@ import { countCofiring, createEngine } from "../../src/index.js";
 import { binaryBatch } from "../../src/matrix/batch.js";
 import { listsFrom } from "../../src/matrix/lists.js";
 import { SamplesBuilder } from "../../src/matrix/memory.js";
+import { engineOf } from "../support/engines.js";
 import { coinFlips, samplesOf } from "../support/matrices.js";
 import { naiveSets, tableOf } from "./naive.js";
 
@@ -32,7 +33,7 @@ describe("countCofiring", () => {
   });
 
   test.each([1, 2, 5])("gives the same sets on %i threads", async (threads) => {
-    const engine = createEngine({ threads });
+    const engine = engineOf(threads);
     for (const [density, order, minCount] of [
       [0.2, 2, 50],
       [0.03, 2, 3],

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { createEngine } from "../../src/engine/engine.js";
+import { decode, generate, sample, simulate } from "../../src/index.js";
 import { listsFrom } from "../../src/matrix/lists.js";
-import { decode, generate, sample, simulate } from "../../src/net/index.js";
 import { drawTop } from "../../src/net/prior.js";
 import { Random } from "../../src/random.js";
 import { engineOf } from "../support/engines.js";

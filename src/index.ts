@@ -69,6 +69,7 @@ export const readSamples = withOptions(io.readSamples, 1, [
   "itemColumn",
   "valueColumn",
   "split",
+  "marks",
   "emptyAsZero",
   "skipEmptyLines",
   "labels",

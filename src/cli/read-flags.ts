@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { LAYOUTS, type ReadOptions } from "../io/read-options.js";
 import { choice, parseNumber } from "./flags.js";
 
@@ -9,6 +9,13 @@ export interface ReadFlags extends ReadOptions {
 /** A tab or a line break is hard to type, so `\t`, `\n` and `\u0001` stand for their characters. */
 function parseMark(text: string): string {
   return text.replace(/\\(?:[tn]|u[\da-fA-F]{4})/g, (escaped) => JSON.parse(`"${escaped}"`));
+}
+
+function parseMarks(text: string): Record<string, number> {
+  const marks = text.split(",").map((mark) => /^(.+)=\s*([01])\s*$/.exec(mark));
+  if (!marks.every((mark) => mark !== null))
+    throw new InvalidArgumentError("Expected a list such as pass=1,fail=0.");
+  return Object.fromEntries(marks.map(([, word, bit]) => [word, Number(bit)]));
 }
 
 function readFlags(): Option[] {
@@ -26,6 +33,7 @@ function readFlags(): Option[] {
     flag("--item-column <column>", "pairs or baskets: the column of the items"),
     flag("--value-column <column>", "pairs: the column of the items' values (default: each is 1)"),
     flag("--split <text>", "a cell holds several items, with this between them").argParser(parseMark),
+    flag("--marks <list>", "the words for 1 and 0, such as pass=1,fail=0").argParser(parseMarks),
     flag("--empty-as-zero", "read an empty cell as 0"),
     flag("--skip-empty-lines", "an empty line is not a sample with nothing in it"),
     flag("--labels <file>", "the nodes' names, a line each, or a 10x features file"),

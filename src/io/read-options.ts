@@ -2,6 +2,7 @@ import type { RunOptions } from "../engine/job.js";
 import { badInput, CofireError } from "../errors.js";
 import { badOption, checkChoice, checkFlag, checkInteger } from "../options.js";
 import type { Source } from "./source.js";
+import { numberIn } from "./table/cells.js";
 
 /** A column's name, or its number from 1. */
 export type Column = string | number;
@@ -28,6 +29,8 @@ export interface ReadOptions extends RunOptions {
   valueColumn?: Column;
   /** In pairs or baskets, the text between the items of one cell. */
   split?: string;
+  /** In a matrix or a column of values, the words that stand for 1 and 0, in place of the usual ones. */
+  marks?: Readonly<Record<string, 0 | 1>>;
   /** Reads an empty cell, or one such as `NA`, as 0. */
   emptyAsZero?: boolean;
   /** Passes over an empty line even where it could be a sample with nothing in it. */
@@ -48,6 +51,8 @@ export interface TableSettings
     Required<Pick<ReadOptions, "layout" | "encoding" | "emptyAsZero" | "skipEmptyLines" | "transpose">> {
   /** Empty if the user said that there is none. */
   readonly sampleColumn?: readonly Column[];
+  /** In lower case. */
+  readonly marks?: ReadonlyMap<string, number>;
 }
 
 /** The layouts that have a use for each option. */
@@ -56,6 +61,7 @@ const USES = {
   itemColumn: ["pairs", "baskets"],
   valueColumn: ["pairs"],
   split: ["pairs", "baskets"],
+  marks: ["matrix", "pairs"],
 } as const;
 
 export function checkTableOptions(options: ReadOptions): TableSettings {
@@ -65,6 +71,8 @@ export function checkTableOptions(options: ReadOptions): TableSettings {
       continue;
     throw new CofireError("BAD_OPTION", `${name} needs --layout ${layouts.join(" or ")}`);
   }
+  if (layout === "pairs" && options.marks !== undefined && options.valueColumn === undefined)
+    throw new CofireError("BAD_OPTION", "in pairs, marks needs --value-column");
   const header = ifGiven(options.header, (value) => checkFlag("header", value));
   const column = (name: string) => (value: unknown) => checkColumn(name, value, header);
   return {
@@ -78,6 +86,7 @@ export function checkTableOptions(options: ReadOptions): TableSettings {
     itemColumn: ifGiven(options.itemColumn, column("itemColumn")),
     valueColumn: ifGiven(options.valueColumn, column("valueColumn")),
     split: ifGiven(options.split, checkSplit),
+    marks: ifGiven(options.marks, checkMarks),
     emptyAsZero: checkFlag("emptyAsZero", options.emptyAsZero),
     skipEmptyLines: checkFlag("skipEmptyLines", options.skipEmptyLines),
     transpose: checkFlag("transpose", options.transpose),
@@ -117,6 +126,17 @@ function checkSeparator(value: unknown): string {
 function checkSplit(value: unknown): string {
   if (typeof value === "string" && value !== "") return value;
   throw badOption("split", "the text between items", value);
+}
+
+function checkMarks(value: object): Map<string, number> {
+  const marks = Object.entries(value ?? {}).map(
+    ([word, bit]) => [word.normalize().trim().toLowerCase(), bit] as const,
+  );
+  // What reads as a number keeps its value.
+  const fits = ([word, bit]: readonly [string, number]): boolean =>
+    word !== "" && (bit === 0 || bit === 1) && [Number.NaN, bit].includes(numberIn(word));
+  if (marks.every(fits) && marks.some(([, bit]) => bit === 1)) return new Map(marks);
+  throw badOption("marks", "words that are no numbers, each with 0 or 1, and some with 1", value);
 }
 
 function checkEncoding(label: string): string {

@@ -27,6 +27,9 @@ const OTHER_FORMATS: Readonly<Record<string, string>> = {
   "\x89HDF":
     "is an HDF5 file (.h5, .h5ad or .loom), which is not read; save its matrix with scipy.sparse.save_npz",
   "\xd0\xcf\x11\xe0": "is an Excel workbook or another Office file, which is not read; save the sheet as CSV",
+  BZh9: "is packed with bzip2, and only gzip is read; unpack it first",
+  "\xfd7zXZ": "is packed with xz, and only gzip is read; unpack it first",
+  "(\xb5/\xfd": "is packed with Zstandard, and only gzip is read; unpack it first",
   ARROW1: "is an Arrow or Feather file, which is not read; save it as Parquet",
 };
 /** The slowest parser, that of quoted text, takes a few milliseconds for this much. */

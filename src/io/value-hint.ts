@@ -17,7 +17,11 @@ const FEWEST_CELLS = 8;
 export function valueHint(samples: Samples): string | undefined {
   const seen = survey(samples);
   if (seen === undefined) return undefined;
-  const [low, high] = [...seen.values].sort((a, b) => a - b);
+  const values = [...seen.values].sort((a, b) => a - b);
+  const [low, high] = values;
+  // The zeros of listed cells are only those that were not listed.
+  if (samples.listed && values.join() === "-1,0,1")
+    return "lists only -1 and 1, and is read as real values; if those mean off and on, use --binarize 0";
   const plenty = samples.rows * samples.columns >= FEWEST_CELLS;
   if (plenty && seen.values.size === 2 && high > 0 && !(low === 0 && high === 1)) {
     const [off, on] = [low, high].map(shortFloat);
@@ -28,7 +32,7 @@ export function valueHint(samples: Samples): string | undefined {
     : undefined;
 }
 
-/** Up to three of the distinct values in a few batches, and whether they are all whole and not negative. */
+/** Up to four of the distinct values in a few batches, and whether they are all whole and not negative. */
 function survey(samples: Samples): { values: Set<number>; counts: boolean } | undefined {
   const reader = READERS.find(({ name }) => name === samples.origin.reader);
   if (samples.kind === "binary" || reader === undefined) return undefined;
@@ -43,9 +47,9 @@ function survey(samples: Samples): { values: Set<number>; counts: boolean } | un
       if (stored < batch.rows * batch.columns) values.add(0);
       for (let j = 0; j < stored; j++) {
         const value = batch.values === undefined ? 1 : batch.values[j];
-        if (values.size <= 2) values.add(value);
+        if (values.size <= 3) values.add(value);
         counts &&= value >>> 0 === value;
-        if (!counts && values.size > 2) return undefined;
+        if (!counts && values.size > 3) return undefined;
       }
     }
     return { values, counts };

@@ -14,6 +14,7 @@ test.each([
   [",0,1,2\n0,jam,oat,tea\n1,tea,,\n2,jam,oat,", {}, NUMBERED, [/line 1.*header/, /names the samples/]],
   ["0,1,2\n4,5.0,1.0\n1,,\n4,5.0,", {}, "0:1,4,5 1:1 2:4,5", [/line 1.*header/, /one name/]],
   ["jam,NULL,tea\nNULL\ntea", { emptyAsZero: true }, "0:jam,tea 1: 2:tea", []],
+  ["#exported\njam,oat,tea\ntea\njam,oat", { header: true }, NUMBERED, []],
   ["things\njam,oat,tea\ntea\njam,oat", { header: true }, NUMBERED, []],
   ["T1,jam,oat,tea\nT2,tea\nT3,jam,oat", { sampleColumn: 1 }, NAMED, []],
   [
@@ -58,6 +59,29 @@ test.each([
   ["2024-05-01,jam,tea\n2024-05-02,tea\n".repeat(10), /begins with "2024-05-01"/],
 ])("warns of %j", async (text, warning) => {
   expect((await cellsOf(text, { layout })).warnings).toContainEqual(expect.stringMatching(warning));
+});
+
+const lines = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
+const basket = (i) => ["jam,oat,tea", "tea,jam", "oat,tea"][i % 3];
+
+test.each([
+  [lines(10, (i) => `u${i >> 1},${basket(i)}`), {}, /"u0".*--sample-column 1$/],
+  [lines(10, (i) => `u${i},May ${i % 5},${basket(i)}`), { sampleColumn: 1 }, /--sample-column 1,2$/],
+  [lines(10, (i) => `u${i}=${basket(i)}`), {}, /--layout pairs --separator "=" --split ","/],
+  [lines(10, (i) => `${basket(i)},u${i}`), {}, /ends with "u0"/],
+  [lines(10, (i) => `u${i >> 2},w${i}`), { sampleColumn: 1 }, /--layout pairs/],
+  ['{"a": ["jam"], "b": ["web"]}\n{"a": [], "b": []}', {}, /"a", "b" together.*--item-column/],
+  ['{"x": [0, 1, 1]}\n{"x": [1, 0, 0]}', {}, /only 0 and 1/],
+  ["jam,tea\n# 2 pencil,tea\njam", {}, /line 2.*comment.*quotes/],
+])("what is no item does not pass for one in silence, %#", async (text, options, warning) => {
+  expect((await cellsOf(text, { layout, ...options })).warnings).toEqual([expect.stringMatching(warning)]);
+});
+
+test("a survey whose cells repeat their heading has a header", async () => {
+  const { cells } = await cellsOf(`jam,oat,tea\n${lines(8, (i) => (i % 2 ? "jam,,tea" : ",oat,"))}`, {
+    layout,
+  });
+  expect(cells).toMatch(/^0:oat 1:jam,tea .* 7:jam,tea$/);
 });
 
 test("the hint for Python's lists reads them", async () => {

@@ -12,6 +12,9 @@ test.each([
   ["jam,oat,tea\nx,,x\n,,\n,x,x", {}, NUMBERED, [/line 3 is empty/]],
   ["who,jam,oat,tea\nann,Y,N,y\nbob,N,N,N\ncy,n,Y,Y", {}, NAMED, []],
   ["jam,oat,tea\nt,f,t\nf,f,f\nf,t,t", {}, NUMBERED, []],
+  ["who,jam,oat,tea\nann,+,-,+\nbob,-,-,-\ncy,-,+,+", { marks: { "+": 1, "-": 0 } }, NAMED, []],
+  ["jam,oat,tea\nF,,f\n,,\n,F,F", { marks: { F: 1 } }, NUMBERED, [/line 3 is empty/]],
+  ["a,all,b\n0,0,0\n1,1,0", {}, "0: 1:a,all", []],
   ["x,y,n\nY,N,Y\nN,N,N\nN,Y,Y", {}, "0:x,n 1: 2:y,n", []],
   ["x,y\n1,0\n0,1", {}, "0:x 1:y", []],
   ["who,jam,oat,tea\nann,1,,1\nbob,,NA,\ncy,,1,1", { emptyAsZero: true }, NAMED, []],
@@ -78,6 +81,13 @@ test.each([
 test("a gap in a table of numbers, or beside N, is refused", async () => {
   await expectRefusal(cellsOf("who,a,b\nann,2,\nbob,,1"), /line 2, column 3 is empty.*--empty-as-zero/);
   await expectRefusal(cellsOf("who,a,b\nann,Y,N\nbob,,Y\ncy,N,Y"), /line 3, column 2 is empty/);
+});
+
+test("unknown marks are refused until all are named", async () => {
+  const text = "who,a,b,c\nann,P,A,P\nbob,A,A,A\ncy,A,P,L\ndi,P,P,A";
+  await expectRefusal(cellsOf(text.replace("L", "P").concat("\ned,A,A,P".repeat(5))), /--marks/);
+  await expectRefusal(cellsOf(text, { marks: { P: 1, A: 0 } }), /line 4, column 4 is "L"/);
+  await expectCells(text, { marks: { P: 1, L: 1, A: 0 } }, "ann:a,c bob: cy:b,c di:a,b");
 });
 
 test("labels come from an array, a list or a 10x features file", async () => {

@@ -45,6 +45,7 @@ test.each([
   ],
   ['{"who": "ann", "jam": true, "tea": 0}\n{"who": "bob", "tea": 1, "jam": false}', {}, "ann:jam bob:tea"],
   ['{"jam": 1}\n{"tea": 1}\n{}', { emptyAsZero: true }, "0:jam 1:tea 2:"],
+  ['["jam", NaN]\n["NaN tea", NaN]', { layout: "baskets" }, "0:jam 1:NaN tea"],
   ["[1, 0]\n[0, 1]", {}, "0:0 1:1"],
   [
     "# a note\n+1 qid:3 2:0.5 10:1 # more\n-1\n1,2 2:1\n7:-2",
@@ -64,9 +65,15 @@ test.each([
   ["1 2:1 3:1", {}, /--layout libsvm/],
   ["% a note\n@RELATION shop\n@data\n1,0", { layout: "baskets" }, /ARFF/],
   [Buffer.from("\x89HDF\r\n\x1a\n", "latin1"), {}, /HDF5/],
+  [Buffer.from("28b52ffd0458", "hex"), {}, /Zstandard/],
   [Buffer.from("d0cf11e0a1b11ae1", "hex"), {}, /Excel/],
 ])("refuses, %#", async (text, options, cause) => {
   await expectRefusal(cellsOf(text, options), cause);
+});
+
+test("libsvm with several labels may begin with its size, and have empty samples", async () => {
+  const text = "3 4 2\n0,1 3:1\n \n1 2:1";
+  await expectCells(text, { layout: "libsvm" }, "0:3 1: 2:2", /line 1.*size/, /line 3 is empty/);
 });
 
 test("an .xlsx file is named", async () => {

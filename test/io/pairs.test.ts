@@ -56,6 +56,25 @@ test.each([
     expect((await cellsOf(text, { layout, ...options })).warnings[0]).toMatch(/"state".*--value-column/);
 });
 
+test("a denial among other words is noticed, and the hints lead to it", async () => {
+  const text = "user,right,level\nann,jam,Read\nann,oat,No Access\nbob,jam,Edit";
+  const options = { layout, sampleColumn: 1, itemColumn: 2 };
+  expect((await cellsOf(text, options)).warnings).toEqual([expect.stringMatching(/line 3.*--value-column/)]);
+  await expectRefusal(cellsOf(text, { ...options, valueColumn: 3 }), /"Read".*--marks/);
+  const marks = { read: 1, edit: 1, "no access": 0 };
+  await expectCells(text, { ...options, valueColumn: 3, marks }, "ann:jam bob:jam");
+  await expectCells("a,x,1\nb,y,-1", { layout, valueColumn: 3 }, "a:x b:y=-1", /-1 and 1.*--binarize 0/);
+});
+
+test.each([",variable,value", ",,0"])(
+  "the index of a table melted under %j names the samples",
+  async (head) => {
+    const text = `${head}\n0,jam,1\n1,jam,0\n0,tea,0\n1,tea,1`;
+    await expectRefusal(cellsOf(text, { layout, header: true }), /--value-column/);
+    await expectCells(text, { layout, header: true, valueColumn: 3 }, "0:jam 1:tea");
+  },
+);
+
 test("a melted table is not read as all ones in silence, whatever its words", async () => {
   const lines = Array.from({ length: 20 }, (_, i) => `u${i >> 1},p${i % 2},${i % 3 ? "sim" : "não"}`);
   const { warnings } = await cellsOf(lines.join("\n"), { layout, sampleColumn: 1, itemColumn: 2 });
@@ -126,6 +145,9 @@ test.each([
   [{ layout, sampleColumn: "who", header: false }, /no header/],
   [{ layout, itemColumn: 0 }, /itemColumn must be/],
   [{ valueColumn: 2 }, /valueColumn needs --layout pairs/],
+  [{ marks: { 2: 1 } }, /marks must be/],
+  [{ marks: { pass: 2 } }, /marks must be/],
+  [{ layout, marks: { pass: 1 } }, /needs --value-column/],
   [{ encoding: "klingon" }, /encoding must be/],
   [{ separator: "" }, /separator must be/],
 ])("refuses the options %j", async (options, cause) => {

@@ -64,7 +64,7 @@ test.each([
   ["Rights by person\nuser_id;item\nann;x\nbob;y\nann;y\n", [/title/]],
   ["who,what\n1,x\n2,y\n1,y\n", [/"who,what", is skipped/]],
   ["order_id,product,price\n1,x,3\n2,y,\n1,y,4\n", [/not "price"/]],
-  ["item,user\n1,x\n2,y\n1,y\n", [/--transpose/]],
+  ["item,user\n1,x\n2,y\n1,y\n", [/--sample-column 2/]],
 ])("pairs have their header taken off in %j", async (text, warnings) => {
   const found = await pairs(text);
   expect(itemsOf(found)).toEqual([["x", "y"], ["y"]]);

@@ -1,4 +1,6 @@
+import { listed } from "../../format.js";
 import { quote } from "../checks.js";
+import { beginsWithIds, firstFieldHint, keepToColumns } from "./basket-hints.js";
 import { isInteger, isMissing, isName, isSeries } from "./cells.js";
 import { EmptyLines } from "./empty-lines.js";
 import {
@@ -6,24 +8,19 @@ import {
   countAbove,
   filled,
   isDistinct,
+  MANY,
   MAX_PREAMBLE_LINES,
   PLENTY,
   recurs,
+  span,
   widest,
   widthOf,
 } from "./head.js";
 import { chosenFields, columnName, findTop, nameIn, type Top, topBelow } from "./header.js";
 import { INDEX_HEADING, namesIds, namesPair } from "./headings.js";
-import {
-  beginsWithIds,
-  headerHint,
-  keepToColumns,
-  looksLikeMatrix,
-  looksLikePairs,
-  PAIRS_HINT,
-} from "./hints.js";
+import { headerHint, looksLikeMatrix, looksLikePairs, PAIRS_HINT } from "./hints.js";
 import { ItemCells } from "./item-cells.js";
-import { forEachItem, listFields, warnOfLists } from "./lists.js";
+import { forEachItem, itemsIn, listFields, warnOfLists } from "./lists.js";
 import type { Reading, Row, Rows, Table } from "./reading.js";
 import { Texts } from "./texts.js";
 
@@ -38,7 +35,13 @@ export async function readBaskets(reading: Reading, rows: Rows): Promise<Table> 
     (nameFields.length === 0 ? fields : fields.filter((_, field) => !nameFields.includes(field)));
   const baskets = body.map((row) => ({ ...row, fields: itemsOf(row) }));
   const padding = findPadding(reading, baskets);
-  warnOfForm(reading, top, baskets, padding);
+  const otherLayout = layoutHint(top, baskets, nameFields, padding);
+  if (otherLayout !== undefined) warn(otherLayout);
+  const lists = baskets.map((row) => filled(row).filter((cell) => cell !== padding));
+  const alone = lists.length > 1 && lists.every((items) => items.length <= 1);
+  warnOfLists(reading, lists.flat(), alone);
+  if (otherLayout === undefined && itemFields === undefined && reading.sampleColumn?.length !== 0)
+    warnOfIds(reading, top, lists, nameFields, rows.separator);
 
   const cells = new ItemCells(reading);
   const names = nameFields.length > 0 ? new Texts() : undefined;
@@ -59,17 +62,32 @@ export async function readBaskets(reading: Reading, rows: Rows): Promise<Table> 
   const { items } = cells;
   const first = filled(baskets[0]);
   const stray = first.length > 0 && first.every((item) => items.uses(item) === 1);
-  const rare = count >= PLENTY && (items.size < count || namesIds(body[0].fields[0] ?? ""));
+  const rare = items.size < count ? count >= MANY : count >= PLENTY && namesIds(body[0].fields[0] ?? "");
   if (stray && rare && reading.header === undefined && !rows.header) warn(headerHint(body[0]));
   return { samples: await cells.finish(count), sampleNames: names };
 }
 
 function guessTop(reading: Reading, head: readonly Row[]): Top {
   const at = head.slice(0, MAX_PREAMBLE_LINES).findIndex((row, i) => isHeader(row, head.slice(i + 1)));
+  if (headsItsItems(head)) return skipHeader(reading, head, 1);
   const certain = at >= 0 && !head.slice(0, at).some((row) => recurs(row, head));
   const isNumbered = (row: Row): boolean => filled(row).length > 0 && filled(row).every(isInteger);
   const count = certain ? at + 1 : countAbove(head, isNumbered, (row) => filled(row).length === 0);
-  if (count === 0) return { body: head };
+  return count === 0 ? { body: head } : skipHeader(reading, head, count);
+}
+
+/** A survey's export has a column per item, whose cells are empty or repeat the heading. */
+function headsItsItems([first, ...below]: readonly Row[]): boolean {
+  return (
+    below.length >= MANY &&
+    first.fields.every(Boolean) &&
+    below.every(({ fields }) => fields.every((cell, field) => cell === "" || cell === first.fields[field])) &&
+    below.some((row) => filled(row).length < widthOf(row))
+  );
+}
+
+/** @param count the lines of the header and its titles */
+function skipHeader(reading: Reading, head: readonly Row[], count: number): Top {
   const top = topBelow(reading, head, count - 1, true);
   const { number, text } = head[count - 1];
   reading.warn(
@@ -106,6 +124,10 @@ function findFields(
   const { sample = rows.index, item } = chosenFields(reading, top);
   const lists = item !== undefined ? [item] : rows.header ? listFields(top.body) : [];
   const itemFields = lists.length > 0 ? lists : undefined;
+  if (lists.length > 1)
+    reading.warn(
+      `the items are taken from ${listed(lists.map((field) => top.header?.fields[field] ?? ""))} together; --item-column chooses one column`,
+    );
   if (sample !== undefined) return { nameFields: sample, itemFields };
   const heading = top.header?.fields[0];
   const besideList = rows.header?.fields.length === 2 && itemFields?.length === 1;
@@ -118,13 +140,6 @@ function findFields(
         `${columnName(top.header, 0)} names the samples; if it holds items, use --no-sample-column`,
       );
     return { nameFields: [0], itemFields };
-  }
-  const otherLayout = looksLikePairs(top) || looksLikeMatrix(top.body);
-  if (itemFields === undefined && !otherLayout && (titled || beginsWithIds(top.body))) {
-    const { number, fields } = top.body[0];
-    reading.warn(
-      `line ${number} begins with ${quote(fields[0] ?? "")}, which is read as an item; if it names the sample, use --sample-column 1`,
-    );
   }
   return { nameFields: [], itemFields };
 }
@@ -148,12 +163,39 @@ function findPadding({ warn }: Reading, baskets: readonly Row[]): string | undef
   return padding;
 }
 
-function warnOfForm(reading: Reading, top: Top, baskets: readonly Row[], padding?: string): void {
-  const { warn } = reading;
+function layoutHint(
+  top: Top,
+  baskets: readonly Row[],
+  nameFields: readonly number[],
+  padding?: string,
+): string | undefined {
   if (padding === undefined && looksLikeMatrix(baskets))
-    warn("lists the same few marks again and again; if it is a matrix, leave out --layout");
-  else if (looksLikePairs(top) || keepToColumns(baskets)) warn(`is read as baskets, but ${PAIRS_HINT}`);
-  const lists = baskets.map(filled);
-  const alone = lists.length > 1 && lists.every((items) => items.length <= 1);
-  warnOfLists(reading, lists.flat(), alone);
+    return "lists the same few marks again and again; if it is a matrix, leave out --layout";
+  const names = top.body.map((row) => nameIn(row, nameFields));
+  const namesRepeat =
+    nameFields.length > 0 && 2 * new Set(names).size < names.length && widest(baskets) === 1;
+  return namesRepeat || looksLikePairs(top) || keepToColumns(baskets)
+    ? `is read as baskets, but ${PAIRS_HINT}`
+    : undefined;
+}
+
+/** @param cells per line of the head, those that are read as items */
+function warnOfIds(
+  { split, warn }: Reading,
+  { header, body }: Top,
+  cells: readonly (readonly string[])[],
+  nameFields: readonly number[],
+  separator?: string,
+): void {
+  const lists = cells.map((line) => line.flatMap((cell) => itemsIn(cell, split)));
+  const field = span(0, nameFields.length + 1).find((field) => !nameFields.includes(field)) as number;
+  const heading = header?.fields[field];
+  const titled =
+    nameFields.length === 0 && heading !== undefined && (INDEX_HEADING.test(heading) || namesIds(heading));
+  if (titled || (widest(body) > field + 1 && beginsWithIds(lists)))
+    warn(firstFieldHint(body[0], lists, [...nameFields, field], separator));
+  else if (beginsWithIds(lists.map((items) => items.toReversed())))
+    warn(
+      `line ${body[0].number} ends with ${quote(lists[0].at(-1) ?? "")}, which is read as an item; if it names the sample, give it a column of its own and choose that with --sample-column`,
+    );
 }

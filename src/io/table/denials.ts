@@ -1,6 +1,6 @@
 import { quote } from "../checks.js";
-import { numberIn } from "./cells.js";
-import { columnOf } from "./head.js";
+import { isName, numberIn } from "./cells.js";
+import { columnOf, FEW, MANY } from "./head.js";
 import { columnName, type Top } from "./header.js";
 import { VALUE_HEADING } from "./headings.js";
 import { markIn } from "./marks.js";
@@ -17,7 +17,14 @@ export class Denials {
     private readonly unread: readonly number[],
   ) {
     this.#fields = unread.filter((field) => {
-      const values = columnOf(top.body, field).filter(Boolean).map(valueIn);
+      const cells = columnOf(top.body, field).filter(Boolean);
+      const values = cells.map(valueIn);
+      // Among a few other words, one such as "revoked" is sign enough. NO is also a country, and F a sex.
+      if (
+        new Set(cells).size <= MANY &&
+        cells.some((cell, i) => cell.length > FEW && isName(cell) && values[i] === 0)
+      )
+        return true;
       const isAmount = VALUE_HEADING.test(top.header?.fields[field] ?? "");
       return values.length > 0 && (isAmount || values.every((value) => [-1, 0, 1].includes(value)));
     });
@@ -41,5 +48,6 @@ export class Denials {
 }
 
 function valueIn(cell: string): number {
+  if (/^(?:no|not)[ _]\w+$/i.test(cell)) return 0;
   return markIn(cell) ?? numberIn(cell.replace(",", "."));
 }

@@ -1,7 +1,6 @@
 import { counted } from "../../format.js";
 import { FEW } from "./head.js";
-import type { Top } from "./header.js";
-import type { End, Reading, Row } from "./reading.js";
+import type { End, Line, Reading } from "./reading.js";
 
 /** Where a sample with nothing in it is written as an empty line, such a line keeps its row. */
 export class EmptyLines {
@@ -14,7 +13,7 @@ export class EmptyLines {
   /** @param possible whether an empty line can be a sample of this table */
   constructor(
     private readonly reading: Reading,
-    { body }: Top,
+    { body }: { readonly body: readonly Line[] },
     possible: boolean,
   ) {
     const [first, ...rest] = body;
@@ -24,7 +23,7 @@ export class EmptyLines {
   }
 
   /** How many empty samples come before this row. */
-  above({ number, gap }: Row): number {
+  above({ number, gap }: Line): number {
     if (gap === 0 || !this.#keep || number === this.#setOff) return 0;
     this.#first ||= number - gap;
     this.#count += gap;

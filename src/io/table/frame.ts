@@ -4,7 +4,7 @@ import { areIds, isBit, isId, isInteger, isName, isWhole } from "./cells.js";
 import { columnOf, FEW, filled, isDistinct, laterHalf, MANY, span, widest, widthOf } from "./head.js";
 import { chosenFields, columnName, findTop, type Top, topBelow } from "./header.js";
 import { ID_HEADING, namesIds, TOTAL_HEADING } from "./headings.js";
-import { LAYOUT_HINT } from "./hints.js";
+import { LAYOUT_HINT, wordsHint } from "./hints.js";
 import { findSpelling, type Spelling } from "./marks.js";
 import type { Reading, Row, Rows } from "./reading.js";
 import { findTotalColumn } from "./totals.js";
@@ -130,7 +130,7 @@ function firstNumbers(name: string, head: readonly Row[], table: readonly Cells[
   if (head.length === 1) throw badInput(name, `has one line of names, and no numbers; ${LAYOUT_HINT}`);
   const row = head.slice(1).find(({ fields }) => fields.slice(1).some(isName)) ?? head[1];
   const cell = row.fields.findLast(isName) ?? row.text;
-  throw badInput(name, `line ${row.number} holds ${quote(cell)}, which is not a number; ${LAYOUT_HINT}`);
+  throw badInput(name, `line ${row.number} holds ${quote(cell)}, which is not a number; ${wordsHint(head)}`);
 }
 
 /** Whether the first of these rows of numbers has them in quotes, as names, and the others do not. */

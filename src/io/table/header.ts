@@ -92,11 +92,10 @@ function couldBeHeader({ layout }: Reading, { fields }: Row): boolean {
 /** The lines above a header, which are narrower than the table. */
 function countTitles({ layout }: Reading, head: readonly Row[]): number {
   const preamble = head.slice(0, MAX_PREAMBLE_LINES);
-  if (layout === "baskets")
-    return Math.max(
-      0,
-      preamble.findIndex((row) => !isRemark(row)),
-    );
+  if (layout === "baskets") {
+    const count = preamble.findIndex((row) => !isRemark(row));
+    return count <= 0 ? 0 : count - Number(recurs(head[count], head));
+  }
   const width = widest(laterHalf(head));
   const full = preamble.findIndex((row) => widthOf(row) >= width);
   if (full <= 0) return 0;

@@ -5,10 +5,10 @@
 
 import { quote } from "../checks.js";
 import { isBit, isInteger, isMissing, isName, isNoItem, isSeries, isWhole } from "./cells.js";
-import { columnOf, FEW, filled, isDistinct, MANY, PLENTY, widthOf } from "./head.js";
+import { columnOf, FEW, filled, isDistinct, laterHalf, MANY, PLENTY, widthOf } from "./head.js";
 import { columnName, type Top } from "./header.js";
 import { ITEM_HEADING, namesIds, SAMPLE_HEADING } from "./headings.js";
-import { markIn } from "./marks.js";
+import { MARKS_HINT, markIn } from "./marks.js";
 import type { Row } from "./reading.js";
 
 export const LAYOUT_HINT =
@@ -19,6 +19,13 @@ export const PAIRS_HINT =
 
 /** Beside the sample and the item, a list of ratings has a value and a time. */
 const MAX_PAIR_FIELDS = 4;
+
+/** What to try when a matrix holds words. */
+export function wordsHint(body: readonly Row[]): string {
+  const cells = laterHalf(body).flatMap((row) => filled(row).slice(1));
+  const few = new Set(cells).size <= FEW && looksLikeMatrix(body);
+  return few ? MARKS_HINT : LAYOUT_HINT;
+}
 
 export function headerHint({ number, text }: Row): string {
   return `line ${number}, ${quote(text)}, is read as data, though its names occur nowhere else; if it is a header, use --header`;
@@ -111,32 +118,4 @@ export function looksLikeMatrix(body: readonly Row[]): boolean {
   ).length;
   const onlyMarks = rows.every((cells) => cells.slice(1).every(isMark));
   return onlyMarks ? repeating > 0 : 2 * repeating > rows.length;
-}
-
-/** Whether "baskets" all have two or three items, of which the first is never a later one. */
-export function keepToColumns(body: readonly Row[]): boolean {
-  const width = widthOf(body[0]);
-  const even = width > 1 && width < MAX_PAIR_FIELDS && body.every((row) => widthOf(row) === width);
-  return even && body.length >= PLENTY && !isDistinct(columnOf(body, 0)) && firstsStayFirst(body);
-}
-
-function firstsStayFirst(body: readonly Row[]): boolean {
-  const firsts = new Set(columnOf(body, 0));
-  return body.every(({ fields }) => fields.slice(1).every((cell) => !firsts.has(cell)));
-}
-
-/** Whether each basket begins with a field that is its own, while the other fields come back. */
-export function beginsWithIds(body: readonly Row[]): boolean {
-  const ids = columnOf(body, 0);
-  const items = body.flatMap((row) => filled(row).slice(1));
-  if (ids.length < FEW || items.length === 0) return false;
-  // A date or a count of the items may repeat, but stands out among words.
-  if (!isDistinct(ids))
-    return (
-      ids.length >= PLENTY &&
-      ids.slice(1).every((id) => /^[\d\s:./-]+$/.test(id)) &&
-      items.every(isName) &&
-      firstsStayFirst(body)
-    );
-  return isSeries(ids) || (ids.length >= PLENTY && 2 * new Set(items).size <= items.length);
 }

@@ -1,7 +1,8 @@
 /* Cells that hold several items. */
 
 import { quote } from "../checks.js";
-import { isDistinct } from "./head.js";
+import { isBit } from "./cells.js";
+import { FEW, isDistinct } from "./head.js";
 import type { Reading, Row } from "./reading.js";
 
 /** Begins each item of a list from a format that has lists. No text holds it. */
@@ -9,7 +10,7 @@ export const ITEM_MARK = "\0";
 
 const SEPARATORS = [";#", ";", "|", ",", "\n"];
 /** These are as common within a name. */
-const WEAK_SEPARATORS = [" ", "/", "+"];
+const WEAK_SEPARATORS = ["/", "+", "&", " "];
 /** A list as Python, JSON, R or PostgreSQL prints it: ['a', 'b'], ('a', 'b'), c("a", "b") or {a,b}. */
 const PRINTED_LIST = /^(?:\[([^\]]*)\]|(?:frozenset\()?\{([^}]*)\}\)?|(?:c|set)?\((['"\d].*|)\))$/s;
 const RECORD = /^[\0[]?\{\s*(["'])[^"']*\1\s*:/;
@@ -20,6 +21,12 @@ export function forEachItem(cell: string, split: string | undefined, visit: (ite
   else if (split !== undefined)
     for (const item of splitCell(cell, split)) forEachItem(item, undefined, visit);
   else if (cell !== "") visit(cell);
+}
+
+export function itemsIn(cell: string, split: string | undefined): string[] {
+  const items: string[] = [];
+  forEachItem(cell, split, (item) => items.push(item));
+  return items;
 }
 
 function splitCell(cell: string, split: string): string[] {
@@ -59,6 +66,11 @@ export function warnOfLists({ split, warn }: Reading, cells: readonly string[], 
     warn(
       `${quote(record)} is a nested record, and is read as mere text; save a line per sample and item instead`,
     );
+  const lists = cells.map((cell) => itemsIn(cell, split));
+  if (lists.some((items) => items.length > 2) && lists.every((items) => items.every(isBit)))
+    warn(
+      "its lists hold only 0 and 1, which are read as two items; if they are the rows of a matrix, save a column per node",
+    );
   if (split !== undefined || record !== undefined) return;
   const texts = cells.filter((cell) => cell !== "" && !cell.startsWith(ITEM_MARK));
   const mark = [...SEPARATORS, ...(alone ? WEAK_SEPARATORS : [])].find((separator) => {
@@ -69,7 +81,8 @@ export function warnOfLists({ split, warn }: Reading, cells: readonly string[], 
     const lists = [...new Set(texts)].map((text) => splitCell(text, separator).filter(Boolean));
     const later = new Set(lists.flatMap((items) => items.slice(1)));
     const moving = lists.filter((items) => isDistinct(items) && later.has(items[0]));
-    return 4 * moving.length > lists.length;
+    const [long, longMoving] = [lists, moving].map((some) => some.filter((items) => items.length > 1).length);
+    return 4 * moving.length > lists.length || (longMoving >= FEW && 2 * longMoving > long);
   });
   if (mark === undefined) return;
   const example = texts.find((text) => text.includes(mark)) as string;

@@ -6,14 +6,18 @@ import { TOTAL_HEADING } from "./headings.js";
 import type { Reading, Row } from "./reading.js";
 
 const ONES =
-  "x × * ● • ✓ ✔ ✔️ ☑ ✅ √ y yes t true on allow allowed grant granted active enabled ja oui wahr vrai";
-const ZEROS = "✗ ✘ ❌ ☐ n no f false off deny denied revoked inactive disabled nein non falsch faux";
+  "x × * ● • ✓ ✔ ✔️ ☑ ✅ √ y yes t true on allow allowed grant granted active enabled approved present checked j ja oui wahr vrai";
+const ZEROS =
+  "✗ ✘ ❌ ☐ n no f false off deny denied revoked inactive disabled expired rejected absent unchecked nein non falsch faux";
 const MARKS: ReadonlyMap<string, number> = new Map(
   [ZEROS, ONES].flatMap((marks, value) => marks.split(" ").map((mark) => [mark, value] as const)),
 );
 
-export function markIn(cell: string): number | undefined {
-  return MARKS.get(cell.toLowerCase());
+export const MARKS_HINT = "if words stand for 1 and 0, name them all, as in --marks pass=1,fail=0";
+
+/** @param marks those that the user named, if any */
+export function markIn(cell: string, marks: Reading["marks"] = MARKS): number | undefined {
+  return marks.get(cell.toLowerCase());
 }
 
 /** Gives the value of a cell that holds no number, or NaN. */
@@ -26,7 +30,7 @@ export type Spelling = (cell: string, field: number) => number;
  * @param header the table's header, if that is settled. Otherwise `head` may begin with it.
  */
 export function findSpelling(
-  { emptyAsZero }: Reading,
+  { emptyAsZero, marks }: Reading,
   head: readonly Row[],
   header?: Row,
 ): { spelling: Spelling; spelled: Row[] } {
@@ -36,10 +40,12 @@ export function findSpelling(
     .filter(({ text, fields }) => text !== preamble[0]?.text && !TOTAL_HEADING.test(fields[0] ?? ""));
   const rows = header ? [header, ...head] : head;
   const columns = span(0, widest(rows)).map((field) => columnOf(body, field));
-  const { marked, ones, onlyOnes } = findMarks(columns);
+  const { marked, ones, onlyOnes } = findMarks(columns, marks);
   const spelling: Spelling = (cell, field) => {
-    if (cell === "" ? emptyAsZero || (onlyOnes && marked[field]) : emptyAsZero && isMissing(cell)) return 0;
-    return (marked[field] ? markIn(cell) : undefined) ?? Number.NaN;
+    if (cell === "") return emptyAsZero || (onlyOnes && marked[field]) ? 0 : Number.NaN;
+    return (
+      (marked[field] ? markIn(cell, marks) : undefined) ?? (emptyAsZero && isMissing(cell) ? 0 : Number.NaN)
+    );
   };
   // Neither a margin, a column of text, nor the corner above a full column of ids has cells to fill in.
   const respelled = columns.map(
@@ -50,7 +56,7 @@ export function findSpelling(
   const isHeading = (cell: string, field: number): boolean =>
     respelled[field] &&
     (marked[field]
-      ? !isMarkOrGap(cell) || (markIn(cell) === 1 && !ones.includes(cell.toLowerCase()))
+      ? !isMarkOrGap(cell, marks) || (markIn(cell, marks) === 1 && !ones.includes(cell.toLowerCase()))
       : isName(cell));
   const last = preamble.findLastIndex(({ fields }) => fields.some(isHeading));
   const spell = (row: Row): Row => {
@@ -64,8 +70,8 @@ export function findSpelling(
   return { spelling, spelled: head.map((row, i) => (i > last ? spell(row) : row)) };
 }
 
-function isMarkOrGap(cell: string): boolean {
-  return cell === "" || cell === "0" || isMissing(cell) || markIn(cell) !== undefined;
+function isMarkOrGap(cell: string, marks: Reading["marks"]): boolean {
+  return cell === "" || cell === "0" || isMissing(cell) || markIn(cell, marks) !== undefined;
 }
 
 interface Marks {
@@ -77,9 +83,17 @@ interface Marks {
   readonly onlyOnes: boolean;
 }
 
-function findMarks(columns: readonly (readonly string[])[]): Marks {
+function findMarks(columns: readonly (readonly string[])[], named: Reading["marks"]): Marks {
+  if (named !== undefined) {
+    const ones = [...named.keys()].filter((mark) => named.get(mark) === 1);
+    // A word that was not named is then refused in its place, and does not make its column one of notes.
+    const marked = columns.map(
+      (cells) => 2 * cells.filter((cell) => isMarkOrGap(cell, named)).length > cells.length,
+    );
+    return { marked, ones, onlyOnes: ones.length === named.size };
+  }
   const used = columns.map((cells) =>
-    cells.every(isMarkOrGap)
+    cells.every((cell) => isMarkOrGap(cell, MARKS))
       ? [...new Set(cells.filter((cell) => cell && !isMissing(cell)).map((cell) => cell.toLowerCase()))]
       : undefined,
   );

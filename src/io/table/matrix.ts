@@ -6,7 +6,15 @@ import { EmptyLines } from "./empty-lines.js";
 import { type Frame, findFrame } from "./frame.js";
 import { widthOf } from "./head.js";
 import { nameIn } from "./header.js";
-import { idsHint, LAYOUT_HINT, listsHint, looksLikePairs, numberedHeaderHint, PAIRS_HINT } from "./hints.js";
+import {
+  idsHint,
+  LAYOUT_HINT,
+  listsHint,
+  looksLikePairs,
+  numberedHeaderHint,
+  PAIRS_HINT,
+  wordsHint,
+} from "./hints.js";
 import { distinctLabels } from "./labels.js";
 import { requireRoom } from "./memory.js";
 import type { Reading, Row, Rows, Table } from "./reading.js";
@@ -73,7 +81,8 @@ function readCells(name: string, row: Row, frame: Frame, mark: DecimalMark, cell
     const value = numberIn(cell, mark);
     cells[column] = Number.isNaN(value) ? spelling(cell, field) : value;
     if (Number.isFinite(cells[column])) continue;
-    const hint = isName(cell) || isMissing(cell) || !header?.fields.some(isName) ? `; ${LAYOUT_HINT}` : "";
+    const hint =
+      isName(cell) || isMissing(cell) || !header?.fields.some(isName) ? `; ${wordsHint(body)}` : "";
     throw badInput(name, `line ${row.number}, column ${field + 1} is ${faultOf(cell, mark)}${hint}`);
   }
 }

@@ -3,7 +3,7 @@ import { ranges } from "../../engine/task.js";
 import { CofireError } from "../../errors.js";
 import type { NameList } from "../../matrix/samples.js";
 import { quote } from "../checks.js";
-import { isWhole } from "./cells.js";
+import { isWhole, stemOf } from "./cells.js";
 import type { Reading } from "./reading.js";
 import { hashOf, Texts, withRoom } from "./texts.js";
 
@@ -142,11 +142,6 @@ export class Names {
     }
     this.#slots = slots;
   }
-}
-
-/** The 100 of 100.0, 100.00 or 100,0. */
-function stemOf(name: string): string | undefined {
-  return name.endsWith("0") ? /^(\d+)[.,]00?$/.exec(name)?.[1] : undefined;
 }
 
 /** A merge sort, which can pause. Runs that are in order already, as most exports' ids are, cost one comparison. */

@@ -1,7 +1,7 @@
 import { badInput } from "../../errors.js";
 import { listed } from "../../format.js";
 import { quote } from "../checks.js";
-import { isInteger, isWhole } from "./cells.js";
+import { isBit, isInteger, isWhole } from "./cells.js";
 import {
   columnOf,
   commonest,
@@ -14,7 +14,7 @@ import {
   widest,
 } from "./head.js";
 import { type Chosen, chosenFields, findTop, type Top, topBelow } from "./header.js";
-import { INDEX_HEADING, ITEM_HEADING, namesPair, SAMPLE_HEADING } from "./headings.js";
+import { INDEX_HEADING, ITEM_HEADING, namesPair, SAMPLE_HEADING, VALUE_HEADING } from "./headings.js";
 import { looksLikeMatrix } from "./hints.js";
 import { listFields } from "./lists.js";
 import type { Reading, Row, Rows } from "./reading.js";
@@ -36,12 +36,12 @@ export function findPairFrame(reading: Reading, rows: Rows): PairFrame {
   const chosen = chosenFields(reading, top);
   const table = header ? [header, ...body] : body;
   const used = span(0, widest(table)).filter((field) => table.some(({ fields }) => fields[field]));
-  const indexed = used.length > 2 && isIndex(top, used[0]);
+  const indexed = used.length > 2 && isIndex(top, used[0]) && !isMelted(top, used);
   const taken = [...(chosen.sample ?? []), chosen.item, chosen.value].filter((field) => field !== undefined);
   const free = used.slice(Number(indexed)).filter((field) => !taken.includes(field));
   const narrow = filled(table[0]).length <= 2 && (header === undefined || usualFields(body) <= 2);
   if (narrow && taken.length === 0 && !indexed && !rows.header) {
-    warnIfSwapped(reading, header ? filled(header) : []);
+    warnIfSwapped(reading, header ? filled(header) : [], used[1]);
     return { ...top, sample: [used[0]], item: used[1], unread: [] };
   }
   const { sample, item } = complete(reading, top, chosen, free);
@@ -66,6 +66,15 @@ function isIndex({ header, body }: Top, field: number): boolean {
     header !== undefined &&
     INDEX_HEADING.test(header.fields[field] ?? "") &&
     columnOf(body, field).every(isWhole)
+  );
+}
+
+/** A matrix that pandas has stacked or melted has the sample in its index, beside the item and the value. */
+function isMelted({ header, body }: Top, [, item, value, ...more]: readonly number[]): boolean {
+  const [itemHeading, valueHeading] = [header?.fields[item], header?.fields[value] ?? ""];
+  return (
+    more.length === 0 &&
+    (itemHeading === "" || VALUE_HEADING.test(valueHeading) || columnOf(body, value).every(isBit))
   );
 }
 
@@ -120,7 +129,7 @@ function complete(
   // In `id,role,permission`, the first two only look like the pair.
   const plain = namesPair(headings) && !namesPair(headings.slice(1));
   if (!sample?.length && item === undefined && (open.length === 2 || plain)) {
-    warnIfSwapped(reading, headings);
+    warnIfSwapped(reading, headings, open[1]);
     return { sample: [open[0]], item: open[1] };
   }
   const { number, fields } = header ?? body[0];
@@ -137,9 +146,9 @@ function complete(
   );
 }
 
-function warnIfSwapped({ warn, transpose }: Reading, headings: readonly string[]): void {
+function warnIfSwapped({ warn, transpose }: Reading, headings: readonly string[], second: number): void {
   if (transpose || namesPair(headings) || !namesPair(headings.toReversed())) return;
   warn(
-    `the samples are taken from the first column, ${quote(headings[0])}; --transpose takes them from the second`,
+    `the samples are taken from the first column, ${quote(headings[0])}; if ${quote(headings[1])} names them, use --sample-column ${second + 1}`,
   );
 }

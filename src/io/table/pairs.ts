@@ -3,13 +3,13 @@ import { counted } from "../../format.js";
 import { quote } from "../checks.js";
 import { decimalMarkOf, faultOf, isMissing, isName, isWhole, numberIn } from "./cells.js";
 import { Denials } from "./denials.js";
-import { columnOf, filled, isDistinct, PLENTY, widthOf } from "./head.js";
+import { columnOf, filled, isDistinct, MANY, PLENTY, widthOf } from "./head.js";
 import { nameIn } from "./header.js";
 import { ITEM_HEADING, SAMPLE_HEADING } from "./headings.js";
 import { headerHint } from "./hints.js";
 import { ItemCells } from "./item-cells.js";
 import { forEachItem, warnOfLists } from "./lists.js";
-import { markIn } from "./marks.js";
+import { MARKS_HINT, markIn } from "./marks.js";
 import { Names } from "./names.js";
 import { findPairFrame, type PairFrame } from "./pair-frame.js";
 import type { Reading, Row, Rows, Table } from "./reading.js";
@@ -59,7 +59,8 @@ export async function readPairs(reading: Reading, rows: Rows): Promise<Table> {
   const [sample, item] = pairs[0];
   const stray = samples.uses(sample) === 1 && (split !== undefined || cells.items.uses(item) === 1);
   const unsettled = header === undefined && reading.header === undefined;
-  if (stray && unsettled && couldBeHeadings(sample, item, lines >= PLENTY && cells.items.uses(item) === 1))
+  const enough = lines >= (cells.items.size < lines ? MANY : PLENTY);
+  if (stray && unsettled && couldBeHeadings(sample, item, enough && cells.items.uses(item) === 1))
     warn(headerHint(body[0]));
   const { names, places } = await samples.sorted();
   return { samples: await cells.finish(names.length, places), sampleNames: names };
@@ -91,7 +92,7 @@ function pairIn(name: string, row: Row, { sample, item, width }: PairFrame): rea
 }
 
 function valueReader(
-  { name, emptyAsZero }: Reading,
+  { name, emptyAsZero, marks }: Reading,
   { body, value: field }: PairFrame,
   separator?: string,
 ): (row: Row) => number {
@@ -99,10 +100,11 @@ function valueReader(
   const mark = decimalMarkOf(columnOf(body, field), separator);
   return ({ number, fields }) => {
     const cell = fields[field] ?? "";
-    const value = isName(cell) ? markIn(cell) : Math.fround(numberIn(cell, mark));
-    if (value !== undefined && Number.isFinite(value)) return value;
+    const value = markIn(cell, marks) ?? Math.fround(numberIn(cell, mark));
+    if (Number.isFinite(value)) return value;
     if (emptyAsZero && (cell === "" || isMissing(cell))) return 0;
-    throw badInput(name, `line ${number}, column ${field + 1} is ${faultOf(cell, mark)}`);
+    const hint = isName(cell) ? `; ${MARKS_HINT}` : "";
+    throw badInput(name, `line ${number}, column ${field + 1} is ${faultOf(cell, mark)}${hint}`);
   };
 }
 

@@ -53,8 +53,10 @@ export function findTotalColumn(
     );
   };
   const others = fields.filter((field) => field !== total);
+  // A column that is nearly empty may add up by chance.
+  const telling = totals.some((value) => value > 1) || totals.filter(Boolean).length >= FEW;
   // The first may be one of ids.
-  if (addsUp(others) || addsUp(others.slice(1))) {
+  if (telling && (addsUp(others) || addsUp(others.slice(1)))) {
     warn(`${columnName(header, total)} holds the rows' totals, and is left out`);
     return total;
   }

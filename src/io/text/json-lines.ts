@@ -6,15 +6,15 @@ import { fieldOf, headerOf } from "../table/records.js";
 import type { Lines } from "./lines.js";
 import { isComment } from "./rows.js";
 
-/** Strings, to pass over them, and whole numbers that a float might round. */
-const LONG_NUMBER = /"(?:[^"\\]|\\.)*"|(?<![\d.eE+-])(-?\d{16,})(?![\d.eE])/g;
+/** Strings, to pass over them, the NaN that Python writes, and whole numbers that a float might round. */
+const AWKWARD = /"(?:[^"\\]|\\.)*"|NaN|(?<![\d.eE+-])(-?\d{16,})(?![\d.eE])/g;
 
 /** The array or object on a line, if that is what it holds. Long ids keep every digit. */
 function recordIn({ text }: Line): object | undefined {
   if (!/^\s*[[{]/.test(text)) return undefined;
   try {
-    const exact = /\d{16}/.test(text) ? text.replace(LONG_NUMBER, (all, id) => (id ? `"${id}"` : all)) : text;
-    return JSON.parse(exact);
+    const mend = (all: string, id?: string): string => (id ? `"${id}"` : all === "NaN" ? "null" : all);
+    return JSON.parse(/\d{16}|NaN/.test(text) ? text.replace(AWKWARD, mend) : text);
   } catch {
     return undefined;
   }

@@ -1,9 +1,10 @@
 import { badInput } from "../../errors.js";
 import { quote } from "../checks.js";
 import { numberIn } from "../table/cells.js";
+import { EmptyLines } from "../table/empty-lines.js";
 import { laterHalf } from "../table/head.js";
 import { ItemCells } from "../table/item-cells.js";
-import type { Line, Reading, Table } from "../table/reading.js";
+import type { End, Line, Reading, Table } from "../table/reading.js";
 import type { Lines } from "./lines.js";
 
 /*
@@ -21,20 +22,35 @@ function featuresOf(words: readonly string[]): string[] {
 
 export function looksLikeLibsvm(head: readonly Line[]): boolean {
   const lines = head.map(wordsOf).filter((words) => words.length > 0);
-  const fits = (words: string[]): boolean =>
-    /^[\d.,:e+-]+$/i.test(words[0]) && featuresOf(words).every((word) => /^\d+:[\d.e+-]+$/i.test(word));
+  const fits = (words: string[]): boolean => featuresOf(words).every((word) => /^\d+:[\d.e+-]+$/i.test(word));
   // The first line may give the table's size.
   return laterHalf(lines).every(fits) && lines.some((words) => fits(words) && featuresOf(words).length > 1);
 }
 
 /** The indices are labels, as items are. A sample's own label is no part of its data. */
-export async function readLibsvm(reading: Reading, lines: Lines): Promise<Table> {
+export async function readLibsvm(
+  reading: Reading,
+  head: readonly Line[],
+  lines: Lines,
+  end: End,
+): Promise<Table> {
+  const body = head.filter((line) => wordsOf(line).length > 0);
+  const sizes = /^\d+ \d+(?: \d+)?$/.test(body[0]?.text) ? body.shift() : undefined;
+  if (sizes) reading.warn(`line ${sizes.number}, ${quote(sizes.text)}, is skipped as the table's size`);
+  if (body.length === 0) throw badInput(reading.name, "has no samples");
+  // Where samples may have several labels or none, one with no labels and no features is an empty line.
+  const empty = new EmptyLines(
+    reading,
+    { body },
+    body.some((line) => /[,:]/.test(wordsOf(line)[0])),
+  );
   const cells = new ItemCells(reading, true);
   let rows = 0;
   for await (const group of lines) {
     for (const line of group) {
       const words = wordsOf(line);
-      if (words.length === 0) continue;
+      if (words.length === 0 || line === sizes) continue;
+      rows += empty.above(line);
       for (const word of featuresOf(words)) {
         const [, index, text = ""] = /^(\d+):(.+)$/.exec(word) ?? [];
         const value = Math.fround(numberIn(text));
@@ -49,5 +65,6 @@ export async function readLibsvm(reading: Reading, lines: Lines): Promise<Table>
     }
     await cells.pause();
   }
+  rows += empty.finish(end);
   return { samples: await cells.finish(rows) };
 }

@@ -24,7 +24,7 @@ export async function readText(reading: Reading, input: Input): Promise<Table> {
     }
     if (isJsonLines(head)) return await readTable(reading, await jsonRows(reading, head, all));
     checkFormat(reading, head);
-    if (layout === "libsvm") return await readLibsvm(reading, all);
+    if (layout === "libsvm") return await readLibsvm(reading, head, all, end);
     return await readTable(reading, await rowsOf(reading, all, end));
   } finally {
     // Lets go of a stream that a refusal left half read.

@@ -1,5 +1,6 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import { badInput } from "../../errors.js";
+import { quote } from "../checks.js";
 import { peek, widthOf } from "../table/head.js";
 import type { End, Line, Reading, Row, Rows } from "../table/reading.js";
 import type { Lines } from "./lines.js";
@@ -73,7 +74,7 @@ function commentedHeader(line: Line, first: Row, separator: string): Row | undef
 }
 
 async function* splitLines(
-  { name, layout }: Reading,
+  { name, layout, warn }: Reading,
   lines: Lines,
   separator: string,
   end: End,
@@ -82,6 +83,7 @@ async function* splitLines(
   let waiting: Line[] = [];
   let rows: Row[] = [];
   let gap = 0;
+  let rowLike: Line | undefined;
   const unclosed = ({ number }: Line): Error =>
     badInput(name, `line ${number} opens a quote that is never closed`);
   const flush = (): void => {
@@ -103,6 +105,8 @@ async function* splitLines(
       const comment = isComment(line);
       if (comment) flush();
       if (!comment || waiting.length > 0) waiting.push(line);
+      else if (separator !== " " && COMMENT.test(line.text) && line.text.includes(separator))
+        rowLike ??= line;
     }
     flush();
     yield rows;
@@ -110,6 +114,10 @@ async function* splitLines(
   }
   if (waiting.length > 0) throw unclosed(waiting[0]);
   end.gap += gap;
+  if (rowLike)
+    warn(
+      `line ${rowLike.number}, ${quote(rowLike.text)}, is skipped as a comment; if it is data, put its first field in quotes`,
+    );
 }
 
 /** The whole records of these lines, and the `rest`, which begins with an open quote or a `fault`. */

@@ -29,6 +29,7 @@ export const learn = withOptions(learner.learn, 1, [
   "exact",
   "soft",
   "units",
+  "from",
   "seed",
   "checkpoint",
   "redis",

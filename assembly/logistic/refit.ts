@@ -34,6 +34,9 @@ class Regression {
   hits: Vectors;
   /** The units that have changed `lifts`. */
   scaled: Ints;
+  /** The units of an earlier net, and per unit its weights on the nodes in that net. 0 between calls. */
+  earlier: i32;
+  origins: Vectors;
 
   @inline scale(unit: i32, factor: v128): void {
     const uses = this.uses;
@@ -65,12 +68,18 @@ class Nodes {
   newStarts: Ints;
   newParents: Ints;
   newWeights: Floats;
+  /** The edges in an earlier net, and per node that net's samples for each of these. */
+  originStarts: Ints;
+  originParents: Ints;
+  originWeights: Floats;
+  inertias: Floats;
 }
 
 /** Sets the nodes' weights and counts their hits. Returns how many ones each has. */
 function gather(regression: Regression, nodes: Nodes, first: i32, lanes: i32): v128 {
   const hits = changetype<Floats>(regression.hits);
   const weights = changetype<Floats>(regression.weights);
+  const origins = changetype<Floats>(regression.origins);
   const codeStarts = regression.codeStarts;
   const codes = regression.codes;
   let counts = splat(0);
@@ -78,6 +87,9 @@ function gather(regression: Regression, nodes: Nodes, first: i32, lanes: i32): v
     const node = first + lane;
     for (let i = nodes.starts[node]; i < nodes.starts[node + 1]; i++) {
       weights[LANES * nodes.parents[i] + lane] = nodes.weights[i];
+    }
+    for (let i = nodes.originStarts[node]; i < nodes.originStarts[node + 1]; i++) {
+      origins[LANES * nodes.originParents[i] + lane] = nodes.originWeights[i];
     }
     for (let i = nodes.oneStarts[node], last = nodes.oneStarts[node + 1]; i < last; i++) {
       const sample = nodes.ones[i];
@@ -93,8 +105,8 @@ function gather(regression: Regression, nodes: Nodes, first: i32, lanes: i32): v
   return counts;
 }
 
-/** Moves a unit's weights on the nodes to the best of a quadratic model, which is 0 for an edge that doesn't pay. */
-function refitUnit(regression: Regression, unit: i32, restingOdds: v128, open: v128): void {
+/** Moves a unit's weights on the nodes to the best of a quadratic model, which is the origin unless a change pays. */
+function refitUnit(regression: Regression, unit: i32, restingOdds: v128, open: v128, inertia: v128): void {
   const uses = regression.uses;
   const lifts = regression.lifts;
   const one = ONE;
@@ -110,12 +122,15 @@ function refitUnit(regression: Regression, unit: i32, restingOdds: v128, open: v
     curvature = mulAdd(on, off, curvature);
   }
   const weight = regression.weights[unit];
-  const pull = mulAdd(curvature, weight, f32x4.sub(regression.hits[unit], expected));
+  const origin = regression.origins[unit];
+  const pull = mulAdd(curvature, f32x4.sub(weight, origin), f32x4.sub(regression.hits[unit], expected));
   const surplus = f32x4.pmax(f32x4.sub(f32x4.abs(pull), splat(regression.penalty)), splat(0));
-  const size = f32x4.div(surplus, curvature);
-  const price = v128.bitselect(splat(regression.entry), splat(regression.price), f32x4.eq(weight, splat(0)));
+  const size = f32x4.div(surplus, mulAdd(curvature, inertia, curvature));
+  const price = v128.bitselect(splat(regression.entry), splat(regression.price), f32x4.eq(weight, origin));
   const pays = v128.and(open, f32x4.gt(f32x4.mul(surplus, size), f32x4.add(price, price)));
-  const best = v128.and(pays, v128.or(f32x4.pmin(size, splat(LIGHT_WEIGHT)), v128.and(pull, SIGN)));
+  const wanted = f32x4.add(origin, v128.and(pays, v128.or(size, v128.and(pull, SIGN))));
+  const limit = f32x4.pmax(f32x4.abs(origin), splat(LIGHT_WEIGHT));
+  const best = clamp(wanted, f32x4.neg(limit), limit);
   const moved = clamp(best, f32x4.sub(weight, splat(LONGEST_STEP)), f32x4.add(weight, splat(LONGEST_STEP)));
   regression.weights[unit] = moved;
   if (v128.any_true(f32x4.ne(moved, weight))) regression.scale(unit, exp(f32x4.sub(moved, weight)));
@@ -153,7 +168,7 @@ function expectedOnes(regression: Regression, scaledCount: i32, restingOdds: v12
   return mulAdd(resting, splat(<f32>samples), raised);
 }
 
-/** Lists each node's parents, and clears the weights and the hits. */
+/** Lists each node's parents, and clears the weights, the hits and the origins. */
 function scatter(regression: Regression, scaledCount: i32, nodes: Nodes, first: i32, lanes: i32): void {
   const weights = changetype<Floats>(regression.weights);
   let length = nodes.newStarts[first];
@@ -169,6 +184,7 @@ function scatter(regression: Regression, scaledCount: i32, nodes: Nodes, first: 
     nodes.newStarts[first + lane + 1] = length;
   }
   memory.fill(changetype<usize>(regression.hits), 0, 16 * regression.units);
+  memory.fill(changetype<usize>(regression.origins), 0, 16 * regression.earlier);
 }
 
 /** @param offset the number of the first node in its layer, which is a multiple of `LANES` */
@@ -183,6 +199,7 @@ export function refitNodes(regression: Regression, nodes: Nodes, count: i32, off
     const ones = clamp(gather(regression, nodes, first, lanes), splat(0.5), f32x4.sub(samples, splat(0.5)));
     const rates = f32x4.div(ones, samples);
     const thresholds = v128.and(v128.load(nodes.thresholds.at(first)), open);
+    const inertia = v128.and(v128.load(nodes.inertias.at(first)), open);
     const restingOdds = exp(f32x4.neg(thresholds));
     for (let unit = 0; unit < units; unit++) {
       if (regression.isParent(unit)) regression.scale(unit, exp(regression.weights[unit]));
@@ -199,7 +216,7 @@ export function refitNodes(regression: Regression, nodes: Nodes, count: i32, off
         );
         if (!v128.any_true(f32x4.gt(most, splat(regression.penalty)))) continue;
       }
-      refitUnit(regression, unit, restingOdds, open);
+      refitUnit(regression, unit, restingOdds, open, unit < regression.earlier ? inertia : splat(0));
       if (wasParent || regression.isParent(unit)) regression.scaled[scaledCount++] = unit;
     }
     const excess = f32x4.sub(expectedOnes(regression, scaledCount, restingOdds), ones);

@@ -9,6 +9,17 @@ import type { Stopwatch } from "./stopwatch.js";
 /** The edges that a learner may use: ±1, any real number, or +1 alone. */
 export type WeightKind = "signs" | "real" | "ones";
 
+/** A layer to go on from, over the columns of the samples in hand. */
+export interface Earlier {
+  readonly layer: Layer;
+  /** Per column, 1 if the earlier samples had it. */
+  readonly known: Uint8Array;
+  /** The earlier samples for each of those in hand. */
+  readonly inertia: number;
+  /** Columns from this one on are 0 only because the samples lack them. */
+  readonly measured?: number;
+}
+
 /** What a learner is given besides the samples. */
 export interface FitSettings {
   readonly job: Job;
@@ -19,6 +30,10 @@ export interface FitSettings {
   readonly plain?: boolean;
   /** Whether the samples are the codes of a layer below. Such a layer is kept only if it explains much. */
   readonly hidden?: boolean;
+  /** The layer's index, if it is not 0. */
+  readonly height?: number;
+  /** Its units stay the layer's first. */
+  readonly earlier?: Earlier;
   readonly stopwatch: Stopwatch;
   readonly checkpoint: Checkpoint;
   /** Workers on other machines, if there are any. */

@@ -15,7 +15,8 @@ const PROMISING_SAVING = 0.01;
 
 /** Decoding passes through every layer, and loses the ones that a hidden layer leaves unexplained. */
 export function isWorthKeeping({ saving, report }: FittedLayer): boolean {
-  return saving >= MIN_SAVING && report.explainedShare > 0.5;
+  const isEarlier = report.unused !== undefined;
+  return isEarlier || (saving >= MIN_SAVING && report.explainedShare > 0.5);
 }
 
 /** The layer above `below`, if there is one, and the codes that it was or would be learned from. */
@@ -59,7 +60,11 @@ export async function learnLayers(
   if (top.above !== undefined) return netOf(samples, [top, ...top.above], null, { stoppedEarly: false });
   const stack = [top];
   while (top.layer.units > 0 && stack.length < depth) {
-    const { fitted, codes } = await fitAbove(top, rows, fitLayer, { ...settings, hidden: true });
+    const { fitted, codes } = await fitAbove(top, rows, fitLayer, {
+      ...settings,
+      hidden: true,
+      height: stack.length,
+    });
     if (fitted === undefined) break;
     stack.push(fitted);
     top = fitted;

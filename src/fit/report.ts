@@ -3,7 +3,7 @@
 import { listed } from "../format.js";
 import type { Samples } from "../matrix/samples.js";
 import type { Layer } from "../net/net.js";
-import type { NetReport, Verdict } from "../net/report.js";
+import { type NetReport, type Verdict, WORST_FIRST } from "../net/report.js";
 import type { FittedLayer } from "./fitted.js";
 import { roughly } from "./traces.js";
 
@@ -14,7 +14,6 @@ const MOSTLY_ON = 0.75;
 /** A threshold layer's `noise` has this many rates per node, of which the first is the idle one. */
 const RATES_PER_NODE = 3;
 const TRY_SOFT = "For a noisy table, try --soft, which fits logistic layers.";
-const WORST_FIRST: readonly Verdict[] = ["none", "rough", "partial", "recovered"];
 
 export interface Ending {
   /** Whether another layer was allowed, and none was found. */

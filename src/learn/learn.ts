@@ -6,12 +6,17 @@ import { Checkpoint } from "../fit/checkpoint.js";
 import type { FitLayer, WeightKind } from "../fit/fitted.js";
 import { learnLayers } from "../fit/layerwise.js";
 import { Stopwatch } from "../fit/stopwatch.js";
+import { digestOf } from "../io/pack.js";
 import { checkSamples, type Samples } from "../matrix/samples.js";
 import type { Net } from "../net/net.js";
 import type { NetReport } from "../net/report.js";
 import { checkChoice, checkFlag, checkInteger, checkSeed } from "../options.js";
 import { Crew } from "../queue/crew.js";
 import { exactly } from "./exact/fit.js";
+import { type Alignment, align } from "./from/columns.js";
+import { optionsAfter } from "./from/earlier.js";
+import { earlierLevels, faithfully, goingOn } from "./from/layers.js";
+import { inEarlierTerms, samplesBehind } from "./from/result.js";
 import { fitLinearLayer } from "./linear/fit.js";
 import { softly } from "./soft/fit.js";
 import { fitThresholdLayer } from "./threshold/fit.js";
@@ -30,6 +35,11 @@ export interface LearnOptions extends RunOptions {
   soft?: boolean;
   /** With `soft`, the most units in layer 0. By default, as many as held-out samples support. */
   units?: number;
+  /**
+   * A net to go on from, which also settles `soft` and `exact`. Its units keep their numbers and names, and its
+   * edges stay unless the samples speak against them. New units and columns come last.
+   */
+  from?: Net;
   seed?: number;
   /** A folder in which each stage is saved. The same call goes on from there, to the same net. */
   checkpoint?: string;
@@ -76,8 +86,8 @@ const fitLayer = saving((samples, settings) => {
   return fitThresholdLayer(samples, settings);
 });
 
-function learnerFor(samples: Samples, options: LearnOptions, depth: number): FitLayer {
-  const { exact, units } = options;
+function learnerFor(samples: Samples, options: LearnOptions, depth: number, alignment?: Alignment): FitLayer {
+  const { exact, units, from } = options;
   const soft = checkFlag("soft", options.soft);
   if ((exact || soft) && samples.kind !== "binary") {
     const needs = soft
@@ -87,12 +97,14 @@ function learnerFor(samples: Samples, options: LearnOptions, depth: number): Fit
   }
   if (!soft) {
     if (units !== undefined) throw new CofireError("BAD_OPTION", "units needs --soft");
-    return exact ? saving(exactly(fitLayer)) : fitLayer;
+    const inexact = faithfully(fitLayer);
+    const learner = exact ? saving(exactly(inexact)) : inexact;
+    return from && alignment ? goingOn(learner, from, alignment) : learner;
   }
   const clash = (["exact", "weights", "redis"] as const).find((name) => options[name]);
   if (clash !== undefined) throw new CofireError("BAD_OPTION", `${clash} does not go with --soft`);
   const most = Math.min(MAX_SOFT_UNITS, checkInteger("units", units ?? MAX_SOFT_UNITS, 1));
-  return saving(softly({ depth, units: most }));
+  return saving(softly({ depth, units: most, earlier: from && alignment && earlierLevels(from, alignment) }));
 }
 
 /**
@@ -103,13 +115,17 @@ function learnerFor(samples: Samples, options: LearnOptions, depth: number): Fit
  * const { net, report } = await learn(await readSamples("samples.npz"));
  * console.log(report.layers[0].exactShare, report.notes);
  */
-export async function learn(samples: Samples, options: LearnOptions = {}): Promise<Learned> {
-  checkSamples(samples);
-  if (samples.rows === 0 || samples.columns === 0) throw badInput(samples.name, "has no rows or no columns");
+export async function learn(table: Samples, given: LearnOptions = {}): Promise<Learned> {
+  checkSamples(table);
+  if (table.rows === 0 || table.columns === 0) throw badInput(table.name, "has no rows or no columns");
+  const { from } = given;
+  const options = from === undefined ? given : optionsAfter(from, table, given);
   const exact = checkFlag("exact", options.exact);
+  const alignment = from && align(from, table, exact);
+  const samples = alignment?.samples ?? table;
   // The units that mend a layer fire together, and layer upon layer would describe only that.
   const depth = Math.min(MAX_DEPTH, checkInteger("depth", options.depth ?? (exact ? 1 : MAX_DEPTH), 1));
-  const learner = learnerFor(samples, options, depth);
+  const learner = learnerFor(samples, options, depth, alignment);
   const { soft = false, units, signal, onWarning } = options;
   // The search for a cover is worth a worker however small the table, and so are hundreds of passes.
   const job =
@@ -129,7 +145,16 @@ export async function learn(samples: Samples, options: LearnOptions = {}): Promi
             options.checkpoint,
             job,
             samples,
-            { seed, depth: options.depth, weights, exact, soft, units },
+            {
+              seed,
+              depth: options.depth,
+              weights,
+              exact,
+              soft,
+              units,
+              from:
+                from && (await digestOf([from.layers, from.labels, samplesBehind(from)], () => job.pause())),
+            },
             signal,
           );
     const layered = await learnLayers(samples, depth, learner, {
@@ -140,7 +165,8 @@ export async function learn(samples: Samples, options: LearnOptions = {}): Promi
       checkpoint,
       crew,
     });
-    const net = await stopwatch.time("report", () => withCensus(job, layered, samples));
+    const counted = await stopwatch.time("report", () => withCensus(job, layered, samples));
+    const net = from && alignment ? inEarlierTerms(counted, from, alignment) : counted;
     if (crew?.idle) onWarning?.(IDLE_CREW);
     const peakMemory = 1024 * process.resourceUsage().maxRSS;
     return { net, report: { ...net.report, seconds: stopwatch.seconds, peakMemory } };

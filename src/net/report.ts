@@ -8,6 +8,17 @@
  */
 export type Verdict = "recovered" | "partial" | "rough" | "none";
 
+export const WORST_FIRST: readonly Verdict[] = ["none", "rough", "partial", "recovered"];
+
+/** How a unit differs from what it was in the net of `from`. Each list holds nodes. */
+export interface UnitChange {
+  readonly unit: number;
+  readonly gained: readonly number[];
+  readonly lost: readonly number[];
+  /** Children both then and now, with another weight or sign. */
+  readonly reweighted: readonly number[];
+}
+
 /** What `encode` and `decode` make of a threshold layer's rows, in plain counts. */
 export interface Census {
   /** The samples that were counted: all, or the first of very many. */
@@ -48,6 +59,12 @@ export interface LayerReport {
   readonly needsMoreSamples: boolean;
   /** In a net of threshold layers that leaves anything unexplained. */
   readonly census?: Census;
+  /** With `from`: the new units, the earlier ones whose edges differ, and those that these samples don't use. */
+  readonly added?: readonly number[];
+  readonly changed?: readonly UnitChange[];
+  readonly unused?: readonly number[];
+  /** With `from`: the earlier nodes of a threshold layer whose thresholds differ. */
+  readonly changedThresholds?: readonly number[];
 }
 
 /** What a model file keeps of a report: everything that the samples and the seed determine. */
@@ -59,6 +76,11 @@ export interface NetReport {
   readonly layers: readonly LayerReport[];
   /** Findings in plain sentences, such as that no structure was found or that samples are too few. */
   readonly notes: readonly string[];
+  /** With `from`: the new columns, and the earlier ones that a matrix of samples lacks. */
+  readonly addedColumns?: readonly string[];
+  readonly absentColumns?: readonly string[];
+  /** With `from`: the most samples that an earlier version of the net was learned from. */
+  readonly earlierSamples?: number;
   /** How well the net predicts rows that the learner held out. */
   readonly heldOut?: {
     readonly samples: number;

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { counted } from "../format.js";
 import type { Net } from "../net/net.js";
+import { changeSentences } from "./changes.js";
 import { layerSection } from "./layer.js";
 import { html, Markup } from "./markup.js";
 import { pictureOf } from "./picture.js";
@@ -39,7 +40,7 @@ export function* pageOf(net: Net, title: string): Generator<string> {
     <p class="quiet">${counted(units, "hidden unit")} in ${counted(layers.length, "layer")}, over
       ${counted(layers[0].nodes, "observed node")}${report && `, learned from ${counted(report.samples, "sample")}`}.
       ${topActive !== null && `Each sample has ${counted(topActive, "top unit")} on.`}</p>
-    ${report?.heldOut && html`<p>${heldOutSentence(report.heldOut)}</p>`}${report?.notes.map((note) => html`<p class="note">${note}</p>`)}${picture}</div>`
+    ${report?.heldOut && html`<p>${heldOutSentence(report.heldOut)}</p>`}${report?.notes.map((note) => html`<p class="note">${note}</p>`)}${changeSentences(net).map((line) => html`<p>${line}</p>`)}${picture}</div>`
     .text;
   for (let index = layers.length - 1; index >= 0; index--) {
     for (const piece of layerSection(net, index)) yield piece.text;

@@ -4,6 +4,7 @@ import { counted, percent, rough, whole } from "../format.js";
 import { edgesInOrder } from "../net/edges.js";
 import { nameOf } from "../net/names.js";
 import type { Net } from "../net/net.js";
+import { changeMarks } from "./changes.js";
 import { leadingEdges } from "./importance.js";
 import { childLink, chipList, html, type Markup } from "./markup.js";
 import { reachOf } from "./reach.js";
@@ -42,10 +43,12 @@ function* unitRows(net: Net, index: number, order: Int32Array): Generator<Markup
   const layer = net.layers[index];
   const topRate = layer.rates?.reduce((most, rate) => Math.max(most, rate), 0) ?? 0;
   const reach = index > 0 ? reachOf(net.layers.slice(0, index + 1)) : undefined;
+  const marks = changeMarks(net, index);
   let chips = 0;
   for (const unit of order.subarray(0, MAX_LISTED.units)) {
     if (chips >= MAX_LISTED.chips) return;
     const name = nameOf(layer, unit);
+    const mark = marks.get(unit);
     const rate = layer.rates?.[unit];
     const leading = leadingEdges(layer, unit);
     const children = childChips(net, index, new Set([...leading, ...edgesInOrder(layer, unit)]));
@@ -59,7 +62,7 @@ function* unitRows(net: Net, index: number, order: Int32Array): Generator<Markup
       html`<div class="reach"><p>On its own, it sets ${counted(observed.length, "observed node")}${observed.length > 0 ? ":" : "."}</p>
         ${chipList(observed, REACH_SHOWN)}</div>`;
     yield html`<article id="unit-${index}-${unit}"><header><b>${name ?? `unit ${unit}`}</b>
-      <a href="#unit-${index}-${unit}">layer ${index}${name !== undefined && `, unit ${unit}`}</a>${firing}</header>
+      <a href="#unit-${index}-${unit}">layer ${index}${name !== undefined && `, unit ${unit}`}</a>${firing}${mark && html`<i>${mark}</i>`}</header>
       <div class="signed"><div class="children">${chipList(children, leading.length)}</div>${alone}</div></article>`;
   }
 }

@@ -4,6 +4,7 @@ import type { Learned, LearnOptions } from "../../learn/learn.js";
 import type { Samples } from "../../matrix/samples.js";
 import type { SimulateOptions } from "../../net/simulate.js";
 import type { LayerwiseOptions } from "../../paper/index.js";
+import { changeSentences } from "../../report/changes.js";
 import {
   choice,
   outputFlag,
@@ -19,8 +20,9 @@ import { READ_OPTIONS, type ReadFlags, withReadFlags } from "../read-flags.js";
 import { reportLines, verdictLines } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
-interface Flags extends LearnOptions, ReadFlags, SimulateOptions, LayerwiseOptions {
+interface Flags extends Omit<LearnOptions, "from">, ReadFlags, SimulateOptions, LayerwiseOptions {
   output: string;
+  from?: string;
   method?: "default" | "paper";
   exact?: boolean;
   simulate?: string;
@@ -45,6 +47,7 @@ export const learnCommand: Command = withNoiseFlags(
     .option("--exact", "add units until every sample is reproduced")
     .option("--soft", "fit logistic layers, which suit real tables of 0 and 1")
     .option("--units <count>", "with --soft: at most this many units in layer 0", parseNumber)
+    .option("--from <net>", "go on from this model, keeping its units' numbers and names")
     .addOption(outputFlag("the model file to write (.npz)"))
     .option("--simulate <net>", "draw the samples from this model as they are needed")
     .option("--count <number>", "how many samples to simulate", parseNumber)
@@ -64,9 +67,10 @@ async function learnNet(session: Session, flags: Flags, path?: string): Promise<
   const { output } = flags;
   checkModelOutput(output, path, flags.simulate, flags.labels);
   const learn = await chooseLearner(flags);
+  const { loadNet, saveNet } = await import("../../io/index.js");
+  const from = flags.from === undefined ? undefined : await loadNet(flags.from, run);
   const samples = await openSamples(session, flags, path);
-  const { saveNet } = await import("../../io/index.js");
-  const call = learn(samples, { ...flags, ...run });
+  const call = learn(samples, { ...flags, ...run, from });
   if (flags.checkpoint !== undefined || flags.redis !== undefined) await writing(call);
   const { net, report } = await call;
   await writing(saveNet(net, output, run));
@@ -77,17 +81,24 @@ async function learnNet(session: Session, flags: Flags, path?: string): Promise<
     lines: [
       ...verdictLines(report),
       ...reportLines(report),
+      ...changeSentences(net),
       `Learned from ${counted(report.samples, "sample")} in ${cost}. Wrote ${output}.`,
     ],
   };
 }
 
-async function chooseLearner(flags: Flags): Promise<(samples: Samples, options: Flags) => Promise<Learned>> {
+async function chooseLearner(
+  flags: Flags,
+): Promise<(samples: Samples, options: LearnOptions & LayerwiseOptions) => Promise<Learned>> {
   if (flags.method !== "paper") {
     refuse(flags, ["widths", "degree", "active", "order"], "needs --method paper");
     return (await import("../../learn/learn.js")).learn;
   }
-  refuse(flags, ["depth", "exact", "soft", "units", "checkpoint", "redis"], "is not for --method paper");
+  refuse(
+    flags,
+    ["depth", "exact", "soft", "units", "from", "checkpoint", "redis"],
+    "is not for --method paper",
+  );
   const missing = (["widths", "degree", "active"] as const).find((name) => flags[name] === undefined);
   if (missing !== undefined) throw new CofireError("BAD_OPTION", `--method paper needs --${missing}`);
   return (await import("../../paper/index.js")).learnLayerwise;

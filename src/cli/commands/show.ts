@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { Command } from "commander";
+import { changeSentences } from "../../report/changes.js";
 import { counted } from "../format.js";
 import { checkOutput } from "../outputs.js";
 import { reportLines, shapeLines, shapeOf, verdictLines } from "../results.js";
@@ -43,7 +44,13 @@ async function show(
   function* lines(): Generator<string> {
     if (report) yield* verdictLines(report);
     yield* shapeLines(net);
-    if (report) yield* ["", `Learned from ${counted(report.samples, "sample")}:`, ...reportLines(report)];
+    if (report)
+      yield* [
+        "",
+        `Learned from ${counted(report.samples, "sample")}:`,
+        ...reportLines(report),
+        ...changeSentences(net),
+      ];
     yield* unitLines(net, all ? Number.POSITIVE_INFINITY : UNITS_SHOWN);
   }
   return { json: { ...shape, labels, report, layers }, lines: lines() };

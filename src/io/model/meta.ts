@@ -17,6 +17,7 @@ const figure = z
 const verdict = z.enum(["recovered", "partial", "rough", "none"]).optional();
 
 const count = z.int().min(0);
+const counts = z.array(count);
 
 const census = z.looseObject({
   samples: count,
@@ -46,9 +47,18 @@ const report = z.looseObject({
       }),
       needsMoreSamples: z.boolean(),
       census: census.optional(),
+      added: counts.optional(),
+      changed: z
+        .array(z.looseObject({ unit: count, gained: counts, lost: counts, reweighted: counts }))
+        .optional(),
+      unused: counts.optional(),
+      changedThresholds: counts.optional(),
     }),
   ),
   notes: z.array(z.string()),
+  addedColumns: z.array(z.string()).optional(),
+  absentColumns: z.array(z.string()).optional(),
+  earlierSamples: count.optional(),
   heldOut: z.looseObject({ samples: figure, logLikelihood: figure, independent: figure }).optional(),
 });
 

@@ -4,11 +4,19 @@ import { CofireError } from "../../errors.js";
 import type { FitLayer, FitSettings, FittedLayer } from "../../fit/fitted.js";
 import { isWorthKeeping } from "../../fit/layerwise.js";
 import { counted } from "../../format.js";
-import { concatLists, countItems, countRows, type Lists, ListsBuilder } from "../../matrix/lists.js";
+import {
+  concatLists,
+  countItems,
+  countRows,
+  type Lists,
+  ListsBuilder,
+  sliceLists,
+} from "../../matrix/lists.js";
 import type { Samples } from "../../matrix/samples.js";
 import { isPlain } from "../../net/encode/exact.js";
 import type { Layer } from "../../net/net.js";
 import { coverTask } from "./cover.js";
+import { revising } from "./revise.js";
 import { checkRoom, survey } from "./survey.js";
 
 const NO_UNITS: Lists = { indptr: Int32Array.of(0), indices: Int32Array.of() };
@@ -17,11 +25,11 @@ function layerOf(nodes: number, { indptr, indices }: Lists, weights = new Float3
   return { activation: "threshold", exact: true, units: indptr.length - 1, nodes, indptr, indices, weights };
 }
 
-/** The layer with its plain units first, so that the encoder draws proposals from all its units. */
-function plainFirst(layer: Layer): Layer {
+/** The layer with its plain units first, so that the encoder draws proposals from all. The `earlier` ones stay put. */
+function plainFirst(layer: Layer, earlier: number): Layer {
   const { indptr, indices, weights } = layer;
   const units = Array.from({ length: layer.units }, (_, unit) => unit);
-  const plain = units.map((unit) => Number(isPlain(layer, unit)));
+  const plain = units.map((unit) => Number(unit < earlier || isPlain(layer, unit)));
   const children = new ListsBuilder();
   const moved = new Float32Array(indices.length);
   for (const unit of units.sort((a, b) => plain[b] - plain[a])) {
@@ -42,7 +50,9 @@ async function makeExact(fitted: FittedLayer, samples: Samples, settings: FitSet
   const { columns, rows } = samples;
   // With +1 edges alone the aim is the fewest units, and the learned ones are only hints.
   const fewest = settings.weights === "ones";
-  const kept = fewest ? layerOf(columns, NO_UNITS) : plainFirst(fitted.layer);
+  const earlier = settings.earlier?.layer.units ?? 0;
+  const first = sliceLists(fitted.layer, 0, earlier);
+  const kept = fewest ? withPlainUnits(layerOf(columns, NO_UNITS), first) : plainFirst(fitted.layer, earlier);
   await checkRoom(job, kept, samples);
   const before = await survey(job, kept, samples);
   const hints = fewest ? fitted.layer : NO_UNITS;
@@ -89,10 +99,11 @@ function notesOn(added: number, inexact: number, loners: number): string[] {
  */
 export function exactly(fitLayer: FitLayer): FitLayer {
   return async (samples, settings) => {
-    const { job, stopwatch, weights, hidden } = settings;
-    if (!hidden && weights === "ones") await checkRoom(job, layerOf(samples.columns, NO_UNITS), samples);
-    const fitted = await fitLayer(samples, { ...settings, plain: true });
-    if (hidden && !isWorthKeeping(fitted)) return fitted;
+    const { job, stopwatch, weights, hidden, earlier } = settings;
+    if (!hidden && !earlier && weights === "ones")
+      await checkRoom(job, layerOf(samples.columns, NO_UNITS), samples);
+    const fitted = await revising(fitLayer)(samples, { ...settings, plain: true });
+    if (hidden && !earlier && !isWorthKeeping(fitted)) return fitted;
     return stopwatch.time("cover", () => makeExact(fitted, samples, settings));
   };
 }

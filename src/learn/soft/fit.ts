@@ -8,7 +8,8 @@ import { Average } from "./average.js";
 import { replenish } from "./grow.js";
 import { Intake, type WINDOW } from "./intake.js";
 import { mean } from "./judge.js";
-import { Search } from "./search.js";
+import { type EarlierLevels, startFrom } from "./origin.js";
+import { Search, type Trial } from "./search.js";
 import { noCodes, type State, shareLists } from "./state.js";
 import { type Findings, summarize } from "./summary.js";
 import { Trainer } from "./trainer.js";
@@ -27,6 +28,7 @@ export interface SoftLimits {
   readonly units: number;
   readonly depth: number;
   readonly window?: typeof WINDOW;
+  readonly earlier?: EarlierLevels;
 }
 
 interface Choice {
@@ -41,6 +43,18 @@ function countHeldOut(rows: Lists): number {
   return Math.floor(
     Math.min(wanted, Math.max(HELD_OUT.smallRows, (HELD_OUT.ones * count) / countItems(rows))),
   );
+}
+
+async function afresh(
+  search: Search,
+  { units, depth }: SoftLimits,
+): Promise<{ best: Trial; onlyLength: boolean }> {
+  const widest = await search.widen(units);
+  if (widest === search.independent) return { best: widest, onlyLength: false };
+  if (await search.carriesOnlyLength(widest))
+    return { best: await search.widen(Math.min(LENGTH_UNITS, units)), onlyLength: true };
+  const tuned = await search.tunePenalty(await search.fold(widest));
+  return { best: await search.deepen(tuned, depth), onlyLength: false };
 }
 
 /** Chooses the net's shape on all but the last of `rows`, which are held out. */
@@ -61,13 +75,11 @@ async function choose(
   const unseen = shareLists(settings.job, "held out", sliceLists(rows, split, split + samples));
   const search = await Search.start(settings, trainer, unseen, intake.columns.nodeOf.length);
   const { independent } = search;
-  let best = await search.widen(limits.units);
-  const onlyLength = best !== independent && (await search.carriesOnlyLength(best));
-  if (onlyLength) best = await search.widen(Math.min(LENGTH_UNITS, limits.units));
-  else if (best !== independent) {
-    best = await search.tunePenalty(await search.fold(best));
-    best = await search.deepen(best, limits.depth);
-  }
+  const start =
+    limits.earlier && startFrom(limits.earlier, intake.columns, independent.levels[0], countRows(rows));
+  const { best, onlyLength } = start
+    ? { best: await search.resume(start, limits.units), onlyLength: false }
+    : await afresh(search, limits);
   const heldOut = { samples, logLikelihood: mean(best.scores), independent: mean(independent.scores) };
   const room = searched < split && best !== independent && !onlyLength ? limits.units : best.levels[0].units;
   return { state: best.state, room, onlyLength, heldOut: samples > 0 ? heldOut : undefined };
@@ -114,7 +126,7 @@ async function fillUp(trainer: Trainer, { state: chosen, room }: Choice, seed: n
   const state = await trainer.admit(chosen);
   const fuller =
     state.levels[0].units < room ? replenish(trainer.table, state, new Random(seed, "finish")) : state;
-  return trainer.settle(fuller, room);
+  return fuller === state && state.origins ? state : trainer.settle(fuller, room);
 }
 
 /** Fits a logistic layer together with those above it, which are its prior. */
@@ -124,6 +136,8 @@ export function softly(limits: SoftLimits): FitLayer {
     const [intake, rows] = await stopwatch.time("read", () => Intake.open(job, samples, seed, limits.window));
     const chosen = await choose(settings, intake, rows, limits);
     const fit = await finish(settings, intake, rows, chosen);
-    return stopwatch.time("report", () => summarize(job, samples, intake.columns, fit, chosen));
+    return stopwatch.time("report", () =>
+      summarize(job, samples, intake.columns, fit, chosen, limits.earlier?.rates),
+    );
   };
 }

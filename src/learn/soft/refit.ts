@@ -6,6 +6,7 @@ import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { countItems, countRows, type Lists, rowLength, sliceLists, transpose } from "../../matrix/lists.js";
 import { concatWeighted, transposeWeighted, type WeightedLists } from "../../matrix/weighted.js";
 import type { Level } from "../../net/logistic/levels.js";
+import { holdThresholds, originOfNodes } from "./origin.js";
 import { countUses, noCodes, type State, shareState, type Table } from "./state.js";
 
 /**
@@ -55,6 +56,8 @@ function regressionsOf({ arena }: Context, { state, table }: RefitInput): Regres
       arena.zeros(Float32Array, LANES * units),
       arena.zeros(Float32Array, LANES * units),
       arena.uninitialized(Int32Array, units),
+      state.origins?.[i]?.units ?? 0,
+      arena.zeros(Float32Array, LANES * units),
     );
     const ones = below;
     below = uses;
@@ -73,6 +76,7 @@ export const refitTask = defineTask("soft.refit", (input: RefitInput, context: C
   const indptr = arena.zeros(Int32Array, end - start + 1);
   const indices = arena.uninitialized(Int32Array, (end - start) * state.levels[level].units + 1);
   const weights = arena.uninitialized(Float32Array, indices.length);
+  const origin = originOfNodes(state.origins?.[level], start, end);
   const nodes = arena.record(
     own.indptr,
     own.indices,
@@ -83,6 +87,10 @@ export const refitTask = defineTask("soft.refit", (input: RefitInput, context: C
     indptr,
     indices,
     weights,
+    arena.copy(origin.indptr),
+    arena.copy(origin.indices),
+    arena.copy(origin.weights),
+    arena.copy(origin.inertias),
   );
   kernels.refitNodes(record, nodes, end - start, start);
   const count = indptr[end - start];
@@ -131,6 +139,8 @@ export async function refit(job: Job, table: Table, state: State): Promise<State
     const thresholds = new Float32Array(nodes);
     const own = [...inputs.keys()].filter((i) => inputs[i].level === level);
     for (const i of own) thresholds.set(outputs[i].thresholds, inputs[i].start);
+    const origin = state.origins?.[level];
+    if (origin) holdThresholds(thresholds, origin);
     const parts = own.map((i) => outputs[i]);
     return { units, nodes, ...transposeWeighted(concatWeighted(parts), units), thresholds };
   });

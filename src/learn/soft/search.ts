@@ -8,7 +8,7 @@ import { Average } from "./average.js";
 import { FEW_UNITS, grow, replenish } from "./grow.js";
 import { beats, judge, mean } from "./judge.js";
 import { shuffleOnes } from "./shuffle.js";
-import { ratesIn, type State, shareLists } from "./state.js";
+import { noCodes, ratesIn, type State, shareLists } from "./state.js";
 import { tidy } from "./tidy.js";
 import type { Trainer } from "./trainer.js";
 
@@ -90,6 +90,17 @@ export class Search {
     return beats(more.scores, best.scores) ? more : best;
   }
 
+  /** Takes up an earlier net, and adds units to layer 0, up to `most`, if they clearly help. */
+  async resume(start: Pick<State, "levels" | "origins">, most: number): Promise<Trial> {
+    const codes = start.levels.slice(1).map(() => noCodes(0));
+    const admitted = await this.trainer.admit({ ...this.independent.state, ...start, codes });
+    const best = await this.#try(admitted);
+    const [{ units }] = best.levels;
+    if (units >= most) return best;
+    const more = await this.#try(this.#grown(best.state, 0, FEW_UNITS), STEPS.flat, most, ALIKE_COSINE);
+    return more.levels[0].units > units && beats(more.scores, best.scores, 2) ? more : best;
+  }
+
   /** Folds units that are much alike into one, unless that clearly does harm: two alike may stand for more and less. */
   async fold(best: Trial): Promise<Trial> {
     const folded = tidy(this.trainer.table, best.state, { cosine: ALIKE_COSINE });
@@ -153,10 +164,14 @@ export class Search {
     return grow(this.trainer.table, state, level, count, this.#random);
   }
 
-  #try(changed: State, steps: number = STEPS.flat, most?: number): Promise<Trial> {
+  #try(changed: State, steps: number = STEPS.flat, most?: number, cosine?: number): Promise<Trial> {
     return this.settings.checkpoint.once(async () => {
       const average = new Average();
-      const state = await this.trainer.train(await this.trainer.settle(changed, most), AVERAGED, average);
+      const state = await this.trainer.train(
+        await this.trainer.settle(changed, most, cosine),
+        AVERAGED,
+        average,
+      );
       const { levels } = average;
       const scores = await judge(this.settings, levels, this.heldOut, steps);
       return { state, levels, scores };

@@ -1,6 +1,7 @@
 import type { Job } from "../../engine/job.js";
 import { countRows, type Lists } from "../../matrix/lists.js";
 import type { Level } from "../../net/logistic/levels.js";
+import type { Origin } from "./origin.js";
 
 /** The samples that the learner works on, in shared memory. */
 export interface Table {
@@ -19,6 +20,8 @@ export interface State {
   readonly penalty: number;
   /** The passes that led here, which seed the next one. */
   readonly passes: number;
+  /** Per level, in a fit that goes on from an earlier net. */
+  readonly origins?: readonly Origin[];
 }
 
 export function noCodes(samples: number): Lists {

@@ -11,7 +11,7 @@ import { type Level, logistic } from "../../net/logistic/levels.js";
 import type { Layer } from "../../net/net.js";
 import type { LayerReport, NetReport } from "../../net/report.js";
 import { type Columns, inSourceTerms } from "./intake.js";
-import { noCodes, ratesIn } from "./state.js";
+import { countUses, noCodes, ratesIn } from "./state.js";
 
 /** What the held-out rows showed. */
 export interface Findings {
@@ -30,6 +30,8 @@ interface Fit {
 const CHECKED_ROWS = 16 * BATCH_ROWS;
 /** An edge that is estimated from N samples loses about 1/2N nats a sample. Past this share of the gain, that matters. */
 const NOTABLE_LOSS = 0.01;
+/** An earlier unit is unused if it has no more than this share of the uses that its rate then would give. */
+const UNUSED_SHARE = 0.1;
 
 const LENGTH_NOTE =
   "The rows differ only in how many ones they have. The units carry that length, and are not groups of columns.";
@@ -58,6 +60,12 @@ export const exactShareTask = defineTask(
 
 function countNegative({ weights }: Level): number {
   return weights.reduce((count, weight) => count + Number(weight < 0), 0);
+}
+
+/** The earlier units that the draw has next to never on. Chance turns any logistic unit on now and then. */
+function unusedIn(codes: Lists, rates: Float32Array): number[] {
+  const uses = countUses(codes, rates.length);
+  return [...rates.keys()].filter((unit) => uses[unit] <= UNUSED_SHARE * rates[unit] * countRows(codes));
 }
 
 async function reportOn(
@@ -89,6 +97,7 @@ export async function summarize(
   columns: Columns,
   { levels, rows, codes }: Fit,
   { heldOut, onlyLength }: Findings,
+  earlierRates?: readonly Float32Array[],
 ): Promise<FittedLayer> {
   const depth = Math.max(1, codes.length);
   const gain = heldOut === undefined ? 0 : heldOut.logLikelihood - heldOut.independent;
@@ -104,7 +113,11 @@ export async function summarize(
     const needsMoreSamples = report.edges / (2 * samples.rows) > NOTABLE_LOSS * gain;
     stack.push({
       layer,
-      report: { ...report, needsMoreSamples },
+      report: {
+        ...report,
+        needsMoreSamples,
+        ...(earlierRates && { unused: unusedIn(own, earlierRates[i]) }),
+      },
       notes: [],
       saving: gain / -(heldOut?.independent ?? -1),
     });

@@ -43,18 +43,20 @@ function worth(level: Level, unit: number, rate: number, nodeRates: Float64Array
   return degree === 0 ? 0 : samples * Math.min(pairs / 2, told) - degree * (Math.log(nodes / degree) + 1);
 }
 
-/** Per unit, the one that is to stand for it: itself, a twin that is worth more, or none. */
+/** Per unit, the one that is to stand for it: itself, a twin that is worth more, or none. The `earlier` ones all stay. */
 function heirsOf(
   level: Level,
   worths: Float64Array,
   { most = level.units, cosine = TWIN_COSINE }: Limits,
+  earlier: number,
 ): Int32Array {
   const { units, indptr, indices, weights } = level;
   const parents = transposeWeighted(level, level.nodes);
   const heirs = new Int32Array(units).fill(DROPPED);
   const kept: { unit: number; norm: number }[] = [];
   const dots = new Float64Array(units);
-  for (const unit of descending(units, (own) => worths[own]).filter((own) => worths[own] > 0)) {
+  const rank = (unit: number): number => (unit < earlier ? Number.MAX_VALUE : worths[unit]);
+  for (const unit of descending(units, rank).filter((own) => rank(own) > 0)) {
     dots.fill(0);
     for (let edge = indptr[unit]; edge < indptr[unit + 1]; edge++) {
       for (let i = parents.indptr[indices[edge]], end = parents.indptr[indices[edge] + 1]; i < end; i++) {
@@ -62,7 +64,8 @@ function heirsOf(
       }
     }
     const norm = Math.sqrt(dots[unit]);
-    const twin = kept.find((other) => dots[other.unit] > cosine * norm * other.norm);
+    const twin =
+      unit < earlier ? undefined : kept.find((other) => dots[other.unit] > cosine * norm * other.norm);
     if (twin !== undefined) heirs[unit] = twin.unit;
     else if (kept.length < most) {
       heirs[unit] = unit;
@@ -92,7 +95,8 @@ function tidyLevel(table: Table, state: State, index: number, limits: Limits): S
   const rates = ratesIn(state.codes[index], level.units);
   const nodeRates = ratesIn(state.codes[index - 1] ?? table.rows, level.nodes);
   const worths = rates.map((rate, unit) => worth(level, unit, rate, nodeRates, countRows(table.rows)));
-  const heirs = heirsOf(level, worths, index === 0 ? limits : { cosine: limits.cosine });
+  const earlier = state.origins?.[index]?.units ?? 0;
+  const heirs = heirsOf(level, worths, index === 0 ? limits : { cosine: limits.cosine }, earlier);
   const kept = heirs.filter((heir, unit) => heir === unit);
   const units = kept.length;
   if (units === level.units) return state;

@@ -32,9 +32,9 @@ export class Trainer {
   }
 
   /** Gives a change time to find its place, and then drops the units that have found none, or are past `most`. */
-  async settle(start: State, most?: number): Promise<State> {
+  async settle(start: State, most?: number, cosine?: number): Promise<State> {
     const state = await this.train(start, SETTLING_PASSES);
-    return this.settings.stopwatch.time("tidy", async () => tidy(this.table, state, { most }));
+    return this.settings.stopwatch.time("tidy", async () => tidy(this.table, state, { most, cosine }));
   }
 
   /** Starts chains for the table's last samples, which have no codes in `state`. */

@@ -9,6 +9,7 @@ import { countItems, rowLength } from "../../matrix/lists.js";
 import { CANCELLED, CLASSES, DRIVEN, IDLE } from "../../net/encode/cells.js";
 import { entropy } from "../../stats/entropy.js";
 import { cellsIn, missesIn, type View } from "./description.js";
+import { countNewEdges } from "./inherit.js";
 
 /** Beta(½, β) over a node's error rate in one class, with the logarithm of its normalizer. */
 interface Prior {
@@ -98,7 +99,7 @@ export function nodeErrorRate(misses: number, cells: number, errorRate: number):
 
 /** What the edges and the codes cost. */
 function netCost(view: View, { edge }: Prices): number {
-  let cost = edge * countItems(view.children);
+  let cost = edge * countNewEdges(view);
   for (let unit = 0; unit < view.units; unit++) cost += unitCost(rowLength(view.uses, unit), view.samples);
   return cost;
 }

@@ -2,6 +2,7 @@ import type { Job } from "../../engine/job.js";
 import { countRows, type Lists, rowLength } from "../../matrix/lists.js";
 import { sharedArray } from "../../matrix/typed.js";
 import { CANCELLED, CLASSES, DRIVEN, endOf, IDLE, MISS_ROWS, missAt } from "../../net/encode/cells.js";
+import type { Heritage } from "./inherit.js";
 import { Relation } from "./relation.js";
 import { Revisions } from "./revisions.js";
 
@@ -25,6 +26,7 @@ export interface View {
   readonly missed: Lists;
   /** Per node and class, the cells in that class. Read it through `cellsIn`, which works out the idle ones. */
   readonly cells: Int32Array;
+  readonly heritage?: Heritage;
 }
 
 /** Changes to `View.cells`, in pairs: a place there, and what to add to it. */
@@ -62,6 +64,8 @@ export class Description {
   readonly revisions: Revisions;
   /** How many samples were too wild to keep. Each stands in the description as an empty one. */
   wildRows = 0;
+  /** The layer that this one goes on from, if any. */
+  heritage: Heritage | undefined;
   /** Per entry of `parents`, in pieces, once the edges have real weights. No step but the summary may follow. */
   weights: readonly Float32Array[] = [];
 
@@ -96,7 +100,7 @@ export class Description {
   }
 
   get view(): View {
-    const { samples, nodes, units, negative, edges, codes, misses, cells, thresholds } = this;
+    const { samples, nodes, units, negative, edges, codes, misses, cells, thresholds, heritage } = this;
     return {
       samples,
       nodes,
@@ -110,6 +114,7 @@ export class Description {
       misses: misses.rows,
       missed: misses.columns,
       cells,
+      heritage,
     };
   }
 
@@ -125,11 +130,11 @@ export class Description {
     for (let i = 0; i < tallies.length; i += 2) this.cells[tallies[i]] += tallies[i + 1];
   }
 
-  /** Forgets the units that have no edges or no uses, which changes no sample, and renumbers the rest. */
+  /** Forgets the new units that have no edges or no uses, which changes no sample, and renumbers the rest. */
   async dropIdleUnits(): Promise<void> {
     const { children, uses, units, samples } = this.view;
     const idle: number[] = [];
-    for (let unit = 0; unit < units; unit++) {
+    for (let unit = this.heritage?.units ?? 0; unit < units; unit++) {
       if (rowLength(children, unit) === 0 || rowLength(uses, unit) === 0) idle.push(unit);
     }
     if (idle.length === 0) return;

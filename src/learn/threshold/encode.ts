@@ -43,7 +43,7 @@ export interface UnitChanges {
 
 /** The encoder's rates, as the description has them now. They last until the next call. */
 export function codeModel(job: Job, view: View, { newUses = [], retired = [] }: UnitChanges = {}): CodeModel {
-  const { nodes, units, samples, children, parents, uses } = view;
+  const { nodes, units, samples, children, parents, uses, heritage } = view;
   const { errorRates } = pricesOf(view);
   const rates = job.shared("rates", Float32Array, units);
   const noise = job.shared("noise", Float32Array, CLASSES * nodes);
@@ -51,6 +51,7 @@ export function codeModel(job: Job, view: View, { newUses = [], retired = [] }: 
   for (let unit = 0; unit < units; unit++) {
     rates[unit] = (unit < known ? rowLength(uses, unit) : newUses[unit - known]) / (samples + 1);
   }
+  for (let unit = 0; heritage && unit < heritage.units; unit++) rates[unit] ||= heritage.rates[unit];
   for (const unit of retired) rates[unit] = 0;
   for (let node = 0; node < nodes; node++) {
     for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
@@ -61,6 +62,7 @@ export function codeModel(job: Job, view: View, { newUses = [], retired = [] }: 
       );
     }
   }
+  if (heritage && samples === 0) noise.set(heritage.noise);
   // Single switches find enough codes to learn from, and a search beyond them would take ten times as long.
   const raised = hasRaisedNodes(view) && { thresholds: view.thresholds, patience: 0 };
   return { nodes, children, parents, rates, noise, ...raised };

@@ -8,6 +8,7 @@ import { payoffOf, totalCost } from "./cost.js";
 import { Description, hasRaisedNodes } from "./description.js";
 import { hasWideStructure, Sweep } from "./discover.js";
 import { encode } from "./encode.js";
+import { inherit } from "./inherit.js";
 import { Intake } from "./intake.js";
 import { discoverBehindThresholds } from "./raise.js";
 import { refit, refitThinEdges, refitThresholds, reopenNodes } from "./refit.js";
@@ -78,14 +79,16 @@ interface Attempt {
   readonly intake: Intake;
 }
 
-/** A description of the first stage, with no units. */
+/** A description of the first stage, with no units but the earlier ones. */
 async function begin(samples: Samples, settings: FitSettings, firstSamples?: number): Promise<Attempt> {
   const { job, stopwatch, weights } = settings;
   const description = await Description.empty(job, samples.columns, weights !== "ones");
+  if (settings.earlier) await inherit(description, settings.earlier);
   const intake = await stopwatch.time("read", () =>
     Intake.open(description, samples, settings, firstSamples),
   );
   await stopwatch.time("read", () => intake.nextStage());
+  if (settings.earlier) reopenNodes(description);
   return { description, intake };
 }
 
@@ -129,10 +132,11 @@ async function fromSoftUnits(samples: Samples, settings: FitSettings): Promise<A
 }
 
 export const fitThresholdLayer: FitLayer = async (samples, settings) => {
-  const { stopwatch, weights, hidden, plain } = settings;
+  const { stopwatch, weights, hidden, plain, earlier } = settings;
   const first = await begin(samples, settings);
-  const dense = isDense(first.description.view);
-  const worthIt = !hidden || (await stopwatch.time("discover", () => hasWideStructure(first.description)));
+  const dense = !earlier && isDense(first.description.view);
+  const worthIt =
+    !hidden || earlier || (await stopwatch.time("discover", () => hasWideStructure(first.description)));
   const stuck = worthIt && !(await runStages(first, samples, settings));
   const second =
     stuck && dense && !plain && weights !== "real" ? await fromSoftUnits(samples, settings) : undefined;

@@ -9,7 +9,8 @@ import { classOf, DRIVEN, edgeTo, IDLE, missAt, nodeOf } from "../../net/encode/
 import { type Prices, pricesOf } from "./cost.js";
 import { type Description, hasRaisedNodes, type View } from "./description.js";
 import { addFinds } from "./discover.js";
-import { type Allowed, NodeFit } from "./node.js";
+import { nodeFitOf } from "./loyal.js";
+import type { Allowed, NodeFit } from "./node.js";
 import { Surprises } from "./surprises.js";
 
 /** The nodes on which thresholds are tried before all get them, and the share of their cost that this must save. */
@@ -55,7 +56,7 @@ export const probeThresholdsTask = defineTask(
     { key, view, prices, nodes }: { key: string; view: View; prices: Prices; nodes: Int32Array },
     context: Context,
   ) => {
-    const fit = context.keep(key, () => new NodeFit(context, view, prices));
+    const fit = context.keep(key, () => nodeFitOf(context, view, prices));
     const allowed = { negative: view.negative };
     return Array.from(nodes, (node) => {
       fit.load(node);

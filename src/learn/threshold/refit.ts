@@ -6,7 +6,8 @@ import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, MISS_ROWS, missAt } from "..
 import { type Prices, pricesOf } from "./cost.js";
 import { type Degrees, degreesOf } from "./degrees.js";
 import type { Description, Tallies, View } from "./description.js";
-import { NodeFit } from "./node.js";
+import { nodeFitOf } from "./loyal.js";
+import type { NodeFit } from "./node.js";
 import { fitThreshold, thresholdsPay } from "./raise.js";
 
 /** A node with this many misses, plus that many times the mean, may have stand-ins for its true parents. */
@@ -68,7 +69,7 @@ function refitNode(fit: NodeFit, node: number, { view, degrees, raising }: Refit
 
 export const refitTask = defineTask("threshold.refit", (input: RefitInput, context: Context): Refitted => {
   const { key, view, prices, degrees, stale, start, end } = input;
-  const fit = context.keep(key, () => new NodeFit(context, view, prices, degrees));
+  const fit = context.keep(key, () => nodeFitOf(context, view, prices, degrees));
   fit.retired.set(input.retired);
   const parents = new ListsBuilder();
   const missed = new ListsBuilder();

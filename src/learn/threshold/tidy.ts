@@ -78,6 +78,8 @@ export async function tidy(description: Description): Promise<number> {
   const newUses: number[] = [];
   const onTrial: number[] = [];
   for (const { unit, parts, successors } of suspects) {
+    // An earlier unit gives way only to its own halves, and even then it stays in the layer.
+    if (unit < (view.heritage?.units ?? 0) && (successors?.length ?? 0) < 2) continue;
     if (successors === undefined) onTrial.push(unit);
     else if (plan.accept(unit, parts)) {
       leaving.encode.push(unit);

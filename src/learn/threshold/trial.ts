@@ -16,7 +16,8 @@ import {
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import { missCost, type Prices, unitCost } from "./cost.js";
 import { cellsIn, missesIn, type View } from "./description.js";
-import { NodeFit } from "./node.js";
+import { nodeFitOf } from "./loyal.js";
+import type { NodeFit } from "./node.js";
 
 /** A unit that the description is cheaper without. */
 export interface Verdict {
@@ -59,7 +60,7 @@ export class Trials {
     this.#encoder = new ThresholdEncoder(context, model);
     // A fragment that hides a node's false zeros makes that node look flawless, and itself indispensable.
     this.#encoder.setNoiseFloor([0, 0, prices.errorRates[DRIVEN]]);
-    this.#fit = new NodeFit(context, view, prices);
+    this.#fit = nodeFitOf(context, view, prices);
   }
 
   judge(unit: number): Verdict | undefined {

@@ -7,11 +7,12 @@ import type { Job } from "../../engine/job.js";
 import { defineTask } from "../../engine/task.js";
 import type { Leftovers } from "../../fit/leftovers.js";
 import { percent } from "../../format.js";
-import { countItems, evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
+import { countItems, evenPicks, rowOf } from "../../matrix/lists.js";
 import { countPositive } from "../../net/encode/cells.js";
 import type { Verdict } from "../../net/report.js";
 import type { Payoff } from "./cost.js";
 import type { View } from "./description.js";
+import { usesToExpect } from "./inherit.js";
 import { positiveEdges, RARE_SHARE } from "./suspects.js";
 
 /** The share of the dependence that is left, or of the units that are in doubt, up to which each verdict is given. */
@@ -31,7 +32,7 @@ function poissonTail(count: number, mean: number): number {
 /** Whether the unit is far rarer than most, or shares more children with another than chance would give. */
 function isDoubtful(view: View, sizes: Int32Array, unit: number): boolean {
   const { parents, uses, units, nodes } = view;
-  if (rowLength(uses, unit) < (RARE_SHARE * countItems(uses)) / units) return true;
+  if (usesToExpect(view, unit) < (RARE_SHARE * countItems(uses)) / units) return true;
   const shared = new Map<number, number>();
   for (const edge of positiveEdges(view, unit))
     for (const other of rowOf(parents, edge)) shared.set(other, (shared.get(other) ?? 0) + 1);

@@ -9,6 +9,7 @@ import { centre } from "./centre.js";
 import { Column, OUTCOMES } from "./column.js";
 import { missCost, type Prices, tallyCost } from "./cost.js";
 import type { View } from "./description.js";
+import { inheritedEdges } from "./inherit.js";
 
 /** The candidates with the most votes that are looked at closely, for each edge that is added. */
 const MAX_CANDIDATES = 16;
@@ -39,10 +40,38 @@ export class WeightFit {
     this.#places = new Int32Array(view.units);
   }
 
+  /** Keeps the node's earlier edges and weights, if it has any, unless new ones save more than an edge costs. */
   fit(node: number): WeighedNode {
+    const { view, prices } = this;
+    const column = this.#column;
+    column.load(node);
+    if (!view.heritage?.known[node]) return this.#fitLoaded();
+    const found = column.edges;
+    const { indptr, weights } = view.heritage.parents;
+    const edges = inheritedEdges(view.heritage, node);
+    const kept = this.#judge(edges, weights.slice(indptr[node], indptr[node + 1]));
+    if (kept.missed.every((samples) => samples.length === 0)) return kept;
+    // A weak negative edge does harm at a weight of −1, and so may have been dropped.
+    const parents = found.map(endOf);
+    column.moveTo(
+      [...found, ...edges.filter((edge) => isNegative(edge) && !parents.includes(endOf(edge)))],
+      0,
+    );
+    const fitted = this.#fitLoaded();
+    return tallyCost(kept.tally, prices) - tallyCost(fitted.tally, prices) > prices.edge ? fitted : kept;
+  }
+
+  #judge(edges: readonly number[], weights: Float32Array): WeighedNode {
+    this.#column.moveTo(edges, 0);
+    for (const [place, edge] of edges.entries()) this.#places[endOf(edge)] = place + 1;
+    const outcomes = this.#outcomes(weights);
+    for (const edge of edges) this.#places[endOf(edge)] = 0;
+    return { edges, weights, ...outcomes, saving: 0 };
+  }
+
+  #fitLoaded(): WeighedNode {
     const column = this.#column;
     const { edge: edgeCost } = this.prices;
-    column.load(node);
     const before = tallyCost(column.tally, this.prices) + edgeCost * column.edges.length;
     for (const [place, edge] of column.edges.entries()) this.#places[endOf(edge)] = place + 1;
     this.#coverZeros();

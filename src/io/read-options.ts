@@ -136,7 +136,11 @@ function checkMarks(value: object): Map<string, number> {
   const fits = ([word, bit]: readonly [string, number]): boolean =>
     word !== "" && (bit === 0 || bit === 1) && [Number.NaN, bit].includes(numberIn(word));
   if (marks.every(fits) && marks.some(([, bit]) => bit === 1)) return new Map(marks);
-  throw badOption("marks", "words that are no numbers, each with 0 or 1, and some with 1", value);
+  throw badOption(
+    "marks",
+    "words that are no numbers, each with 0 or 1, and some with 1",
+    marks.map((mark) => mark.join("=")).join(),
+  );
 }
 
 function checkEncoding(label: string): string {

@@ -15,6 +15,7 @@ test.each([
   ["0,1,2\n4,5.0,1.0\n1,,\n4,5.0,", {}, "0:1,4,5 1:1 2:4,5", [/line 1.*header/, /one name/]],
   ["jam,NULL,tea\nNULL\ntea", { emptyAsZero: true }, "0:jam,tea 1: 2:tea", []],
   ["#exported\njam,oat,tea\ntea\njam,oat", { header: true }, NUMBERED, []],
+  ["```csv\njam,oat,tea\ntea\njam,oat\n```", {}, NUMBERED, []],
   ["things\njam,oat,tea\ntea\njam,oat", { header: true }, NUMBERED, []],
   ["T1,jam,oat,tea\nT2,tea\nT3,jam,oat", { sampleColumn: 1 }, NAMED, []],
   [
@@ -72,6 +73,7 @@ test.each([
   [lines(10, (i) => `u${i >> 2},w${i}`), { sampleColumn: 1 }, /--layout pairs/],
   ['{"a": ["jam"], "b": ["web"]}\n{"a": [], "b": []}', {}, /"a", "b" together.*--item-column/],
   ['{"x": [0, 1, 1]}\n{"x": [1, 0, 0]}', {}, /only 0 and 1/],
+  [`Sales\nMay\n${lines(10, basket)}`, { header: true }, /line 2, "May".*"# "/],
   ["jam,tea\n# 2 pencil,tea\njam", {}, /line 2.*comment.*quotes/],
 ])("what is no item does not pass for one in silence, %#", async (text, options, warning) => {
   expect((await cellsOf(text, { layout, ...options })).warnings).toEqual([expect.stringMatching(warning)]);

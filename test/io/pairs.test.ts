@@ -115,6 +115,7 @@ test.each([
   ["user,groups\nann,jam;tea\nbob,tea", /"jam;tea".*--split ";"/],
   ["who,groups\nann,jam\nann,tea", /"who,groups".*--header/],
   ["# who,what\nann,jam\nann,tea", /line 1.*header.*--no-header/],
+  ["user,item\nann,jam\nTotal,", /line 3 is skipped as a row of totals/],
   ["user,item\nann,jam\nann,nan", /"nan" is read as an item/],
 ])("warns of %j", async (text, warning) => {
   expect((await cellsOf(text, { layout })).warnings).toEqual([expect.stringMatching(warning)]);

@@ -63,7 +63,7 @@ export async function readBaskets(reading: Reading, rows: Rows): Promise<Table> 
   const first = filled(baskets[0]);
   const stray = first.length > 0 && first.every((item) => items.uses(item) === 1);
   const rare = items.size < count ? count >= MANY : count >= PLENTY && namesIds(body[0].fields[0] ?? "");
-  if (stray && rare && reading.header === undefined && !rows.header) warn(headerHint(body[0]));
+  if (stray && rare && reading.header !== false && !rows.header) warn(headerHint(body[0], header));
   return { samples: await cells.finish(count), sampleNames: names };
 }
 

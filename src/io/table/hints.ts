@@ -27,8 +27,10 @@ export function wordsHint(body: readonly Row[]): string {
   return few ? MARKS_HINT : LAYOUT_HINT;
 }
 
-export function headerHint({ number, text }: Row): string {
-  return `line ${number}, ${quote(text)}, is read as data, though its names occur nowhere else; if it is a header, use --header`;
+/** @param header the line above, if that was taken for the header */
+export function headerHint({ number, text }: Row, header?: Row): string {
+  const remedy = header ? 'if it is no sample, put "# " before it' : "if it is a header, use --header";
+  return `line ${number}, ${quote(text)}, is read as data, though its names occur nowhere else; ${remedy}`;
 }
 
 export function looksLikePairs({ header, body }: Top): boolean {

@@ -5,7 +5,7 @@ import { decimalMarkOf, faultOf, isMissing, isName, isWhole, numberIn } from "./
 import { Denials } from "./denials.js";
 import { columnOf, filled, isDistinct, MANY, PLENTY, widthOf } from "./head.js";
 import { nameIn } from "./header.js";
-import { ITEM_HEADING, SAMPLE_HEADING } from "./headings.js";
+import { ITEM_HEADING, SAMPLE_HEADING, TOTAL_HEADING } from "./headings.js";
 import { headerHint } from "./hints.js";
 import { ItemCells } from "./item-cells.js";
 import { forEachItem, warnOfLists } from "./lists.js";
@@ -41,6 +41,10 @@ export async function readPairs(reading: Reading, rows: Rows): Promise<Table> {
       if (row.number < body[0].number || row.text === header?.text) continue;
       const [sample, cell] = pairIn(name, row, frame);
       lines++;
+      if (cell === "" && header !== undefined && TOTAL_HEADING.test(sample)) {
+        warn(`line ${row.number} is skipped as a row of totals`);
+        continue;
+      }
       if (sample === "") {
         nameless.add(row);
         continue;
@@ -97,13 +101,15 @@ function valueReader(
   separator?: string,
 ): (row: Row) => number {
   if (field === undefined) return () => 1;
-  const mark = decimalMarkOf(columnOf(body, field), separator);
+  const cells = columnOf(body, field);
+  const mark = decimalMarkOf(cells, separator);
+  const worded = 2 * cells.filter((cell) => isName(cell) && !/\p{N}/u.test(cell)).length > cells.length;
   return ({ number, fields }) => {
     const cell = fields[field] ?? "";
     const value = markIn(cell, marks) ?? Math.fround(numberIn(cell, mark));
     if (Number.isFinite(value)) return value;
     if (emptyAsZero && (cell === "" || isMissing(cell))) return 0;
-    const hint = isName(cell) ? `; ${MARKS_HINT}` : "";
+    const hint = worded && cell !== "" ? `; ${MARKS_HINT}` : "";
     throw badInput(name, `line ${number}, column ${field + 1} is ${faultOf(cell, mark)}${hint}`);
   };
 }

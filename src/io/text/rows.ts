@@ -10,8 +10,8 @@ import { findSeparator } from "./separator.js";
 const COMMENT = /^\s*(?:[#%]+(?:\s|$)|#TYPE )/;
 /** Excel's way to name the separator. */
 const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*$/i;
-/** What a database's shell or Markdown draws around a table: lines of dashes, and a count of the rows. */
-const ORNAMENT = /^(?:[-+|:,;\s]+$(?<=--.*)|\(\d+ rows?(?: affected)?\)\s*$)/;
+/** What a database's shell or Markdown draws around a table: lines of dashes, a fence, and a count of the rows. */
+const ORNAMENT = /^(?:[-+|:,;\s]+$(?<=--.*)|```\w*$|\(\d+ rows?(?: affected)?\)\s*$)/;
 /** A quoted name may hold line breaks, but one that runs on for this many lines lacks its closing quote. */
 const MAX_QUOTED_LINES = 20;
 

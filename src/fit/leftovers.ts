@@ -2,24 +2,17 @@
 
 import type { Job } from "../engine/job.js";
 import { type Context, defineTask } from "../engine/task.js";
-import { BATCH_ROWS, binaryBatch, toSparse } from "../matrix/batch.js";
-import {
-  concatLists,
-  countItems,
-  countRows,
-  type Lists,
-  ListsBuilder,
-  rowOf,
-  sliceLists,
-} from "../matrix/lists.js";
+import { BATCH_ROWS, binaryBatch } from "../matrix/batch.js";
+import { countItems, countRows, type Lists, ListsBuilder, rowOf, sliceLists } from "../matrix/lists.js";
 import { descending } from "../matrix/order.js";
-import { countBatches, type Samples } from "../matrix/samples.js";
+import type { Samples } from "../matrix/samples.js";
 import { selectRows, type WeightedLists } from "../matrix/weighted.js";
 import { layerEncoder } from "../net/encode/layer.js";
 import type { Layer } from "../net/net.js";
 import { NoisyLayer } from "../net/noisy-layer.js";
 import { shareLayers } from "../net/ready.js";
 import { dependenceOf } from "./dependence.js";
+import { countAffordable, countSteps, readSpread } from "./spread.js";
 
 export interface Leftovers {
   /** The share of the columns' dependence that is still there given the codes. It is 0 if that may be chance. */
@@ -30,32 +23,10 @@ export interface Leftovers {
 
 export const NO_LEFTOVERS: Leftovers = { dependence: 0, unevenRows: false };
 
-/** Two million pairs of rows: enough to see a layer whose units each fire once in a hundred thousand samples. */
-const BATCHES = 16;
-/** Bounds the work on dense rows, as products of two rows' values in one column. */
-const MAX_STEPS = 2 ** 25;
 /** A few wild rows would outweigh all the others, so this share of them, the worst explained, is set aside. */
 const SET_ASIDE = 0.01;
 /** Independent noise gives the rows' sums a variance that is the sum of the columns'. Uneven rows give this many times that. */
 const UNEVEN = 3;
-
-/** Some batches from all over the samples, end to end. */
-export function readSpread(context: Context, samples: Samples): Lists {
-  const read = context.open(samples);
-  const total = countBatches(samples);
-  const count = Math.min(BATCHES, total);
-  return concatLists(
-    Array.from({ length: count }, (_, i) => toSparse(read(Math.floor((i * total) / count)))),
-  );
-}
-
-/** The most of these rows whose pairs can be compared within the bound. */
-export function countAffordable(rows: Lists, columns: number): number {
-  const counts = new Int32Array(columns);
-  let steps = 0;
-  for (let i = 0; i < countItems(rows); i++) steps += counts[rows.indices[i]]++;
-  return Math.floor(countRows(rows) * Math.min(1, Math.sqrt(MAX_STEPS / steps)));
-}
 
 /** Each bit less its chance under the sample's code. A node's resting chance is left out, as a constant changes nothing. */
 function residualsOf(context: Context, layer: Layer, rows: Lists): WeightedLists {
@@ -85,7 +56,7 @@ export const leftoversTask = defineTask(
   "leftovers",
   ({ layer, samples }: { layer: Layer; samples: Samples }, context: Context): Leftovers => {
     const spread = readSpread(context, samples);
-    const count = countAffordable(spread, layer.nodes);
+    const count = countAffordable(spread, countSteps(spread, layer.nodes));
     const rows = sliceLists(spread, 0, count);
     const residuals = residualsOf(context, layer, rows);
     const valuesIn = (row: number): Float32Array =>

@@ -24,37 +24,27 @@ export interface Ending {
 
 export function reportOn(samples: Samples, stack: readonly FittedLayer[], ending: Ending): NetReport {
   const [bottom] = stack;
-  const { rows, columns } = samples;
-  const { stoppedEarly, samplesNeeded = 0 } = ending;
+  const { samplesNeeded = 0 } = ending;
   const layers = stack.map(({ report }) => report);
   const notes = stack.flatMap(({ notes }, i) =>
     notes.map((note) => (stack.length > 1 ? `Layer ${i}: ${note}` : note)),
   );
-  const hinted = stoppedEarly && samplesNeeded > rows;
-  const estimate = `The samples are too few to learn it: it would take about ${roughly(samplesNeeded)}.`;
-  if (bottom.layer.units > 0) {
-    notes.push(...mostlyOnNote(bottom.layer, samples.labels));
-    if (samplesNeeded > 0) {
-      const why = hinted
-        ? estimate
-        : stoppedEarly
-          ? "It could not be learned."
-          : "A greater depth would allow it.";
-      notes.push(`The codes hint at a layer ${stack.length}. ${why}`);
-    }
-  } else if (hinted || (rows < Math.max(FEWEST_TO_RULE_OUT, columns) && bottom.report.exactShare < 1)) {
-    layers[0] = { ...bottom.report, needsMoreSamples: true };
-    notes.unshift(
-      hinted
-        ? `No structure was found, though the samples hint at a layer. ${estimate}`
-        : "No structure was found, but the samples are too few to rule it out.",
-    );
+  const { rows, columns } = samples;
+  const estimate =
+    ending.stoppedEarly && samplesNeeded > rows
+      ? `The samples are too few to learn it: it would take about ${roughly(samplesNeeded)}.`
+      : undefined;
+  const explainsLittle = bottom.layer.activation === "threshold" && bottom.report.explainedShare < 0.5;
+  if (bottom.layer.units === 0) {
+    const tooFew = rows < Math.max(FEWEST_TO_RULE_OUT, columns) && bottom.report.exactShare < 1;
+    if (estimate !== undefined || tooFew) layers[0] = { ...bottom.report, needsMoreSamples: true };
+    const note = noStructureNote(estimate, tooFew);
+    notes.unshift(explainsLittle ? `${note} ${TRY_SOFT}` : note);
   } else {
-    notes.unshift("No structure was found: no hidden unit would shorten the samples' description.");
-  }
-  if (bottom.layer.activation === "threshold" && bottom.report.explainedShare < 0.5) {
-    if (bottom.layer.units === 0) notes[0] += ` ${TRY_SOFT}`;
-    else notes.push(`The net explains under half of the ones. ${TRY_SOFT}`);
+    notes.push(...mostlyOnNote(bottom.layer, samples.labels));
+    const why = ending.stoppedEarly ? "It could not be learned." : "A greater depth would allow it.";
+    if (samplesNeeded > 0) notes.push(`The codes hint at a layer ${stack.length}. ${estimate ?? why}`);
+    if (explainsLittle) notes.push(`The net explains under half of the ones. ${TRY_SOFT}`);
   }
   const { heldOut } = bottom;
   const verdict = worstOf([
@@ -62,6 +52,13 @@ export function reportOn(samples: Samples, stack: readonly FittedLayer[], ending
     samplesNeeded > 0 ? "partial" : "recovered",
   ]);
   return { ...(verdict && { verdict }), samples: rows, layers, notes, ...(heldOut && { heldOut }) };
+}
+
+function noStructureNote(estimate: string | undefined, tooFew: boolean): string {
+  if (estimate !== undefined)
+    return `No structure was found, though the samples hint at a layer. ${estimate}`;
+  if (tooFew) return "No structure was found, but the samples are too few to rule it out.";
+  return "No structure was found: no hidden unit would shorten the samples' description.";
 }
 
 /** Nothing unless every layer has a verdict. */

@@ -5,7 +5,7 @@ import { type Context, defineTask } from "../engine/task.js";
 import { whole } from "../format.js";
 import { countItems, countRows, type Lists, rowLength, rowOf, transpose } from "../matrix/lists.js";
 import type { Samples } from "../matrix/samples.js";
-import { countAffordable, readSpread } from "./leftovers.js";
+import { countAffordable, countSteps, readSpread } from "./spread.js";
 
 export interface Traces {
   /** The number of ones that nearly every row has, or null. */
@@ -35,12 +35,9 @@ function fixedCount(rows: Lists): number | null {
 function samplesNeeded(rows: Lists, columns: number): number | undefined {
   const byColumn = transpose(rows, columns);
   const meanOnes = countItems(rows) / countRows(rows);
-  let steps = 0;
-  for (let column = 0; column < columns; column++) {
-    steps += (rowLength(byColumn, column) * (rowLength(byColumn, column) - 1)) / 2;
-  }
+  const steps = countSteps(rows, columns);
   const meanOverlap = (2 * steps) / (countRows(rows) * (countRows(rows) - 1));
-  const count = countAffordable(rows, columns);
+  const count = countAffordable(rows, steps);
   const pairs = (count * (count - 1)) / 2;
   const bar = Math.log(Math.max(1, pairs / RELATED_PAIRS.chance));
   const overlaps = new Int32Array(count);

@@ -4,7 +4,7 @@
  */
 
 import { rowOf } from "../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, IDLE } from "./encode/cells.js";
+import { CLASSES, classAt, DRIVEN } from "./encode/cells.js";
 import { noiseOf } from "./encode/layer.js";
 import type { Layer } from "./net.js";
 
@@ -92,8 +92,6 @@ export class NoisyLayer {
   }
 
   #classAt(node: number, sum: number, positives: number): number {
-    const threshold = this.layer.thresholds?.[node] ?? 0;
-    if (sum > threshold) return DRIVEN;
-    return positives > 0 || threshold < 0 ? CANCELLED : IDLE;
+    return classAt(sum, positives, this.layer.thresholds?.[node] ?? 0);
   }
 }

@@ -1,3 +1,4 @@
+import { percent } from "../../format.js";
 import type { Verdict } from "../../net/report.js";
 import { type Doubts, isRough, isSound } from "./examine.js";
 
@@ -67,8 +68,4 @@ function noteOnNoise({ missing, unevenness, spikiness }: Doubts): string[] {
   if (unevenness > HEAVY)
     return ["The rows differ in scale. Large values come together for that reason alone."];
   return spikiness > HEAVY ? ["The columns have lone spikes, which coincide no more than by chance."] : [];
-}
-
-function percent(share: number): string {
-  return `${Number((100 * share).toPrecision(2))}%`;
 }

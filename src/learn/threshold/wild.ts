@@ -1,7 +1,7 @@
 /* A row of random bits fits any unit by half, and a few such rows would earn edges that the others never test. */
 
 import { countItems, type Lists, listsFrom, rowLength, rowOf } from "../../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, endOf, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
+import { CLASSES, classAt, endOf, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
 import type { Description, Tallies, View } from "./description.js";
 import type { Relation } from "./relation.js";
 
@@ -21,8 +21,8 @@ function withoutCells({ codes, children, thresholds }: View, sample: number): Ta
       if (!isNegative(edge)) reached.add(endOf(edge));
     }
   }
-  const classAt = (node: number): number => ((sums.get(node) ?? 0) > thresholds[node] ? DRIVEN : CANCELLED);
-  return Int32Array.from([...reached].flatMap((node) => [CLASSES * node + classAt(node), -1]));
+  const classOf = (node: number): number => classAt(sums.get(node) ?? 0, 1, thresholds[node]);
+  return Int32Array.from([...reached].flatMap((node) => [CLASSES * node + classOf(node), -1]));
 }
 
 async function blank(relation: Relation, rows: Lists, wild: readonly number[], width: number): Promise<void> {

@@ -13,6 +13,12 @@ export const CANCELLED = 1;
 export const DRIVEN = 2;
 export const CLASSES = 3;
 
+/** The class of a cell whose active parents, `positives` of them positive, add up to `sum`. */
+export function classAt(sum: number, positives: number, threshold: number): number {
+  if (sum > threshold) return DRIVEN;
+  return positives > 0 || threshold < 0 ? CANCELLED : IDLE;
+}
+
 /*
  * Edges and misses are packed into one integer, so that plain lists hold them, and the transposed lists have a
  * row per node and sign, or per node and class.

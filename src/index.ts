@@ -52,6 +52,7 @@ export const generate = withOptions(net.generate, 0, [
   "observed",
   "thresholds",
   "top",
+  "correlation",
   "seed",
 ]);
 export const sample = withOptions(net.sample, 1, DRAWING);

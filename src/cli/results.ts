@@ -16,12 +16,14 @@ export function writtenRows({ rows, columns, kind }: Samples, path: string): Res
 
 interface NetShape {
   readonly topActive: number | null;
+  readonly topCorrelation?: number;
   readonly layers: readonly { activation: string; units: number; nodes: number; edges: number }[];
 }
 
-export function shapeOf({ layers, topActive }: Net): NetShape {
+export function shapeOf({ layers, topActive, topCorrelation }: Net): NetShape {
   return {
     topActive,
+    topCorrelation,
     layers: layers.map(({ activation, units, nodes, indices }) => ({
       activation,
       units,
@@ -39,6 +41,7 @@ export function shapeLines(net: Net): string[] {
     activation,
   ]);
   const firing = net.topActive === null ? [] : [`Each sample has ${counted(net.topActive, "top unit")} on.`];
+  if (net.topCorrelation) firing.push(`A top unit brings on the next with chance ${net.topCorrelation}.`);
   return [...layerTable(["units", "nodes below", "edges", "activation"], rows), ...firing];
 }
 

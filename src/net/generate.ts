@@ -25,6 +25,8 @@ export interface GenerateOptions extends RunOptions {
   thresholds?: readonly number[];
   /** `exact` (the default): `active` top units fire. `independent`: each fires on its own, `active` on average. */
   top?: "exact" | "independent";
+  /** With `exact`: the chance that a top unit brings on the next one, in place of a random one. By default, 0. */
+  correlation?: number;
   seed?: number;
 }
 
@@ -58,14 +60,15 @@ const NODES_PER_STEP = 2 ** 16;
  * const net = await generate({ widths: [1024, 1024], degree: 32, active: 4, seed: 1 });
  */
 export async function generate(options: GenerateOptions): Promise<Net> {
-  const { plans, active, top } = planNet(options);
+  const { plans, active, top, correlation } = planNet(options);
   const size = plans.reduce((sum, { units, degree }) => sum + units * (degree + 1), 0);
   const job = new Job(options, size);
   const floats = plans.reduce((sum, { nodes, thresholds }) => sum + (thresholds.length > 0 ? nodes : 0), 0);
   job.requireMemory(size * BYTES_PER_EDGE + floats * Float32Array.BYTES_PER_ELEMENT, "this net");
   const layers: Layer[] = [];
   for (const plan of plans) layers.unshift(await drawLayer(job, plan));
-  if (top === "exact") return { layers, topActive: active };
+  if (top === "exact")
+    return { layers, topActive: active, ...(correlation > 0 && { topCorrelation: correlation }) };
   const { units } = plans[0];
   const rates = new Float32Array(units).fill(active / units);
   return { layers: layers.with(-1, { ...layers[layers.length - 1], rates }), topActive: null };
@@ -74,7 +77,7 @@ export async function generate(options: GenerateOptions): Promise<Net> {
 /** Checks the options of `generate`, and gives a plan per layer from the top down. It draws nothing. */
 export function planNet(
   options: GenerateOptions,
-): { plans: LayerPlan[] } & Required<Pick<GenerateOptions, "active" | "top">> {
+): { plans: LayerPlan[] } & Required<Pick<GenerateOptions, "active" | "top" | "correlation">> {
   const { widths, degree, active } = options ?? {};
   if (!Array.isArray(widths) || widths.length < 2) {
     throw badOption("widths", "two or more numbers, from the top layer down", widths);
@@ -89,6 +92,10 @@ export function planNet(
   const wiring = checkChoice("wiring", options.wiring ?? "random", ["random", "regular"]);
   const observed = checkChoice("observed", options.observed ?? "threshold", ["threshold", "linear"]);
   const top = checkChoice("top", options.top ?? "exact", ["exact", "independent"]);
+  const correlation = checkNumber("correlation", options.correlation ?? 0, 0, 1);
+  if (correlation > 0 && (top !== "exact" || active === 1)) {
+    throw badOption("correlation", "left out unless exactly two or more top units fire", correlation);
+  }
   const choices = checkThresholds(options.thresholds);
   if (depth === 1 && observed === "linear" && choices.length > 0) {
     throw badOption("thresholds", "left out for a net whose only layer is linear", options.thresholds);
@@ -109,7 +116,7 @@ export function planNet(
     const thresholds = activation === "threshold" ? choices : [];
     return { index, activation, units, nodes, degree, thresholds, weights, wiring, seed };
   });
-  return { plans, active: checkInteger("active", active, 1, widths[0]), top };
+  return { plans, active: checkInteger("active", active, 1, widths[0]), top, correlation };
 }
 
 function checkThresholds(list: unknown): readonly number[] {

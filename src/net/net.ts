@@ -37,6 +37,8 @@ export interface Net {
   readonly layers: readonly Layer[];
   /** How many top units fire in each sample, or null where that varies. */
   readonly topActive: number | null;
+  /** With `topActive`: the chance that a top unit brings on the next one, in place of a random one. Absent if 0. */
+  readonly topCorrelation?: number;
   /** The observed nodes' names. */
   readonly labels?: readonly string[];
   /** What the learner found, for a learned net. */

@@ -1,5 +1,5 @@
 import { badInput } from "../errors.js";
-import type { Lists } from "../matrix/lists.js";
+import { type Lists, listsFrom } from "../matrix/lists.js";
 import { sharedArray } from "../matrix/typed.js";
 import type { Random } from "../random.js";
 import { drawEach, sumHazards } from "./hazards.js";
@@ -7,7 +7,7 @@ import type { Net } from "./net.js";
 
 /** How the top units fire: a fixed number of them, or each on its own. */
 export type Prior =
-  | { readonly units: number; readonly active: number }
+  | { readonly units: number; readonly active: number; readonly correlation?: number }
   | {
       readonly units: number;
       /** Per unit, the sum of −ln(1 − rate) over it and the units before it. */
@@ -17,9 +17,10 @@ export type Prior =
 /** Sorting costs about as much per unit as scanning this many words of a bitmap. */
 const WORDS_PER_SORTED_UNIT = 16;
 
-export function priorOf({ layers, topActive }: Net): Prior {
+export function priorOf({ layers, topActive, topCorrelation: correlation }: Net): Prior {
   const { units, rates } = layers[layers.length - 1];
-  if (typeof topActive === "number" || units === 0) return { units, active: Math.min(topActive ?? 0, units) };
+  if (typeof topActive === "number" || units === 0)
+    return { units, active: Math.min(topActive ?? 0, units), ...(correlation && { correlation }) };
   if (rates === undefined) {
     throw badInput("the net", "it records neither how many top units fire nor how often each one does");
   }
@@ -31,9 +32,20 @@ export function priorOf({ layers, topActive }: Net): Prior {
 
 /** The active top units of `rows` samples. The cost follows the units that fire. */
 export function drawTop(prior: Prior, rows: number, random: Random): Lists {
-  return "active" in prior
-    ? drawSubsets(prior.units, prior.active, rows, random)
-    : drawEach(prior.hazards, rows, random);
+  if (!("active" in prior)) return drawEach(prior.hazards, rows, random);
+  const { units, active, correlation } = prior;
+  if (!correlation) return drawSubsets(units, active, rows, random);
+  return listsFrom(Array.from({ length: rows }, () => drawRuns(units, active, correlation, random)));
+}
+
+/** The units stand in a ring, so that all fire equally often, and each one drawn may bring on the next. */
+function drawRuns(units: number, active: number, correlation: number, random: Random): Int32Array {
+  const chosen = new Set<number>();
+  for (let unit = -1; chosen.size < active; chosen.add(unit)) {
+    unit = unit >= 0 && random.uniform() < correlation ? (unit + 1) % units : random.below(units);
+    while (chosen.has(unit)) unit = random.below(units);
+  }
+  return Int32Array.from(chosen).sort();
 }
 
 /** `Random.subset` for each row. With its `Set` and its sort, that would take longer than the layers below. */

@@ -33,7 +33,7 @@ export function brokenRule(net: Net): string | undefined {
     const fault = layerFault(layer) ?? placeFault(layer, layers[i - 1]);
     if (fault !== undefined) return `layer ${i} ${fault}`;
   }
-  return logisticNetFault(net) ?? topActiveFault(net) ?? labelsFault(net);
+  return logisticNetFault(net) ?? topActiveFault(net) ?? topCorrelationFault(net) ?? labelsFault(net);
 }
 
 /** The first rule that one layer breaks by itself, in words that follow its name. */
@@ -131,6 +131,13 @@ function topActiveFault({ layers, topActive }: Net): string | undefined {
   if (!isCount(active)) return `topActive is ${active}, but must be a whole number or null`;
   const { units } = layers[layers.length - 1];
   return active > units ? `topActive is ${active}, but the top layer has ${units} units` : undefined;
+}
+
+function topCorrelationFault({ topActive, topCorrelation }: Net): string | undefined {
+  if (topCorrelation === undefined) return undefined;
+  if (!(typeof topCorrelation === "number" && topCorrelation >= 0 && topCorrelation <= 1))
+    return `topCorrelation is ${topCorrelation}, but must be a number from 0 to 1`;
+  return typeof topActive === "number" ? undefined : "has a topCorrelation, and so needs topActive";
 }
 
 function labelsFault({ layers: [{ nodes }], labels }: Net): string | undefined {

@@ -109,7 +109,7 @@ test("ignores what it does not know, and takes wider types and compression", asy
 });
 
 test.each([
-  [{ meta: meta({ format: 3, layers: "new" }) }, /format 3/],
+  [{ meta: meta({ format: 4, layers: "new" }) }, /format 4/],
   [{ meta: vector("|u1", [123]) }, /not JSON/],
   [{ meta: meta({ layers: [{ activation: "relu" }] }) }, /meta\.layers\.0\.activation/],
   [{ meta: meta({ labels: ["a"] }) }, /1 labels for 3/],

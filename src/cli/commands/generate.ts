@@ -30,6 +30,7 @@ export const generateCommand: Command = new Command("generate")
       "independent",
     ]),
   )
+  .option("--correlation <chance>", "that a top unit brings on the next one (default: 0)", parseNumber)
   .addOption(outputFlag("the model file to write (.npz)"))
   .addOption(seedFlag())
   .action(action(plant));

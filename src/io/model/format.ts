@@ -4,10 +4,11 @@ import { brokenRule, extensionOf } from "../../net/rules.js";
 import { checkColumns } from "../checks.js";
 
 /** The newest format. It goes up only for a change that an older reader would misread. */
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 /** The oldest format that holds the net, so that as many readers as can open it do. */
-export function formatOf({ layers }: Net): number {
+export function formatOf({ layers, topCorrelation }: Net): number {
+  if (topCorrelation) return 3;
   return layers.some((layer) => extensionOf(layer) !== undefined) ? 2 : 1;
 }
 

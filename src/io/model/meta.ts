@@ -73,6 +73,7 @@ const layer = z.object({
 const meta = z.object({
   layers: z.array(layer).min(1),
   topActive: z.int().min(0).nullable().default(null),
+  topCorrelation: z.number().optional(),
   labels: z.array(z.string()).optional(),
   report: report.optional(),
 });

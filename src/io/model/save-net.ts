@@ -45,11 +45,12 @@ export async function saveNet(
 }
 
 function metaOf(net: Net): string {
-  const { layers, topActive, labels, report } = net;
+  const { layers, topActive, topCorrelation, labels, report } = net;
   const meta = {
     format: formatOf(net),
     layers: layers.map(({ activation, exact, names }) => ({ activation, exact, names })),
     topActive,
+    topCorrelation,
     labels,
     report,
   };

@@ -9,7 +9,7 @@ import type { NoiseOptions } from "../net/noise.js";
 import type { Verdict } from "../net/report.js";
 import { score } from "../net/score/score.js";
 import { simulate } from "../net/simulate.js";
-import { type LayerwiseOptions, learnLayerwise } from "../paper/index.js";
+import { type LayerwiseOptions, learnLayerwise } from "../paper/layerwise.js";
 import { summarize } from "../stats/summary.js";
 
 export interface Point extends NoiseOptions {

@@ -3,11 +3,12 @@ import { Job, type RunOptions } from "../engine/job.js";
 import { badInput } from "../errors.js";
 import { BATCH_ROWS } from "../matrix/batch.js";
 import { checkSamples, type Samples } from "../matrix/samples.js";
-import { badOption } from "../options.js";
+import { badOption, checkChoice } from "../options.js";
 import { Random } from "../random.js";
 import { countCofiring } from "../stats/cofiring.js";
 import { strongTriples } from "../stats/moments/triples.js";
-import { type Hypergraph, requireRoomFor } from "./hypergraph.js";
+import { frequentSets } from "./frequent-sets.js";
+import { checkShape, type Hypergraph, ORDERS, type Order, requireRoomFor } from "./hypergraph.js";
 import { selectNodes } from "./select-nodes.js";
 import { choose } from "./sets.js";
 
@@ -54,6 +55,22 @@ export function threeWiseGraph(samples: Samples, options: CorrelationOptions): P
 }
 
 /**
+ * The same for sets of any `order` from 2 to 6 (§F.2). A higher order tells apart units that overlap more.
+ *
+ * @example
+ * const hypergraph = await kWiseGraph(samples, { order: 4, density: 1 / 64 });
+ */
+export async function kWiseGraph(
+  samples: Samples,
+  options: CorrelationOptions & { order: Order },
+): Promise<Hypergraph<Order>> {
+  const order = checkChoice("order", options?.order, ORDERS);
+  checkSamples(samples);
+  checkShape({ order, nodes: samples.columns, edges: [] }, order);
+  return buildIfItFits(samples, options, order === 2 ? CUTS.pairs : CUTS.triples, cofiringGraph(order));
+}
+
+/**
  * LastLayerGraph (Theorem 24): joins the triples of a linear layer with |E[y_u y_v y_s]| ≥ ρ/2. It computes
  * every such moment, so its time grows with n³.
  *
@@ -66,10 +83,13 @@ export function lastLayerGraph(samples: Samples, options: CorrelationOptions): P
 
 type Build<Graph> = (samples: Samples, minRate: number, run: RunOptions) => Promise<Graph>;
 
-function cofiringGraph(order: 2 | 3): Build<Hypergraph> {
+function cofiringGraph<Size extends Order>(order: Size): Build<Hypergraph<Size>> {
   return async (samples, minRate, run) => {
     const minCount = Math.ceil(minRate * samples.rows);
-    const { nodes: edges } = await countCofiring(samples, { ...run, order, minCount });
+    const edges =
+      order === 2 || order === 3
+        ? (await countCofiring(samples, { ...run, order, minCount })).nodes
+        : await frequentSets(samples, { order, minCount }, run);
     return { order, nodes: samples.columns, edges };
   };
 }
@@ -104,7 +124,7 @@ export function checkPositive(name: string, value: unknown, max = Number.POSITIV
   throw badOption(name, Number.isFinite(max) ? `above 0 and at most ${max}` : "above 0", value);
 }
 
-async function buildIfItFits<Graph extends Hypergraph>(
+async function buildIfItFits<Graph extends Hypergraph<Order>>(
   all: Samples,
   options: CorrelationOptions,
   printedCut: number,

@@ -10,13 +10,16 @@ import { summarize } from "../stats/summary.js";
 import { reverse, type WeightedLists } from "./edges.js";
 import { lowerBound } from "./sets.js";
 
-export interface Examples {
-  readonly samples: Samples;
-  readonly units: number;
+export interface Index {
   /** Per sample, its active units. */
   readonly codes: Lists;
   /** Per unit, the samples in which it fires. */
   readonly firing: Lists;
+}
+
+export interface Examples extends Index {
+  readonly samples: Samples;
+  readonly units: number;
 }
 
 /** The codes are held as one list, with 32-bit offsets. */
@@ -36,6 +39,15 @@ export async function prepareExamples(
   if (codes.rows !== samples.rows) {
     throw badInput(codes.name, `has ${codes.rows} rows, but ${samples.name} has ${samples.rows}`);
   }
+  const { job, index } = await indexRows(codes, options);
+  const examples = { samples, units: codes.columns, ...index };
+  const { nonZeros } = await summarize(samples, options);
+  const max = Math.ceil((samples.columns * NON_ZEROS_PER_TASK) / Math.max(1, nonZeros));
+  return { job, inputs: job.split(samples.columns, { max }).map((range) => ({ ...examples, ...range })) };
+}
+
+/** All the 0/1 rows in shared memory, by row and by column. */
+export async function indexRows(codes: Samples, options: RunOptions): Promise<{ job: Job; index: Index }> {
   const job = new Job(options);
   const { nonZeros: active } = await summarize(codes, options);
   if (Math.max(active, codes.rows) > MAX_ACTIVE) {
@@ -45,10 +57,7 @@ export async function prepareExamples(
     );
   }
   job.requireMemory(8 * active + 4 * codes.rows * (1 + job.threads), `an index of ${codes.name}`);
-  const examples = { samples, units: codes.columns, ...(await job.run(indexCodes, codes)) };
-  const { nonZeros } = await summarize(samples, options);
-  const max = Math.ceil((samples.columns * NON_ZEROS_PER_TASK) / Math.max(1, nonZeros));
-  return { job, inputs: job.split(samples.columns, { max }).map((range) => ({ ...examples, ...range })) };
+  return { job, index: await job.run(indexCodes, codes) };
 }
 
 export const indexCodes = defineTask("indexCodes", (samples: Samples, context) => {

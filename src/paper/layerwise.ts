@@ -7,16 +7,17 @@ import { checkSamples, type Samples } from "../matrix/samples.js";
 import type { Layer, Net } from "../net/net.js";
 import type { NetReport } from "../net/report.js";
 import { badOption, checkChoice, checkInteger, checkNumber, checkSeed } from "../options.js";
-import { lastLayerGraph, pairwiseGraph, threeWiseGraph } from "./correlations.js";
-import { type Described, describeLayer } from "./describe.js";
+import { learnAssuredDecoder } from "./assurance.js";
+import { checkEta } from "./bounds.js";
+import { kWiseGraph, lastLayerGraph } from "./correlations.js";
+import { type Described, describeLayer, type Found } from "./describe.js";
 import { linearAutoencoder, partialEncoder } from "./encoders.js";
-import { requireRoomFor } from "./hypergraph.js";
+import { ORDERS, type Order, requireRoomFor } from "./hypergraph.js";
 import { learnDecoder } from "./learn-decoder.js";
 import { learnGraph } from "./learn-graph.js";
 import { learnLastLayer } from "./learn-last-layer.js";
-import { type LayerPlan, type LayerShape, planLayers, settingsOf } from "./plan.js";
-import { recoverGraph } from "./recover-graph.js";
-import { recoverGraph3Wise } from "./recover-graph-3wise.js";
+import { type LayerPlan, type LayerShape, planLayers, positiveDegree, settingsOf } from "./plan.js";
+import { recoverGraph3Wise, recoverGraphKWise } from "./recover-hypergraph.js";
 import { recoverLargeWeights } from "./recover-large-weights.js";
 import type { Recovery } from "./recovery.js";
 import { choose } from "./sets.js";
@@ -32,18 +33,22 @@ export interface LayerwiseOptions extends RunOptions {
   active: number;
   /** By default, `signs`. */
   weights?: WeightKind;
-  /** Whether threshold layers are found from pairs or from triples. By default, 3. */
-  order?: 2 | 3;
+  /** Threshold layers are found from sets of this many nodes: 2 to 6. By default, 3. */
+  order?: Order;
+  /** η, for real weights: the share of the inputs on which the net may err. The report says whether it is met. */
+  eta?: number;
+  /** What encodes a linear layer: Theorem 23's `autoencoder` (the default), or Algorithm 1's `partial` encoder. */
+  linearEncoder?: "autoencoder" | "partial";
   seed?: number;
 }
 
 interface Step {
-  readonly order: 2 | 3;
+  readonly order: Order;
+  readonly etaPerLayer: number | undefined;
+  readonly linearEncoder: LayerwiseOptions["linearEncoder"];
   readonly run: RunOptions & { readonly seed: number };
   readonly stopwatch: Stopwatch;
 }
-
-type Found = Recovery & { readonly codes: Samples };
 
 /**
  * The paper's whole method (Algorithm 1). It ends on any samples, and its report says what it left unexplained.
@@ -55,9 +60,14 @@ export async function learnLayerwise(samples: Samples, options: LayerwiseOptions
   checkSamples(samples);
   const plans = planFor(samples, { ...options });
   const { signal, engine, onProgress, active } = options;
-  const order = checkChoice("order", options.order ?? 3, [2, 3] as const);
+  const order = checkChoice("order", options.order ?? 3, ORDERS);
   const step = {
     order,
+    etaPerLayer: checkEta(options.eta, plans),
+    linearEncoder: checkChoice("linearEncoder", options.linearEncoder ?? "autoencoder", [
+      "autoencoder",
+      "partial",
+    ]),
     run: { signal, engine, onProgress, seed: checkSeed(options.seed) },
     stopwatch: new Stopwatch(),
   };
@@ -83,21 +93,25 @@ export async function learnLayerwise(samples: Samples, options: LayerwiseOptions
 async function learnThreshold(
   samples: Samples,
   plan: LayerPlan,
-  { order, run, stopwatch }: Step,
+  { order, etaPerLayer, run, stopwatch }: Step,
 ): Promise<Found> {
   const { cut, recovery, threshold } = settingsOf(plan, order);
-  const [correlate, recover] =
-    order === 2 ? [pairwiseGraph, recoverGraph] : [threeWiseGraph, recoverGraph3Wise];
   const graph = await stopwatch.time("correlate", () =>
-    correlate(samples, { ...run, density: plan.density, cut }),
+    kWiseGraph(samples, { ...run, order, density: plan.density, cut }),
   );
   const { layer: positive, unexplained } = await stopwatch.time("recover", () =>
-    recover(graph, { ...run, ...recovery }),
+    recoverGraphKWise(graph, { ...run, ...recovery }),
   );
   const codes = await stopwatch.time("encode", () =>
     partialEncoder(positive, samples, { ...run, threshold }),
   );
   if (plan.weights === "ones") return { layer: positive, unexplained, codes };
+  if (etaPerLayer !== undefined) {
+    const learned = await stopwatch.time("weights", () =>
+      learnAssuredDecoder(positive, { codes, samples }, etaPerLayer, run),
+    );
+    return { ...learned, unexplained, codes };
+  }
   const complete = plan.weights === "real" ? learnDecoder : learnGraph;
   const layer = await stopwatch.time("weights", () => complete(positive, codes, samples, run));
   return { layer, unexplained, codes };
@@ -110,8 +124,13 @@ async function learnLinear(samples: Samples, plan: LayerPlan, step: Step): Promi
     weights === "real"
       ? await stopwatch.time("recover", () => recoverLargeWeights(samples, { ...run, density, degree }))
       : await recoverSigns(samples, plan, step);
-  const { encode } = linearAutoencoder(signs, settingsOf(plan, 3));
-  const codes = await stopwatch.time("encode", () => encode(samples, run));
+  const { threshold } = settingsOf(plan, 3);
+  const codes = await stopwatch.time("encode", () =>
+    step.linearEncoder === "partial"
+      ? // The positive edges hold half the weight of all, unless there are no others.
+        partialEncoder(signs, samples, { ...run, threshold: (threshold * positiveDegree(plan)) / degree })
+      : linearAutoencoder(signs, { threshold }).encode(samples, run),
+  );
   const layer =
     weights === "real" ? await stopwatch.time("weights", () => solveLastLayer(codes, samples, run)) : signs;
   return { layer, unexplained, codes };

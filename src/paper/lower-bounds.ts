@@ -50,16 +50,29 @@ export interface Gadget {
  * console.log(gadget?.node, gadget?.off, gadget?.on);
  */
 export async function findGadget(net: Net, options: RunOptions = {}): Promise<Gadget | null> {
-  checkNetGiven(net);
-  if (net.layers.length !== 2 || net.layers[0].activation !== "threshold") {
-    throw badInput("net", "a gadget needs exactly two layers, both with thresholds");
-  }
+  checkTwoLayers(net);
   const job = new Job(options);
   return job.run(searchGadget, (await shareNet(job, net)).layers);
 }
 
-export const searchGadget = defineTask("searchGadget", ([lower, upper]: readonly Layer[]): Gadget | null => {
+export function checkTwoLayers(net: Net): void {
+  checkNetGiven(net);
+  if (net.layers.length !== 2 || net.layers[0].activation !== "threshold") {
+    throw badInput("net", "a gadget needs exactly two layers, both with thresholds");
+  }
+}
+
+export const searchGadget = defineTask("searchGadget", (layers: readonly Layer[]): Gadget | null => {
+  const [first] = disjointGadgets(layers);
+  return first ?? null;
+});
+
+/** Gadgets of which no two have an input in common, taken greedily. */
+export function* disjointGadgets([lower, upper]: readonly Layer[]): Generator<Gadget> {
   const [middleOf, topOf] = [reverse(lower, lower.nodes), reverse(upper, upper.nodes)];
+  const used = new Set<number>();
+  const keyOf = ([a, b]: readonly number[]): number => Math.min(a, b) * upper.units + Math.max(a, b);
+  const isFree = (input: readonly number[]): boolean => !used.has(keyOf(input));
   for (let node = 0; node < lower.nodes; node++) {
     const fires = (input: readonly number[]): boolean => {
       const middle = [...rowOf(middleOf, node)].filter((s) => sumOf(topOf, s, input) > 0);
@@ -70,24 +83,22 @@ export const searchGadget = defineTask("searchGadget", ([lower, upper]: readonly
       .flatMap((s) =>
         parentsWith(topOf, s, 1).flatMap((u1) => parentsWith(topOf, s, -1).map((u2) => [u1, u2])),
       )
-      .filter((pair) => !fires(pair));
+      .filter((pair) => isFree(pair) && !fires(pair));
     for (const [i, [u1, u2]] of switches.entries()) {
-      for (let j = i + 1; j < switches.length; j++) {
+      for (let j = i + 1; j < switches.length && isFree(switches[i]); j++) {
         const [u3, u4] = switches[j];
-        if (new Set([u1, u2, u3, u4]).size < 4 || !fires([u1, u4]) || !fires([u2, u3])) continue;
-        return {
-          node,
-          off: [switches[i], switches[j]],
-          on: [
-            [u1, u4],
-            [u2, u3],
-          ],
-        };
+        const on = [
+          [u1, u4],
+          [u2, u3],
+        ] as const;
+        if (![switches[j], ...on].every(isFree) || new Set(on.flat()).size < 4 || !on.every(fires)) continue;
+        const off = [switches[i], switches[j]] as const;
+        for (const input of [...off, ...on]) used.add(keyOf(input));
+        yield { node, off, on };
       }
     }
   }
-  return null;
-});
+}
 
 function parentsWith(parents: WeightedLists, node: number, sign: number): number[] {
   return [...rowOf(parents, node)].filter(

@@ -3,6 +3,7 @@ import type { WeightKind } from "../fit/fitted.js";
 import type { Activation } from "../net/net.js";
 import { CUTS } from "./correlations.js";
 import { PARTIAL_SHARE } from "./encoders.js";
+import type { Order } from "./hypergraph.js";
 import { LARGE, largeWeightSettings } from "./recover-large-weights.js";
 import type { RecoveryOptions } from "./recovery.js";
 
@@ -38,6 +39,8 @@ export interface Settings {
  * 0.2ρ + 2ρ_below³ that Lemma 12 allows unrelated triples.
  */
 const DEEP_CUT = 0.4;
+/** Midway between the two printed cuts. At ρ/3 the nodes with most parents form a clique, and so a false unit. */
+const TOP_PAIRS_CUT = 1 / 2;
 
 /** Adds the densities to layers that are listed from the bottom up. */
 export function planLayers(shapes: readonly LayerShape[], active: number): LayerPlan[] {
@@ -54,12 +57,12 @@ export function positiveDegree({ weights, degree }: LayerShape): number {
   return weights === "ones" ? degree : degree / 2;
 }
 
-export function settingsOf(plan: LayerPlan, order: 2 | 3): Settings {
+export function settingsOf(plan: LayerPlan, order: Order): Settings {
   const { activation, weights, degree, isTop } = plan;
   if (activation === "threshold") {
-    const cut = order === 2 ? CUTS.pairs : isTop ? CUTS.triples : DEEP_CUT;
+    const [top, deep] = order === 2 ? [TOP_PAIRS_CUT, CUTS.pairs] : [CUTS.triples, DEEP_CUT];
     return {
-      cut,
+      cut: isTop ? top : deep,
       recovery: { degree: positiveDegree(plan) },
       threshold: PARTIAL_SHARE * positiveDegree(plan),
     };

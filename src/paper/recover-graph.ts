@@ -11,7 +11,7 @@ export const pairwiseSteps: Steps = {
     candidates.filter((v) => intersect(links(v), candidates).length + 1 >= minSize - 1),
 };
 
-export const recoverFromPairs = defineRecovery("recoverFromPairs", pairwiseSteps);
+export const recoverFromPairs = defineRecovery("recoverFromPairs", () => pairwiseSteps);
 
 /**
  * RecoverGraph (Algorithm 6): finds the units whose children form the cliques of a graph. It tries each edge

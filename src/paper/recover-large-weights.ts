@@ -2,7 +2,7 @@ import type { RunOptions } from "../engine/job.js";
 import type { Samples } from "../matrix/samples.js";
 import { type CorrelationOptions, checkPositive, lastLayerGraph } from "./correlations.js";
 import { learnLastLayer } from "./learn-last-layer.js";
-import { recoverGraph3Wise } from "./recover-graph-3wise.js";
+import { recoverGraph3Wise } from "./recover-hypergraph.js";
 import type { Recovery, RecoveryOptions } from "./recovery.js";
 
 export interface LargeWeightsOptions extends RunOptions, Pick<CorrelationOptions, "density" | "effort"> {

@@ -1,4 +1,4 @@
-// The loop that RecoverGraph and RecoverGraph3Wise share.
+// The loop that RecoverGraph and its forms for higher orders share.
 import { Job, type RunOptions } from "../engine/job.js";
 import { defineTask, type Task } from "../engine/task.js";
 import type { Layer } from "../net/net.js";
@@ -10,6 +10,7 @@ import {
   type Hypergraph,
   indexLinks,
   type Links,
+  type Order,
   requireRoomFor,
   sortedEdges,
 } from "./hypergraph.js";
@@ -42,7 +43,7 @@ export interface Sizes {
   readonly overlap: number;
 }
 
-/** What the two algorithms do differently. */
+/** What differs between graphs and hypergraphs. */
 export interface Steps {
   /** S: the nodes that may share a parent with those of `edge`, themselves included. */
   candidates(links: Links, edge: Sorted): Int32Array;
@@ -55,7 +56,7 @@ const MAX_REMEMBERED = 2 ** 18;
 /** A union may pass the bound on S by this factor, to about 1.5d′. With no limit, one would swallow all the others. */
 const UNION_ALLOWANCE = 1.15;
 
-type RecoveryTask = Task<{ graph: Hypergraph; sizes: Sizes; seed: number }, Recovery>;
+type RecoveryTask = Task<{ graph: Hypergraph<Order>; sizes: Sizes; seed: number }, Recovery>;
 
 export function sizesOf({ degree, maxSize = 1.3, minSize = 0.8, maxOverlap = 0.5 }: RecoveryOptions): Sizes {
   checkNumber("degree", degree, 0);
@@ -85,12 +86,12 @@ export function unitFinder(
   };
 }
 
-export function defineRecovery(name: string, steps: Steps): RecoveryTask {
+export function defineRecovery(name: string, stepsFor: (order: Order) => Steps): RecoveryTask {
   return defineTask(name, ({ graph, sizes, seed }) => {
     const { order, nodes } = graph;
     const edges = sortedEdges(graph);
     const edgeAt = (index: number): Int32Array => edges.subarray(order * index, order * (index + 1));
-    const findUnit = unitFinder(steps, indexLinks({ order, nodes, edges }), sizes);
+    const findUnit = unitFinder(stepsFor(order), indexLinks({ order, nodes, edges }), sizes);
     const units = new Units(nodes, sizes);
     const picks = new Random(seed, "recover").permutation(edges.length / order);
     for (const pick of picks) {
@@ -105,8 +106,8 @@ export function defineRecovery(name: string, steps: Steps): RecoveryTask {
 
 export async function runRecovery(
   task: RecoveryTask,
-  order: 2 | 3,
-  graph: Hypergraph,
+  order: Order,
+  graph: Hypergraph<Order>,
   options: RecoveryOptions,
 ): Promise<Recovery> {
   checkShape(graph, order);

@@ -40,6 +40,14 @@ export function unite(sets: readonly Sorted[]): Int32Array {
   return all.sort().filter((item, i) => i === 0 || item !== all[i - 1]);
 }
 
+/** Each way to take `size` of the items, in their order. */
+export function* subsetsOf(items: Sorted, size: number, end = items.length): Generator<number[]> {
+  if (size === 0) return yield [];
+  for (let last = size - 1; last < end; last++) {
+    for (const rest of subsetsOf(items, size - 1, last)) yield [...rest, items[last]];
+  }
+}
+
 /** The binomial coefficient, for any real `count`. It is 0 where `count` is too small to choose from. */
 export function choose(count: number, size: number): number {
   return size === 0 ? 1 : (Math.max(0, count) / size) * choose(count - 1, size - 1);

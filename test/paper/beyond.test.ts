@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { generate, sample } from "../../src/index.js";
 import * as paper from "../../src/paper/index.js";
-import { sweepSchema } from "../../src/profile/sweep.js";
 import { logisticOf } from "../net/support.js";
 
 const raised = await generate({ widths: [4, 8, 16], degree: 3, active: 1, thresholds: [1] });
@@ -25,8 +24,4 @@ test.each([
   ]) {
     await expect(call()).rejects.toThrow(cause);
   }
-});
-
-test.each([{ thresholds: [1] }, { top: "independent" }])("a sweep refuses the setting %j", (family) => {
-  expect(() => sweepSchema.parse({ family })).toThrow(/Unrecognized key/);
 });

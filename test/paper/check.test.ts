@@ -49,6 +49,8 @@ test("a small net's shares are exact, and its ratios are the theorem's", async (
   );
   expect(named(properties, "P_sing+")).toMatchObject({ share: 1, sampled: true });
   expect(named(conditions, "3").ratio).toBeCloseTo((20 ** 3 * degree ** 8) / 40 ** 8, 10);
+  expect(named(conditions, "Lemma 3").ratio).toBeCloseTo((2 * degree) / (0.05 * 40), 10);
+  expect(named(conditions, "Lemma 19").ratio).toBeCloseTo((degree / 40) * (degree / 2), 10);
   expect(sampleBound).toBe(128 * Math.ceil((60 * Math.log(40)) / 0.1 / 128));
 });
 
@@ -70,6 +72,11 @@ test("units with no child in common meet every property of their own", async () 
 test("a deep net over a linear layer gets the conditions and properties of each", async () => {
   const net = await generate({ widths: [24, 48, 96], degree: 6, active: 1, observed: "linear" });
   const { layers } = await checkConditions(net);
+  const positive = childrenOf(net.layers[0], (weight) => weight > 0).flat();
+  const enough = Array.from({ length: 96 }, (_, node) => positive.filter((child) => child === node)).filter(
+    ({ length }) => length >= (0.8 * net.layers[0].indices.length) / 2 / 96,
+  );
+  expect(named(layers[0].properties, "P_mul 2, 1 up").share).toBe(enough.length / 96);
   expect(layers.map(({ properties }) => named(properties, "P_mul+ 3") !== undefined)).toEqual([true, false]);
   expect(layers.map(({ conditions }) => named(conditions, "4") !== undefined)).toEqual([true, false]);
   expect(layers.map(({ trial }) => trial.pairs === null)).toEqual([true, false]);
@@ -81,4 +88,12 @@ test("a net too large for a trial gets no promise", async () => {
     orders: null,
     text: expect.stringMatching("too many"),
   });
+});
+
+test("the sample bound is Theorem 25's for a linear layer, and Lemma 21's given η", async () => {
+  const model = { widths: [32, 48], degree: 4, active: 1, weights: "real" };
+  const linear = await checkConditions(await generate({ ...model, observed: "linear" }));
+  expect(linear.sampleBound).toBe(Math.ceil((32 * Math.log(48)) ** 2));
+  const real = await checkConditions(await generate(model), { eta: 0.5 });
+  expect(real.sampleBound).toBe(Math.ceil(4 * 32 * 48 ** 2 * Math.log(48)));
 });

@@ -21,7 +21,7 @@ test("learn --method paper learns a net that check passes", async () => {
 test.each([
   ["--method paper --widths 32,256 --active 2", "--method paper needs --degree"],
   ["--method paper --widths 32,99 --degree 20 --active 2", "--widths must be"],
-  [`--method paper ${MODEL} --order 4`, "--order must be one of 2, 3"],
+  [`--method paper ${MODEL} --order 7`, "--order must be one of 2, 3"],
   [`--method paper ${MODEL} --depth 1`, "--depth is not for --method paper"],
   [MODEL, "--widths needs --method paper"],
 ])("learn %s names the flag", async (flags, message) => {

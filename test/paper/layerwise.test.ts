@@ -86,8 +86,33 @@ test.each([
   [{ degree: undefined }, "degree must be a number from 1 to 8, got nothing"],
   [{ degree: [2, 2] }, "degree must be one number, or one for each"],
   [{ active: 5 }, "active must be a whole number from 1 to 4"],
-  [{ order: 4 }, "order must be one of 2, 3"],
+  [{ order: 7 }, "order must be one of 2, 3"],
 ])("it names the wrong parameter in %o", async (wrong, message) => {
   const options = { widths: [4, 8], degree: 4, active: 1, ...wrong };
   await expect(learnLayerwise(samplesOf(coinFlips(10, 8, 0.5)), options)).rejects.toThrow(message);
+});
+
+test("a net that is said to be within η is, and too few samples are not said to be (Theorem 22)", async () => {
+  const model = { widths: [32, 384], degree: 24, active: 2, weights: "real" };
+  const truth = await generate({ ...model, wiring: "regular" });
+  const samples = await sample(truth, { count: 8000 });
+  const { net, report } = await learnLayerwise(samples, { ...model, eta: 0.05 });
+  expect(report.notes).toEqual([expect.stringMatching(/of 1,472 held-out samples.*within its 5% of η/)]);
+  expect(report.layers[0].needsMoreSamples).toBe(false);
+  expect((await score(truth, net)).agreement).toBeGreaterThan(0.95);
+  const strict = await learnLayerwise(samples, { ...model, eta: 0.001 });
+  expect(strict.report.notes).toEqual([expect.stringMatching("past its 0.1% of η")]);
+  expect(strict.report.layers[0].needsMoreSamples).toBe(true);
+  await expect(learnLayerwise(samples, { ...model, weights: "signs", eta: 0.05 })).rejects.toThrow(
+    "eta must be left out",
+  );
+});
+
+test("PartialEncoder finds the codes of a linear layer too, from its positive edges", async () => {
+  const model = { widths: [16, 256], degree: 16, active: 2 };
+  const samples = await sample(await generate({ ...model, wiring: "regular", observed: "linear" }), {
+    count: 3000,
+  });
+  const { report } = await learnLayerwise(samples, { ...model, linearEncoder: "partial" });
+  expect(report.layers[0]).toMatchObject({ units: 16, exactShare: 1 });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { generate } from "../../src/index.js";
-import { recoverGraph, recoverGraph3Wise } from "../../src/paper/index.js";
+import { recoverGraph, recoverGraph3Wise, recoverGraphKWise } from "../../src/paper/index.js";
 import { Random } from "../../src/random.js";
 import { childrenOf, subsets, unordered } from "./planted.js";
 
@@ -18,9 +18,10 @@ async function randomChildren(units, nodes, degree) {
 describe.each([
   [2, recoverGraph, 1024],
   [3, recoverGraph3Wise, 256],
+  [4, recoverGraphKWise, 256],
 ])("recovery from sets of %i", (order, recover, nodes) => {
   test("finds the cliques of a caller's graph, in any order of its edges", async () => {
-    const children = await randomChildren(100, nodes, 12);
+    const children = await randomChildren(order < 4 ? 100 : 20, nodes, 12);
     const graph = cliques(children, order, nodes);
     const twice = { ...graph, edges: [...graph.edges.toReversed(), ...graph.edges] };
     for (const given of [graph, twice]) {
@@ -40,14 +41,14 @@ describe.each([
   });
 
   test("names what is wrong with a graph", async () => {
-    const edges = [0, 1, 9].slice(-order);
+    const edges = [2, 0, 1, 9].slice(-order);
     await expect(recover({ order, nodes: 5, edges }, { degree: 3 })).rejects.toThrow(
       "graph: edge 0 must hold",
     );
     await expect(recover({ order, nodes: 5, edges: [1] }, { degree: 3 })).rejects.toThrow("flat list");
-    await expect(recover({ order: 5 - order, nodes: 5, edges }, { degree: 3 })).rejects.toThrow(
-      "expected order",
-    );
+    await expect(
+      recover({ order: order < 4 ? 5 - order : 7, nodes: 5, edges }, { degree: 3 }),
+    ).rejects.toThrow(/expected order|order must be/);
     await expect(recover({ order, nodes: 10, edges }, {})).rejects.toThrow("degree must be");
   });
 });

@@ -1,20 +1,25 @@
 import { Command } from "commander";
 import { badInput, CofireError } from "../../errors.js";
-import type { LayerCheck } from "../../paper/index.js";
-import { seedFlag } from "../flags.js";
+import type { CheckOptions, LayerCheck } from "../../paper/index.js";
+import { parseNumber, seedFlag } from "../flags.js";
 import { percent, rough, table, whole } from "../format.js";
 import { action, type Result, type Session } from "../session.js";
 
 export const checkCommand: Command = new Command("check")
   .description("hold a net against the paper's conditions, and say whether its method should work")
   .argument("<net>", "the model")
+  .option(
+    "--eta <share>",
+    "real weights: give the samples that promise this statistical distance",
+    parseNumber,
+  )
   .addOption(seedFlag())
   .action(action(check));
 
-async function check({ run }: Session, { seed }: { seed?: number }, path: string): Promise<Result> {
+async function check({ run }: Session, { seed, eta }: CheckOptions, path: string): Promise<Result> {
   const { loadNet } = await import("../../io/index.js");
-  const { checkConditions } = await import("../../paper/index.js");
-  const result = await checkConditions(await loadNet(path, run), { seed, ...run }).catch((error) => {
+  const { checkConditions } = await import("../../paper/check/check.js");
+  const result = await checkConditions(await loadNet(path, run), { seed, eta, ...run }).catch((error) => {
     const isAboutNet = error instanceof CofireError && error.code === "BAD_INPUT";
     throw isAboutNet ? badInput(path, error.message.replace(/^the net: /, "")) : error;
   });
@@ -38,7 +43,7 @@ function layerLines({ density, conditions, properties, trial }: LayerCheck, inde
     `Layer ${index}, with ρ = ${rough(density)}`,
     "",
     ...withText([
-      ["condition", "ratio", "Theorem 1 needs, as n grows"],
+      ["condition", "ratio", "the paper needs, as n grows"],
       ...conditions.map(({ name, ratio, statement }) => [name, rough(ratio), statement]),
     ]),
     "",

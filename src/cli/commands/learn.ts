@@ -58,7 +58,18 @@ export const learnCommand: Command = withNoiseFlags(
   .option("--widths <list>", "paper: nodes per layer from the top down, such as 256,1024", parseNumbers)
   .option("--degree <list>", "paper: mean children per unit, as one number or one per layer", parseNumbers)
   .option("--active <count>", "paper: top units that fire in each sample", parseNumber)
-  .option("--order <2|3>", "paper: find threshold layers from pairs or triples (default: 3)", parseNumber)
+  .option("--order <size>", "paper: correlate this many nodes at a time, 2 to 6 (default: 3)", parseNumber)
+  .option(
+    "--eta <share>",
+    "paper, real weights: test that the net errs on at most this share of inputs",
+    parseNumber,
+  )
+  .addOption(
+    choice("--linear-encoder <kind>", "paper: what encodes a linear layer (default: autoencoder)", [
+      "autoencoder",
+      "partial",
+    ]),
+  )
   .addOption(seedFlag())
   .action(action(learnNet));
 
@@ -91,7 +102,7 @@ async function chooseLearner(
   flags: Flags,
 ): Promise<(samples: Samples, options: LearnOptions & LayerwiseOptions) => Promise<Learned>> {
   if (flags.method !== "paper") {
-    refuse(flags, ["widths", "degree", "active", "order"], "needs --method paper");
+    refuse(flags, ["widths", "degree", "active", "order", "eta", "linearEncoder"], "needs --method paper");
     return (await import("../../learn/learn.js")).learn;
   }
   refuse(
@@ -101,7 +112,7 @@ async function chooseLearner(
   );
   const missing = (["widths", "degree", "active"] as const).find((name) => flags[name] === undefined);
   if (missing !== undefined) throw new CofireError("BAD_OPTION", `--method paper needs --${missing}`);
-  return (await import("../../paper/index.js")).learnLayerwise;
+  return (await import("../../paper/layerwise.js")).learnLayerwise;
 }
 
 async function openSamples({ run }: Session, flags: Flags, path?: string): Promise<Samples> {

@@ -8,8 +8,8 @@ import type { Layer, Net } from "../../net/net.js";
 import { simulate } from "../../net/simulate.js";
 import { checkSeed } from "../../options.js";
 import { Random } from "../../random.js";
+import { checkEta, needsDecoder, samplesNeeded, samplesToDecode } from "../bounds.js";
 import { samplesToCorrelate } from "../correlations.js";
-import { samplesNeeded } from "../describe.js";
 import { checkNetGiven, positiveEdges } from "../edges.js";
 import { readRows } from "../examples.js";
 import { type LayerPlan, planLayers, positiveDegree } from "../plan.js";
@@ -23,6 +23,8 @@ import { judge, type Trial, type Verdict } from "./verdict.js";
 export interface CheckOptions extends RunOptions {
   /** Seeds the samples, and the choice of what is tested. */
   seed?: number;
+  /** η, for real weights under a threshold. The sample bound is then that of Theorem 2. */
+  eta?: number;
 }
 
 export interface LayerCheck {
@@ -36,7 +38,7 @@ export interface LayerCheck {
 export interface NetCheck {
   /** From the bottom up, like the net's. */
   readonly layers: readonly LayerCheck[];
-  /** The samples that the paper asks for: ln n/ρ² where negative edges hide under a threshold, or else 60 ln n/ρ. */
+  /** The samples that the paper asks for, in the layer that needs most. */
   readonly sampleBound: number;
   readonly verdict: Verdict;
 }
@@ -59,6 +61,9 @@ export async function checkConditions(net: Net, options: CheckOptions = {}): Pro
   const seed = checkSeed(options.seed);
   const job = new Job(options);
   const plans = plansOf(net);
+  const eta = checkEta(options.eta, plans);
+  const toDecode =
+    eta === undefined ? [] : plans.filter(needsDecoder).map((plan) => samplesToDecode(plan, eta));
   const shared = await shareNet(job, net);
   const layers = await job.map(
     checkLayer,
@@ -67,7 +72,7 @@ export async function checkConditions(net: Net, options: CheckOptions = {}): Pro
   );
   return {
     layers,
-    sampleBound: Math.max(...plans.map(samplesNeeded)),
+    sampleBound: Math.max(...plans.map(samplesNeeded), ...toDecode),
     verdict: judge(
       layers.map(({ trial }) => trial),
       plans,

@@ -1,8 +1,8 @@
 import type { LayerPlan } from "../plan.js";
 
-/** One condition of Theorem 1, written as a ratio that the theorem needs to be small. */
+/** One condition of Theorem 1 or of a lemma, written as a ratio that the paper needs to be small. */
 export interface Condition {
-  /** Its number in the theorem. */
+  /** Its number in the theorem, or its lemma. */
   readonly name: string;
   /** The ratio in the paper's symbols, and what it must be. */
   readonly statement: string;
@@ -16,7 +16,7 @@ function parentsOf({ units, nodes, degree }: LayerPlan): number {
 
 /** The conditions on one layer. Those that speak of layers that the net lacks are left out. */
 export function conditionsOf(plans: readonly LayerPlan[], index: number): Condition[] {
-  const { activation, units, nodes, degree, density, densityBelow } = plans[index];
+  const { activation, weights, units, nodes, degree, density, densityBelow } = plans[index];
   const log = Math.log(Math.max(...plans.flatMap((plan) => [plan.units, plan.nodes])));
   const [d, d1, d2] = plans.slice(index).map(parentsOf);
   const rows: [string, string, number][] = [
@@ -32,6 +32,8 @@ export function conditionsOf(plans: readonly LayerPlan[], index: number): Condit
   rows.push(["3", "m³d′⁸ / n⁸ ≪ 1", units ** 3 * (degree / nodes) ** 8]);
   if (activation === "threshold") {
     rows.push(["3, for pairs", "m²d′³ / n³ ≪ 1", units ** 2 * (degree / nodes) ** 3]);
+    rows.push(["Lemma 3", "ρmd′ / 0.05n < 1", (density * d) / 0.05]);
+    if (weights === "signs") rows.push(["Lemma 19", "ρ_below d ≪ 1", densityBelow * d]);
   } else {
     rows.push(
       ["4", "ρd = O(1)", density * d],

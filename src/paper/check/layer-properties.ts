@@ -101,6 +101,13 @@ export function multiLayer(layers: readonly Layer[], plans: readonly LayerPlan[]
       holds: (v) =>
         common(positive, v) >= 0.8 * perNode && common(parents, v) <= 2 ** (layers.length + 1) * perNode,
     },
+    ...plans.slice(0, -1).map(({ density }, i) => ({
+      name: `P_mul 2, ${i + 1} up`,
+      statement: `|B₊⁽ᵗ⁾(v)| ≥ 0.8ρᵢ/ρₜ, for t = i + ${i + 1}`,
+      of: "nodes",
+      bounds: [nodes],
+      holds: (v: number) => common(positive.slice(0, i + 1), v) >= (0.8 * densityBelow) / density,
+    })),
     {
       name: "P_mul 3",
       statement: "|A⁺(u) ∩ A⁺(v)| within the bound for their common parents",

@@ -4,8 +4,7 @@ import type { Layer } from "../../net/net.js";
 import type { Random } from "../../random.js";
 import { reach } from "../edges.js";
 import type { Links } from "../hypergraph.js";
-import { pairwiseSteps } from "../recover-graph.js";
-import { threeWiseSteps } from "../recover-graph-3wise.js";
+import { stepsFor } from "../recover-hypergraph.js";
 import { choose, has, intersect, type Sorted, unite } from "../sets.js";
 import { distinct, measure, type Property, within } from "./share.js";
 
@@ -21,7 +20,7 @@ export function recoveryProperties(graph: Layer, degree: number, order: 2 | 3, r
     return intersect(first, ...others);
   };
   const links: Links = (u, v = u) => reach(graph, commonParents([u, v]));
-  const steps = order === 2 ? pairwiseSteps : threeWiseSteps;
+  const steps = stepsFor(order);
   const widest = Array.from({ length: units }, (_, unit) => rowLength(graph, unit)).reduce(
     (a, b) => Math.max(a, b),
     0,

@@ -8,8 +8,7 @@ import { keepEdges, positiveEdges, reverse, type WeightedLists } from "../edges.
 import { backwardEncoder } from "../encoders.js";
 import type { Links } from "../hypergraph.js";
 import { type LayerPlan, settingsOf } from "../plan.js";
-import { pairwiseSteps } from "../recover-graph.js";
-import { threeWiseSteps } from "../recover-graph-3wise.js";
+import { stepsFor } from "../recover-hypergraph.js";
 import { LARGE } from "../recover-large-weights.js";
 import { type Steps, sizesOf, unitFinder } from "../recovery.js";
 import { has, intersect, type Sorted, unite } from "../sets.js";
@@ -40,7 +39,7 @@ export function tryRecovery(
   const minSum = cut * plan.density * countRows(rows);
   const columns = reverse(rows, layer.nodes);
   const correlate = correlator(rows, columns, minSum);
-  const printed = order === 2 ? pairwiseSteps : threeWiseSteps;
+  const printed = stepsFor(order);
   const steps: Steps = {
     candidates: printed.candidates,
     // It looks at the candidates alone, so their columns are all that it needs.

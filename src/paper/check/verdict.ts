@@ -1,3 +1,4 @@
+import { percent } from "../../format.js";
 import type { LayerPlan } from "../plan.js";
 
 /** How the printed steps fared on one layer, given its true rows. */
@@ -52,8 +53,4 @@ export function judge(trials: readonly Trial[], plans: readonly LayerPlan[]): Ve
       ? "The printed method should work with order 2 or 3."
       : `The printed method should work with order ${orders[0]} only: ${obstacles}.`;
   return { orders, text };
-}
-
-function percent(share: number): string {
-  return `${Math.floor(100 * share)}%`;
 }

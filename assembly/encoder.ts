@@ -149,15 +149,29 @@ function switchOn(encoder: Encoder): bool {
   return encoder.codeLength > before;
 }
 
+/** Adds `change` to the votes of the units whose switching off could mend a miss. */
+function blame(encoder: Encoder, change: i32): void {
+  for (let i = 0; i < encoder.missCount; i++) {
+    const row = menders(encoder.misses[i]) ^ 1;
+    for (let j = encoder.parentStarts[row], end = encoder.parentStarts[row + 1]; j < end; j++) {
+      encoder.votes[encoder.parents[j]] += change;
+    }
+  }
+}
+
 function switchOff(encoder: Encoder): bool {
   const code = encoder.code;
   const before = encoder.codeLength;
+  // In a long code most units are far from every miss, and their first few edges settle that they stay.
+  const blaming = encoder.missCount < before;
+  if (blaming) blame(encoder, 1);
   let kept = 0;
   for (let i = 0; i < before; i++) {
     const unit = code[i];
-    if (encoder.pays(unit, -1, i32.MAX_VALUE)) encoder.toggle(unit, -1, true);
+    if (encoder.pays(unit, -1, blaming ? encoder.votes[unit] : i32.MAX_VALUE)) encoder.toggle(unit, -1, true);
     else code[kept++] = unit;
   }
+  if (blaming) blame(encoder, -1);
   encoder.codeLength = kept;
   return kept < before;
 }

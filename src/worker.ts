@@ -13,6 +13,7 @@ const handler: Handler = serve(
     async () => [readBatches, pickBatches, ...transposeTasks, ...netTasks, ...fitTasks, ...ioTasks],
     async () => (await import("./learn/threshold/tasks.js")).thresholdTasks,
     async () => (await import("./learn/linear/tasks.js")).linearTasks,
+    async () => (await import("./learn/warm/tasks.js")).warmTasks,
     async () => (await import("./ask/tasks.js")).askTasks,
     async () => (await import("./learn/soft/tasks.js")).softTasks,
     async () => (await import("./learn/exact/tasks.js")).exactTasks,

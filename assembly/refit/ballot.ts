@@ -1,10 +1,12 @@
 // Proposes new edges for a node: each of its misses votes for the units that are on in that sample.
 
 import { Bytes, Ints, Longs } from "../arrays";
-import { Column, DRIVEN } from "./column";
+import { Column, DRIVEN, DRIVEN_ZERO } from "./column";
 
 /** Candidates per sign that are priced exactly. More than a node's parents of one sign, in any sparse net. */
 const MAX_CANDIDATES = 64;
+/** Past this many votes, an even part of the misses votes for all. Where codes are so long, an edge mends many. */
+const MAX_VOTES = 32768;
 /** The votes that a sign needs when no number of them could pay for an edge. */
 export const NEVER = i32.MAX_VALUE;
 
@@ -35,16 +37,19 @@ function cast(ballot: Ballot, column: Column, sign: i32, needed: i32, first: i32
   const codes = ballot.codes;
   const zero = ballot.zero;
   let count = first;
-  for (let m = 0; m < column.listCount; m++) {
+  const voters = sign ? column.tally[DRIVEN_ZERO] : column.misses - column.tally[DRIVEN_ZERO];
+  const all = (<i64>voters * ballot.codeStarts[column.samples]) / column.samples;
+  const stride = min(voters, <i32>(all / MAX_VOTES)) + 1;
+  for (let m = 0; m < column.listCount; m += stride) {
     const sample = column.list[m];
     if (i32(column.classOf(column.cells[sample]) === DRIVEN) !== sign) continue;
     for (let i = ballot.codeStarts[sample], end = ballot.codeStarts[sample + 1]; i < end; i++) {
       const edge = 2 * codes[i] + sign;
       const before = votes[edge];
-      const got = select<i32>(before, zero, before > zero) + 1;
+      const got = select<i32>(before, zero, before > zero) + stride;
       votes[edge] = got;
       ballot.candidates[count] = edge;
-      count += i32(got === zero + needed);
+      count += i32(<u32>(got - zero - needed) < <u32>stride);
     }
   }
   return count;
@@ -95,11 +100,11 @@ function nominate(ballot: Ballot, column: Column, sign: i32, needed: i32, first:
  * must hold its misses alone.
  */
 export function listCandidates(ballot: Ballot, column: Column, forPositive: i32, forNegative: i32): i32 {
-  if (ballot.ceiling > i32.MAX_VALUE - column.listCount) {
+  if (ballot.ceiling > i32.MAX_VALUE - 2 * column.listCount - 1) {
     memory.fill(ballot.votes.at(0), 0, (<usize>ballot.units) << 3);
     ballot.ceiling = 0;
   }
   ballot.zero = ballot.ceiling;
-  ballot.ceiling += column.listCount;
+  ballot.ceiling += 2 * column.listCount + 1;
   return nominate(ballot, column, 1, forNegative, nominate(ballot, column, 0, forPositive, 0));
 }

@@ -30,7 +30,7 @@ const UNEVEN = 3;
 
 /** Each bit less its chance under the sample's code. A node's resting chance is left out, as a constant changes nothing. */
 function residualsOf(context: Context, layer: Layer, rows: Lists): WeightedLists {
-  const encode = layerEncoder(context, layer);
+  const encode = layerEncoder(context, layer, true);
   const noisy = new NoisyLayer(layer);
   const nodes = new ListsBuilder();
   const values: number[] = [];

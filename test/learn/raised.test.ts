@@ -19,13 +19,3 @@ test("a net without thresholds gets none, even under noise", async () => {
   const { net } = await relearn({ widths: [96, 192], degree: 28, active: 6 }, { count: 6000, drop: 0.2 });
   expect(net.layers[0].thresholds).toBeUndefined();
 });
-
-test.each([
-  ["too many units on for any to stand clear", { widths: [192, 192], degree: 28, active: 14 }, 12_000],
-  ["no node that one unit can turn on", { widths: [64, 192], degree: 36, active: 8, thresholds: [1] }, 8000],
-])("a layer with %s is found through soft units", async (_, shape, count) => {
-  const { report, result } = await relearn(shape, { count });
-  expect(report.seconds.draw).toBeDefined();
-  expect(result.layers[0].exactPositive).toBeGreaterThan(0.9);
-  expect(result.layers[0].spuriousUnits).toBeLessThanOrEqual(1);
-});

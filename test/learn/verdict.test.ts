@@ -44,9 +44,9 @@ describe("the verdict", () => {
   );
 
   test("is rough where the top units' footprints fit the samples in place of the true units", async () => {
-    const shape = { widths: [32, 128, 512], degree: [16, 24], active: 2 };
-    const { report, result } = await relearn(shape, { count: 4000 }, { depth: 1 });
-    expect(result.layers[0].missingUnits).toBeGreaterThan(64);
+    const shape = { widths: [24, 96, 384], degree: [16, 24], active: 2 };
+    const { report, result } = await relearn(shape, { count: 1500 }, { depth: 1 });
+    expect(result.layers[0].missingUnits).toBeGreaterThan(48);
     expect(report.layers[0].explainedShare).toBeGreaterThan(0.95);
     expect(report.verdict).toBe("rough");
     expect(report.notes.join()).toContain("composites");

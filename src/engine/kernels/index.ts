@@ -4,6 +4,7 @@ import type { LogisticKernels } from "./logistic.js";
 import type { MomentKernels } from "./moments.js";
 import type { SamplingKernels } from "./sampling.js";
 import type { ThresholdKernels } from "./threshold.js";
+import type { WarmKernels } from "./warm.js";
 
 /**
  * What `assembly/index.ts` exports, with one interface per file there. Every array must come from the calling
@@ -15,4 +16,5 @@ export interface Kernels
     LogisticKernels,
     MomentKernels,
     SamplingKernels,
-    ThresholdKernels {}
+    ThresholdKernels,
+    WarmKernels {}

@@ -1,5 +1,5 @@
 import type { Patterns } from "../../fit/patterns.js";
-import { countRows, rowOf, transpose } from "../../matrix/lists.js";
+import { countRows, listsFrom, rowOf, transpose } from "../../matrix/lists.js";
 import { Random } from "../../random.js";
 
 /** The walk forgets its start in the first sweeps, and the rest are averaged. */
@@ -13,25 +13,31 @@ const SWEEPS = { skipped: 100, averaged: 400 };
 export function centre({ negative, active, balance }: Patterns, corner: Float64Array): Float64Array {
   const largest = corner.reduce((most, weight) => Math.max(most, Math.abs(weight)), 1);
   const weights = corner.map((weight) => weight / largest);
-  const { indptr, indices: rows } = transpose(active, negative.length);
   const sums = Float64Array.from({ length: countRows(active) }, (_, row) =>
     rowOf(active, row).reduce((sum, parent) => sum + weights[parent], 0),
   );
-  // The patterns that gave way hold nothing back.
-  const sides = Int8Array.from(balance, (count, row) => (sums[row] * count > 1e-9 ? Math.sign(count) : 0));
+  // Per parent, its patterns that are on, and then those that are off. The ones that gave way hold nothing back.
+  const sides = listsFrom(
+    balance.map((count, row) =>
+      sums[row] * count > 1e-9 ? rowOf(active, row).map((parent) => 2 * parent + Number(count < 0)) : [],
+    ),
+  );
+  const { indptr, indices: rows } = transpose(sides, 2 * negative.length);
   const random = new Random("centre");
   const mean = new Float64Array(weights.length);
   for (let sweep = -SWEEPS.skipped; sweep < SWEEPS.averaged; sweep++) {
     for (let parent = 0; parent < weights.length; parent++) {
       const weight = weights[parent];
-      let low = negative[parent] ? -1 : 0;
-      let high = low + 1;
-      for (let i = indptr[parent]; i < indptr[parent + 1]; i++) {
-        if (sides[rows[i]] > 0) low = Math.max(low, weight - sums[rows[i]]);
-        else if (sides[rows[i]] < 0) high = Math.min(high, weight - sums[rows[i]]);
-      }
-      weights[parent] = low + (high - low) * random.uniform();
-      for (let i = indptr[parent]; i < indptr[parent + 1]; i++) sums[rows[i]] += weights[parent] - weight;
+      const start = indptr[2 * parent];
+      const middle = indptr[2 * parent + 1];
+      const end = indptr[2 * parent + 2];
+      let down = negative[parent] ? weight + 1 : weight;
+      let up = down - 1;
+      for (let i = start; i < middle; i++) if (sums[rows[i]] < down) down = sums[rows[i]];
+      for (let i = middle; i < end; i++) if (sums[rows[i]] > up) up = sums[rows[i]];
+      const step = (down - up) * random.uniform() - down;
+      weights[parent] += step;
+      for (let i = start; i < end; i++) sums[rows[i]] += step;
       if (sweep >= 0) mean[parent] += weights[parent] / SWEEPS.averaged;
     }
   }

@@ -77,19 +77,13 @@ export class Column {
   }
 
   classOf(sample: number): number {
-    return Number(this.positivesOn(sample) > 0) + Number(this.#cells[sample] >> 16 > this.threshold);
+    return (
+      Number((this.#cells[sample] & POSITIVE_BITS) > 0) + Number(this.#cells[sample] >> 16 > this.threshold)
+    );
   }
 
   isOn(sample: number): boolean {
     return (this.#cells[sample] & MISS) !== Number(this.#cells[sample] >> 16 > this.threshold);
-  }
-
-  positivesOn(sample: number): number {
-    return (this.#cells[sample] & POSITIVE_BITS) >> 2;
-  }
-
-  negativesOn(sample: number): number {
-    return this.positivesOn(sample) - (this.#cells[sample] >> 16);
   }
 
   /** Rebuilds a node's cells from its edges and its misses. */
@@ -136,10 +130,10 @@ export class Column {
     for (const edge of wanted) this.force(edge, 1);
   }
 
-  /** Calls `visit` for each sample in which the node or one of its parents is on, and perhaps a few more. */
-  forEachTouched(visit: (sample: number) => void): void {
+  /** The samples in which the node or one of its parents is on, and perhaps a few more. The list holds until the column is next used. */
+  listTouched(): Int32Array {
     this.#kernels.listTouched(this.record);
-    for (let i = 0; i < this.record[LIST_COUNT]; i++) visit(this.#list[i]);
+    return this.#list.subarray(0, this.record[LIST_COUNT]);
   }
 
   /** The samples that miss. The list holds until the column is next used. */

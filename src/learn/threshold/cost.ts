@@ -132,19 +132,26 @@ function independentCost(view: View): number {
 
 export interface Payoff {
   readonly cost: number;
+  /** The part of that which goes to the misses. */
+  readonly missCost: number;
   /** The share of the cost with no units that the units save. */
   readonly saving: number;
-  /** Whether they save so little beside their own cost that they can only be chance. True ones save about as much again. */
+  /** What they save, for each nat that they cost themselves. True units save about as much again, or more. */
+  readonly yield: number;
+  /** Whether they save so little beside their own cost that they can only be chance. */
   readonly barelyPays: boolean;
 }
 
 export async function payoffOf(job: Job, view: View): Promise<Payoff> {
   const baseline = independentCost(view);
   const cost = await totalCost(job, view);
+  const own = netCost(view, pricesOf(view));
   return {
     cost,
+    missCost: cost - own,
     saving: baseline === 0 ? 0 : 1 - cost / baseline,
-    barelyPays: view.units > 0 && baseline - cost < LEAST_RETURN * netCost(view, pricesOf(view)),
+    yield: own && (baseline - cost) / own,
+    barelyPays: view.units > 0 && baseline - cost < LEAST_RETURN * own,
   };
 }
 

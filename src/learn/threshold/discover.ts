@@ -115,14 +115,15 @@ export async function addFinds(description: Description, finds: Find[]): Promise
  */
 export class Sweep {
   done = false;
+  /** The units that there were before it. */
+  readonly oldUnits: number;
   /** Per node, 1 once it has been searched in vain. */
   readonly #spent: Uint8Array;
-  readonly #refitted: number;
   #waveSize: number;
 
   constructor(private readonly description: Description) {
     this.#spent = new Uint8Array(description.nodes);
-    this.#refitted = description.units;
+    this.oldUnits = description.units;
     this.#waveSize = Math.ceil(FIRST_WAVE_SHARE * description.nodes);
   }
 
@@ -132,7 +133,7 @@ export class Sweep {
     const ranked = rankAnchors(description.view, this.#spent);
     const affordable = countAffordable(description.view, ranked);
     const anchors = ranked.subarray(0, Math.min(this.#waveSize, affordable));
-    const found = await search(description, anchors, this.#refitted);
+    const found = await search(description, anchors, this.oldUnits);
     for (const [i, own] of found.entries()) if (own.length === 0) this.#spent[anchors[i]] = 1;
     const finds = found.flat();
     // Once a wave holds every node that is left, each has had its turn.

@@ -92,14 +92,14 @@ export class Intake {
     private readonly settings: IntakeSettings,
     private readonly order: Int32Array,
     private readonly onesPerBatch: number,
-    private readonly firstSamples: number,
+    private readonly firstSamples: number | undefined,
   ) {}
 
   static async open(
     description: Description,
     samples: Samples,
     settings: IntakeSettings,
-    firstSamples: number = FIRST_SAMPLES,
+    firstSamples?: number,
   ): Promise<Intake> {
     const { job, nodes } = description;
     const order = new Random(settings.seed, "batch order").permutation(countBatches(samples));
@@ -149,6 +149,8 @@ export class Intake {
     const shared = { key: job.key(), model: codeModel(job, view), samples: this.samples };
     // Real weights are fitted to right and wrong samples alike.
     const real = hintsAtRealWeights(view);
+    // Where many are wrong, leaving the others out would save little, and the layer above would have to encode them anew.
+    const keepAll = first || real || 2 * countItems(view.misses) > view.samples;
     if (first) description.misses.tail.reserve(BATCH_ROWS * end, this.#firstOnes);
     // The first stage takes less time to read again than to save.
     const saving = (first ? Checkpoint.NONE : this.settings.checkpoint).stages(this.#additions(view.samples));
@@ -156,7 +158,7 @@ export class Intake {
     const step = first ? end : position.next;
     while (position.next < end && !this.done) {
       const batches = this.order.subarray(position.next, Math.min(end, position.next + step));
-      const keepExact = first || real || this.#room(KEEP_ALL_ENTRIES, 1 / 4) > 0;
+      const keepExact = keepAll || this.#room(KEEP_ALL_ENTRIES, 1 / 4) > 0;
       await saving(() => this.#take({ ...shared, batches, keepExact }));
     }
     description.revisions.touch("cells");
@@ -215,10 +217,8 @@ export class Intake {
 
   get #firstBatches(): number {
     const forNodes = (FIRST_ONES_PER_NODE * this.description.nodes) / this.onesPerBatch;
-    const wanted = Math.min(
-      Math.max(forNodes, this.firstSamples / BATCH_ROWS),
-      MAX_FIRST_ONES / this.onesPerBatch,
-    );
+    const asked = this.firstSamples ?? Math.max(FIRST_SAMPLES, BATCH_ROWS * forNodes);
+    const wanted = Math.min(asked / BATCH_ROWS, MAX_FIRST_ONES / this.onesPerBatch);
     return Math.min(this.order.length, Math.ceil(wanted));
   }
 

@@ -1,53 +1,33 @@
 /*
  * Thresholds above 0. A node that needs two active parents gains nothing from any one edge, so it can't be reached an
- * edge at a time. It starts instead from all the units that it correlates with.
+ * edge at a time. It starts instead from a regression.
  */
 
 import { type Context, defineTask } from "../../engine/task.js";
-import { evenPicks, ListsBuilder, rowLength } from "../../matrix/lists.js";
-import { classOf, DRIVEN, edgeTo, IDLE, missAt, nodeOf } from "../../net/encode/cells.js";
+import { evenPicks, ListsBuilder } from "../../matrix/lists.js";
+import { classOf, DRIVEN, IDLE, isNegative, MISS_ROWS, missAt, nodeOf } from "../../net/encode/cells.js";
+import { noCodes } from "../soft/state.js";
 import { type Prices, pricesOf } from "./cost.js";
-import { type Description, hasRaisedNodes, type View } from "./description.js";
-import { addFinds } from "./discover.js";
+import { Description, hasRaisedNodes, type View } from "./description.js";
+import { addFinds, searchEverywhere } from "./discover.js";
 import { nodeFitOf } from "./loyal.js";
 import type { Allowed, NodeFit } from "./node.js";
-import { Surprises } from "./surprises.js";
+import { regress } from "./regress.js";
 
 /** The nodes on which thresholds are tried before all get them, and the share of their cost that this must save. */
-const PROBE = { nodes: 32, saving: 0.05 };
+export const PROBE: { readonly nodes: number; readonly saving: number } = { nodes: 32, saving: 0.05 };
 /** A wrong threshold leaves more misses than this for each 1 of the node. Noise and flawed codes leave fewer. */
 const WRONG_SHARE = 0.2;
 
-/** Edges from the units that the node is on with more often, or less, than one unit in all would be by chance. */
-function correlatedEdges({ column, retired }: NodeFit, { negative }: Allowed): number[] {
-  const { codes, uses, units, samples } = column.view;
-  const hits = new Int32Array(units);
-  column.forEachTouched((sample) => {
-    if (!column.isOn(sample)) return;
-    for (let i = codes.indptr[sample], end = codes.indptr[sample + 1]; i < end; i++) hits[codes.indices[i]]++;
-  });
-  const edges: number[] = [];
-  for (let unit = 0; unit < units; unit++) {
-    const expected = (rowLength(uses, unit) * column.ones) / samples;
-    const surprise = (hits[unit] && hits[unit] * Math.log(hits[unit] / expected)) - hits[unit] + expected;
-    const lowers = hits[unit] < expected;
-    if (surprise > Math.log(units) && !retired[unit] && (negative || !lowers))
-      edges.push(edgeTo(unit, lowers));
-  }
-  return edges;
+/** Starts a loaded node afresh, under the thresholds around the likeliest, and keeps the cheapest. */
+export function restart(fit: NodeFit, allowed: Allowed): void {
+  const { edges, threshold } = regress(fit);
+  const start = allowed.negative ? edges : edges.filter((edge) => !isNegative(edge));
+  for (let own = Math.max(0, threshold - 1); own <= threshold + 1; own++) fit.retryFrom(start, allowed, own);
 }
 
-/** Moves a loaded node to the threshold next to its own, and on from there, while that is cheaper. */
 export function fitThreshold(fit: NodeFit, allowed: Allowed): void {
-  const { column } = fit;
-  if (column.misses <= WRONG_SHARE * column.ones) return;
-  const edges = correlatedEdges(fit, allowed);
-  const own = column.threshold;
-  if (own > 0 && fit.retryFrom(edges, allowed, own - 1)) return;
-  fit.retryFrom(edges, allowed, own);
-  let raised = fit.retryFrom(edges, allowed, own + 1);
-  if (own === 0) raised = fit.retryFrom(edges, allowed, 2) || raised;
-  while (raised) raised = fit.retryFrom(edges, allowed, column.threshold + 1);
+  if (fit.column.misses > WRONG_SHARE * fit.column.ones) restart(fit, allowed);
 }
 
 export const probeThresholdsTask = defineTask(
@@ -87,6 +67,7 @@ export async function thresholdsPay({ job, view }: Description): Promise<boolean
 export async function discoverBehindThresholds(description: Description): Promise<number[]> {
   const { job, view } = description;
   const { misses, samples, nodes } = view;
+  const bare = await Description.empty(job, nodes, false);
   const ones = new ListsBuilder();
   for (let sample = 0; sample < samples; sample++) {
     for (let i = misses.indptr[sample]; i < misses.indptr[sample + 1]; i++) {
@@ -94,6 +75,9 @@ export async function discoverBehindThresholds(description: Description): Promis
     }
     ones.endRow();
   }
-  const surprises = await Surprises.over(job, samples, nodes);
-  return addFinds(description, await surprises.search([ones.finish()]));
+  bare.misses.draft("rows").append(ones.finish());
+  await bare.misses.commit("rows", MISS_ROWS * nodes);
+  bare.codes.tail.append(noCodes(samples));
+  await bare.codes.index("rows", 0);
+  return addFinds(description, await searchEverywhere(bare));
 }

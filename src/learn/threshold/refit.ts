@@ -8,12 +8,17 @@ import { type Degrees, degreesOf } from "./degrees.js";
 import type { Description, Tallies, View } from "./description.js";
 import { nodeFitOf } from "./loyal.js";
 import type { NodeFit } from "./node.js";
-import { fitThreshold, thresholdsPay } from "./raise.js";
+import { fitThreshold, restart, thresholdsPay } from "./raise.js";
 
 /** A node with this many misses, plus that many times the mean, may have stand-ins for its true parents. */
 const STUCK = { misses: 4, means: 3 };
 /** Bounds the lists that one task returns. */
 const NODES_PER_TASK = 2 ** 12;
+
+interface Start {
+  readonly parents: Lists;
+  readonly thresholds: Int32Array;
+}
 
 export interface RefitOptions {
   /** Units that are to lose all their edges. */
@@ -22,6 +27,8 @@ export interface RefitOptions {
   readonly degrees?: Degrees;
   /** Whether thresholds may change too. */
   readonly raising?: boolean;
+  /** Per node, edges and a threshold to start from. */
+  readonly start?: Start;
 }
 
 interface RefitInput extends Range {
@@ -32,6 +39,7 @@ interface RefitInput extends Range {
   readonly retired: Uint8Array;
   readonly degrees: Degrees | undefined;
   readonly raising: boolean;
+  readonly from: Start | undefined;
   readonly stale: Uint8Array;
 }
 
@@ -45,12 +53,15 @@ interface Refitted {
   readonly rewired: number[];
 }
 
-function refitNode(fit: NodeFit, node: number, { view, degrees, raising }: RefitInput): void {
+function refitNode(fit: NodeFit, node: number, { view, degrees, raising, from }: RefitInput): void {
   const allowed = { negative: view.negative };
   const { column } = fit;
   fit.load(node);
+  if (from) column.moveTo([...rowOf(from.parents, node)], from.thresholds[node]);
   fit.improve(allowed);
-  if (raising) fitThreshold(fit, allowed);
+  // A node whose one parent was found late may have come to stand for that parent's siblings together.
+  if (from && column.threshold > 0) restart(fit, allowed);
+  else if (raising) fitThreshold(fit, allowed);
   // No single edge reaches a raised node, so it can't start again from none.
   if (
     column.threshold === 0 &&
@@ -103,7 +114,7 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
 /** Refits the nodes whose cells have changed. */
 export async function refit(
   description: Description,
-  { retired = [], degrees, raising = false }: RefitOptions = {},
+  { retired = [], degrees, raising = false, start }: RefitOptions = {},
 ): Promise<void> {
   const { job, view, thin, revisions } = description;
   const isRetired = job.shared("retired", Uint8Array, view.units);
@@ -120,6 +131,7 @@ export async function refit(
     retired: isRetired,
     degrees,
     raising,
+    from: start,
     stale,
   };
   const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map((range) => ({ ...shared, ...range }));

@@ -14,7 +14,7 @@ const SMALL = 3;
 /** Samples that are enough to see which units fire with a given one. */
 const PROBES = 32;
 /** A companion fires with a unit this much of the way from chance to always. */
-const COMPANION_EXCESS = 0.3;
+const COMPANION_EXCESS = 0.5;
 /**
  * A composite holds this many of a smaller unit's children, and that many more for each that it lacks because its
  * other parts cancel it. Chance overlaps stay well below.
@@ -93,10 +93,9 @@ export class Screen {
     const companions = this.#count(codes, probes, Math.max(2, Math.ceil(COMPANION_EXCESS * size))).filter(
       (other) => {
         const chance = rowLength(uses, other) / samples;
-        return (
-          other !== unit &&
-          (this.#counts[other] - this.#zero) / size - chance > COMPANION_EXCESS * (1 - chance)
-        );
+        const excess = ((this.#counts[other] - this.#zero) / size - chance) / (1 - chance);
+        const back = Math.min(1, (excess * rowLength(uses, unit)) / rowLength(uses, other));
+        return other !== unit && excess * back > COMPANION_EXCESS;
       },
     );
     if (companions.length === 0) return false;

@@ -4,7 +4,6 @@ import { encodeTask } from "./encode.js";
 import { intakeTask, probeTask } from "./intake.js";
 import { probeThresholdsTask } from "./raise.js";
 import { refitTask } from "./refit.js";
-import { thinTask } from "./soften.js";
 import { screenTask, trialTask } from "./tidy.js";
 import { doubtTask } from "./verdict.js";
 import { weighTask } from "./weigh.js";
@@ -15,7 +14,6 @@ export const thresholdTasks: readonly Task<never, unknown>[] = [
   searchTask,
   encodeTask,
   refitTask,
-  thinTask,
   doubtTask,
   probeThresholdsTask,
   screenTask,

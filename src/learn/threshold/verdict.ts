@@ -16,9 +16,14 @@ import { usesToExpect } from "./inherit.js";
 import { positiveEdges, RARE_SHARE } from "./suspects.js";
 
 /** The share of the dependence that is left, or of the units that are in doubt, up to which each verdict is given. */
-const FLAW = { recovered: 0.04, partial: 0.25 };
+export const FLAW: { readonly recovered: number; readonly partial: number } = {
+  recovered: 0.04,
+  partial: 0.25,
+};
 /** The units that are looked at. */
 const PROBES = 512;
+/** In a deep net true units may be very rare. One that only patches others also has under this share of the usual children. */
+const SMALL_SHARE = 2 / 3;
 /** A true unit is taken to overlap another beyond chance this often. */
 const FALSE_ALARM = 0.01;
 
@@ -29,10 +34,9 @@ function poissonTail(count: number, mean: number): number {
   return count > mean ? term / (1 - mean / (count + 1)) : 1;
 }
 
-/** Whether the unit is far rarer than most, or shares more children with another than chance would give. */
-function isDoubtful(view: View, sizes: Int32Array, unit: number): boolean {
-  const { parents, uses, units, nodes } = view;
-  if (usesToExpect(view, unit) < (RARE_SHARE * countItems(uses)) / units) return true;
+/** Whether the unit shares more children with another than chance would give. */
+function overlapsAnother(view: View, sizes: Int32Array, unit: number): boolean {
+  const { parents, units, nodes } = view;
   const shared = new Map<number, number>();
   for (const edge of positiveEdges(view, unit))
     for (const other of rowOf(parents, edge)) shared.set(other, (shared.get(other) ?? 0) + 1);
@@ -44,14 +48,23 @@ function isDoubtful(view: View, sizes: Int32Array, unit: number): boolean {
   );
 }
 
-export const doubtTask = defineTask("threshold.doubt", (view: View): number => {
-  const probes = evenPicks(
-    new Int32Array(view.units).map((_, unit) => unit),
-    PROBES,
-  );
-  const sizes = countPositive(view.children);
-  return probes.filter((unit) => isDoubtful(view, sizes, unit)).length / probes.length;
-});
+/** The share of the units that overlap another, and of those that do or are both smaller and far rarer than most. */
+export const doubtTask = defineTask(
+  "threshold.doubt",
+  (view: View): { overlapping: number; doubtful: number } => {
+    const { children, uses, units } = view;
+    const probes = evenPicks(
+      new Int32Array(units).map((_, unit) => unit),
+      PROBES,
+    );
+    const sizes = countPositive(children);
+    const apart = probes.filter((unit) => !overlapsAnother(view, sizes, unit));
+    const small = SMALL_SHARE * sizes.toSorted()[units >> 1];
+    const rare = (RARE_SHARE * countItems(uses)) / units;
+    const sound = apart.filter((unit) => sizes[unit] > small || usesToExpect(view, unit) >= rare);
+    return { overlapping: 1 - apart.length / probes.length, doubtful: 1 - sound.length / probes.length };
+  },
+);
 
 /** The verdict, with the notes that give its reasons. */
 export async function judgeLayer(
@@ -71,14 +84,14 @@ export async function judgeLayer(
       notes: dependence > 0 ? ["The columns are correlated all the same.", ...uneven] : uneven,
     };
   }
-  const doubtful = await job.run(doubtTask, view);
+  const { doubtful } = await job.run(doubtTask, view);
   const flaw = barelyPays ? 1 : Math.max(dependence, doubtful);
   const notes = [
     barelyPays && "The units barely pay for themselves, as scraps of larger causes do.",
     dependence > FLAW.recovered &&
       `The units leave ${percent(dependence)} of the correlation between the columns, so some are missing or fused.`,
     doubtful > FLAW.recovered &&
-      `${percent(doubtful)} of the units are very rare or overlap others, and may be composites, fragments or patches.`,
+      `${percent(doubtful)} of the units are small and rare or overlap others, and may be composites, fragments or patches.`,
   ].filter((note) => note !== false);
   const verdict = flaw <= FLAW.recovered ? "recovered" : flaw <= FLAW.partial ? "partial" : "rough";
   return { verdict, notes: [...notes, ...uneven] };

@@ -2,13 +2,13 @@
 
 import type { Context } from "../../engine/task.js";
 import { fitMargin } from "../../fit/margin.js";
-import { type Patterns, PatternTally } from "../../fit/patterns.js";
 import { rowOf } from "../../matrix/lists.js";
 import { CANCELLED, DRIVEN, edgeTo, endOf, IDLE, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
 import { centre } from "./centre.js";
 import { Column, OUTCOMES } from "./column.js";
 import { missCost, type Prices, tallyCost } from "./cost.js";
 import type { View } from "./description.js";
+import { Groups } from "./groups.js";
 import { inheritedEdges } from "./inherit.js";
 
 /** The candidates with the most votes that are looked at closely, for each edge that is added. */
@@ -28,8 +28,7 @@ export interface WeighedNode {
 
 export class WeightFit {
   readonly #column: Column;
-  /** Per unit, 1 + its place among the node's edges, or 0. */
-  readonly #places: Int32Array;
+  readonly #groups: Groups;
 
   constructor(
     context: Context,
@@ -37,7 +36,7 @@ export class WeightFit {
     private readonly prices: Prices,
   ) {
     this.#column = new Column(context, view);
-    this.#places = new Int32Array(view.units);
+    this.#groups = new Groups(view.samples);
   }
 
   /** Keeps the node's earlier edges and weights, if it has any, unless new ones save more than an edge costs. */
@@ -63,117 +62,92 @@ export class WeightFit {
 
   #judge(edges: readonly number[], weights: Float32Array): WeighedNode {
     this.#column.moveTo(edges, 0);
-    for (const [place, edge] of edges.entries()) this.#places[endOf(edge)] = place + 1;
-    const outcomes = this.#outcomes(weights);
-    for (const edge of edges) this.#places[endOf(edge)] = 0;
-    return { edges, weights, ...outcomes, saving: 0 };
+    return { edges, weights, ...this.#outcomes(this.#group(edges), weights), saving: 0 };
+  }
+
+  /** Groups the samples by the loaded node's edges, and returns those in which it or one of them is on. */
+  #group(edges: readonly number[]): Int32Array {
+    const column = this.#column;
+    const groups = this.#groups;
+    const touched = column.listTouched();
+    groups.clear();
+    for (let i = 0; i < touched.length; i++) groups.bits[touched[i]] = Number(column.isOn(touched[i]));
+    for (const edge of edges) groups.split(rowOf(this.view.uses, endOf(edge)), isNegative(edge));
+    return touched;
   }
 
   #fitLoaded(): WeighedNode {
-    const column = this.#column;
+    const { edges, tally: signed } = this.#column;
     const { edge: edgeCost } = this.prices;
-    const before = tallyCost(column.tally, this.prices) + edgeCost * column.edges.length;
-    for (const [place, edge] of column.edges.entries()) this.#places[endOf(edge)] = place + 1;
-    this.#coverZeros();
-    const { edges } = column;
-    const patterns = this.#contested();
+    const before = tallyCost(signed, this.prices) + edgeCost * edges.length;
+    const touched = this.#group(edges);
+    this.#coverZeros(touched, edges);
+    const patterns = this.#groups.contested();
     const weights = Float32Array.from(centre(patterns, fitMargin(patterns)));
-    const { missed, tally } = this.#outcomes(weights);
-    for (const edge of edges) this.#places[endOf(edge)] = 0;
+    const { missed, tally } = this.#outcomes(touched, weights);
     // What the samples can tell of a weight is mostly its rank among the node's.
     const after = tallyCost(tally, this.prices) + (edgeCost + Math.log(edges.length + 1)) * edges.length;
     return { edges, weights, missed, tally, saving: before - after };
   }
 
-  /** A zero with only positive parents on needs one more negative parent. Adds those that pay, best first. */
-  #coverZeros(): void {
-    const column = this.#column;
+  /** A zero with only positive parents on needs one more negative parent. Adds those that pay to `edges`, best first. */
+  #coverZeros(touched: Int32Array, edges: number[]): void {
+    const groups = this.#groups;
+    const { codes, uses, units } = this.view;
     const prior = this.prices.priors[DRIVEN];
-    const cells = column.tally[2 * DRIVEN] + column.tally[2 * DRIVEN + 1];
-    let zeros = column.listMisses().filter((sample) => column.classOf(sample) === DRIVEN);
+    const cells = this.#column.cellsIn(DRIVEN);
+    // Per unit, the open zeros in which it is on.
+    const votes = new Int32Array(units);
+    const vote = (sample: number, change: number): void => {
+      for (let i = codes.indptr[sample], end = codes.indptr[sample + 1]; i < end; i++)
+        votes[codes.indices[i]] += change;
+    };
+    const isOpen = (sample: number): boolean => !groups.hasNegative(groups.of[sample]);
+    let zeros = touched.filter((sample) => !groups.bits[sample] && groups.of[sample] > 0 && isOpen(sample));
+    for (const sample of zeros) vote(sample, 1);
     for (;;) {
-      zeros = zeros.filter((sample) => column.negativesOn(sample) === 0);
-      const [best] = this.#candidates(zeros)
-        .map((unit) => ({ unit, ...this.#evidenceFor(unit) }))
+      for (const edge of edges) votes[endOf(edge)] = 0;
+      const [best] = mostVoted(votes)
+        .map((unit) => ({ unit, ...groups.evidenceFor(rowOf(uses, unit)) }))
         .sort((a, b) => b.mended - a.mended || a.contradicted - b.contradicted);
       if (best === undefined) return;
       const saving =
         missCost(zeros.length, cells, prior) - missCost(zeros.length - best.mended, cells, prior);
       if (saving <= this.prices.edge) return;
-      column.force(edgeTo(best.unit, true), 1);
-      this.#places[best.unit] = column.edges.length;
+      edges.push(edgeTo(best.unit, true));
+      groups.split(rowOf(uses, best.unit), true);
+      for (const sample of zeros) if (!isOpen(sample)) vote(sample, -1);
+      zeros = zeros.filter(isOpen);
     }
   }
 
-  #candidates(zeros: Int32Array): number[] {
-    const votes = new Map<number, number>();
-    for (const sample of zeros) {
-      for (const unit of rowOf(this.view.codes, sample)) {
-        if (this.#places[unit] === 0) votes.set(unit, (votes.get(unit) ?? 0) + 1);
-      }
-    }
-    const ranked = [...votes].sort((a, b) => b[1] - a[1]);
-    return ranked.slice(0, MAX_CANDIDATES).map(([unit]) => unit);
-  }
-
-  /** A weak negative edge beats only some positive parents, so each set of those is weighed on its own. */
-  #evidenceFor(unit: number): { mended: number; contradicted: number } {
-    const column = this.#column;
-    const patterns = new PatternTally();
-    for (const sample of rowOf(this.view.uses, unit)) {
-      if (column.positivesOn(sample) > 0 && column.negativesOn(sample) === 0) this.#record(patterns, sample);
-    }
-    let mended = 0;
-    let contradicted = 0;
-    for (const balance of patterns.decided().balance) {
-      if (balance < 0) mended -= balance;
-      else contradicted += balance;
-    }
-    return { mended, contradicted };
-  }
-
-  /** The patterns with parents of both signs on. In the others, the weights make no difference. */
-  #contested(): Patterns {
-    const column = this.#column;
-    const patterns = new PatternTally();
-    column.forEachTouched((sample) => {
-      if (column.positivesOn(sample) > 0 && column.negativesOn(sample) > 0) this.#record(patterns, sample);
-    });
-    return { negative: column.edges.map(isNegative), ...patterns.decided() };
-  }
-
-  #record(patterns: PatternTally, sample: number): void {
-    patterns.add(
-      this.#parentsOn(sample).sort((a, b) => a - b),
-      this.#column.isOn(sample),
-    );
-  }
-
-  #parentsOn(sample: number): number[] {
-    const { indptr, indices } = this.view.codes;
-    const parents: number[] = [];
-    for (let i = indptr[sample], end = indptr[sample + 1]; i < end; i++) {
-      if (this.#places[indices[i]] > 0) parents.push(this.#places[indices[i]] - 1);
-    }
-    return parents;
-  }
-
-  #outcomes(weights: Float32Array): Pick<WeighedNode, "missed" | "tally"> {
-    const column = this.#column;
+  /** In the samples that are not `touched`, the node and all its positive parents are off. */
+  #outcomes(touched: Int32Array, weights: Float32Array): Pick<WeighedNode, "missed" | "tally"> {
+    const groups = this.#groups;
+    const classes = groups
+      .sums(weights)
+      .map((sum, group) =>
+        groups.hasPositive(group) ? CANCELLED + Number(sum > 0 || !groups.hasNegative(group)) : IDLE,
+      );
     const missed: number[][] = Array.from({ length: MISS_ROWS }, () => []);
     const tally = new Int32Array(OUTCOMES);
-    tally[0] = this.view.samples;
-    column.forEachTouched((sample) => {
-      let cellClass = column.positivesOn(sample) === 0 ? IDLE : DRIVEN;
-      if (cellClass === DRIVEN && column.negativesOn(sample) > 0) {
-        if (this.#parentsOn(sample).reduce((sum, place) => sum + weights[place], 0) <= 0)
-          cellClass = CANCELLED;
-      }
-      const on = column.isOn(sample);
-      tally[0]--;
-      tally[2 * cellClass + Number(on)]++;
-      if (on !== (cellClass === DRIVEN)) missed[cellClass].push(sample);
-    });
+    tally[0] = this.view.samples - touched.length;
+    for (let i = 0; i < touched.length; i++) {
+      const cellClass = classes[groups.of[touched[i]]];
+      const bit = groups.bits[touched[i]];
+      tally[2 * cellClass + bit]++;
+      if (bit !== Number(cellClass === DRIVEN)) missed[cellClass].push(touched[i]);
+    }
     return { missed, tally };
   }
+}
+
+function mostVoted(votes: Int32Array): number[] {
+  const best: number[] = [];
+  for (let unit = 0, least = 0; unit < votes.length; unit++) {
+    if (votes[unit] <= least) continue;
+    best.splice(best.findLastIndex((other) => votes[other] >= votes[unit]) + 1, 0, unit);
+    if (best.length > MAX_CANDIDATES) least = votes[best.pop() as number];
+  }
+  return best;
 }

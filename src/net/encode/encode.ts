@@ -43,12 +43,12 @@ export const encodingReader: Reader<{ layers: readonly Layer[]; samples: Samples
   name: "encoding",
   open({ layers, samples }, _, context): ReadBatch {
     const read = context.open(samples);
-    const encode = stackEncoder(context, layers);
+    const encode = stackEncoder(context, layers, true);
     return (index) => encode(read(index));
   },
 };
 
-/** The codes of `samples` under one threshold or linear layer, computed each time they are read and never stored. */
+/** The codes of `samples` under one threshold or linear layer, to learn from. They are computed each time they are read, and never stored. */
 export async function encodeLazily(job: Job, layer: Layer, samples: Samples): Promise<Samples> {
   const layers = await shareLayers(job, { layers: [layer], topActive: null });
   const { labels: _, ...unlabelled } = samples;

@@ -16,6 +16,7 @@ const ASSUMED = { noise: [1e-3, 1e-3, 1e-3], rate: 0.02 };
 const NO_FLOOR = [0, 0, 0];
 /** A second repair starts from a code that was searched for already. */
 const NO_SEARCH = 0;
+const SHORT_SEARCH = 4;
 /** Noisier than this, a sample says nothing about its code. */
 const MAX_FLOOR = 0.4;
 
@@ -58,8 +59,8 @@ function isAscending(code: Int32Array, length: number): boolean {
   return true;
 }
 
-function thresholdEncoder(context: Context, layer: Layer): Encoder {
-  const encoder = new ThresholdEncoder(context, modelOf(layer), { fresh: true });
+function thresholdEncoder(context: Context, layer: Layer, patience?: number): Encoder {
+  const encoder = new ThresholdEncoder(context, { ...modelOf(layer), patience }, { fresh: true });
   return (batch) => {
     const ones = toSparse(batch);
     const codes = new ListsBuilder();
@@ -78,15 +79,23 @@ function thresholdEncoder(context: Context, layer: Layer): Encoder {
   };
 }
 
-/** The encoder of a threshold or linear layer. Its tables live in the arena. */
-export function layerEncoder(context: Context, layer: Layer): Encoder {
+/**
+ * The encoder of a threshold or linear layer. Its tables live in the arena.
+ *
+ * @param hasty whether the codes are only to be learned from, so that a few may be flawed
+ */
+export function layerEncoder(context: Context, layer: Layer, hasty = false): Encoder {
   if (layer.activation === "linear") return linearEncoder(context, layer);
   if (layer.exact) return exactEncoder(layer, (part) => thresholdEncoder(context, part));
-  return thresholdEncoder(context, layer);
+  return thresholdEncoder(context, layer, hasty ? SHORT_SEARCH : undefined);
 }
 
 /** Encodes rows through such layers, from the bottom up. */
-export function stackEncoder(context: Context, layers: readonly Layer[]): (batch: Batch) => Batch {
-  const encoders = layers.map((layer) => layerEncoder(context, layer));
+export function stackEncoder(
+  context: Context,
+  layers: readonly Layer[],
+  hasty = false,
+): (batch: Batch) => Batch {
+  const encoders = layers.map((layer) => layerEncoder(context, layer, hasty));
   return (batch) => encoders.reduce((rows, encode, i) => binaryBatch(encode(rows), layers[i].units), batch);
 }

@@ -15,7 +15,7 @@ export interface CodeModel {
   /** Per node, a whole number on the scale of its weights, within ±2³⁰. Absent when all are 0. */
   readonly thresholds?: Int32Array;
   /** Under thresholds, the sweeps in vain after which the search beyond single switches ends. */
-  readonly patience?: number;
+  readonly patience?: number | undefined;
   /** Per unit, how often it fires. A unit with rate 0 is never used. */
   readonly rates: Float32Array;
   /** Per node and class, the error rate. */

@@ -1,0 +1,3 @@
+export { drawBlock, markSurprises } from "./warm/draw";
+export { refitStrip } from "./warm/refit";
+export { listUses, sumResiduals } from "./warm/strip";

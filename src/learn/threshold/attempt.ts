@@ -1,0 +1,66 @@
+/* Takes a description through the samples, a stage at a time. */
+
+import type { FitSettings } from "../../fit/fitted.js";
+import { MIN_SAVING } from "../../fit/layerwise.js";
+import { leftoversOf } from "../../fit/leftovers.js";
+import type { Samples } from "../../matrix/samples.js";
+import { payoffOf } from "./cost.js";
+import { Description } from "./description.js";
+import type { Sweep } from "./discover.js";
+import { inherit } from "./inherit.js";
+import { Intake } from "./intake.js";
+import { refit, reopenNodes } from "./refit.js";
+import { settle } from "./rounds.js";
+import { stateOf } from "./snapshot.js";
+import { layerOf } from "./summary.js";
+import { leavesTooMuch } from "./verdict.js";
+import { blankWildRows } from "./wild.js";
+
+/** A description, and the reading of the samples into it. */
+export interface Attempt {
+  readonly samples: Samples;
+  readonly description: Description;
+  readonly intake: Intake;
+}
+
+/** A description of the first stage, with no units but the earlier ones. */
+export async function begin(
+  samples: Samples,
+  settings: FitSettings,
+  firstSamples?: number,
+): Promise<Attempt> {
+  const { job, stopwatch, weights } = settings;
+  const description = await Description.empty(job, samples.columns, weights !== "ones");
+  if (settings.earlier) await inherit(description, settings.earlier);
+  const intake = await stopwatch.time("read", () =>
+    Intake.open(description, samples, settings, firstSamples),
+  );
+  await stopwatch.time("read", () => intake.nextStage());
+  if (settings.earlier) reopenNodes(description);
+  return { samples, description, intake };
+}
+
+/** Whether the units save little, and are chance or leave much of the structure. More samples would then only buy more such units. */
+async function isGettingNowhere({ description, samples }: Attempt): Promise<boolean> {
+  if (description.units === 0) return false;
+  const { saving, barelyPays } = await payoffOf(description.job, description.view);
+  if (saving >= MIN_SAVING) return false;
+  return barelyPays || leavesTooMuch(await leftoversOf(description.job, layerOf(description), samples));
+}
+
+/** Settles one stage after another, while that gets anywhere. `opening` is a sweep of the first that is under way. */
+export async function runStages(attempt: Attempt, settings: FitSettings, opening?: Sweep): Promise<void> {
+  const { description, intake } = attempt;
+  const { stopwatch } = settings;
+  const stage = settings.checkpoint.stages(stateOf(description, intake));
+  for (let sweep = opening; ; sweep = undefined) {
+    await stage(async () => {
+      if (sweep === undefined) await stopwatch.time("refit", () => refit(description));
+      await settle(description, settings, sweep);
+    });
+    if (intake.done || (await stopwatch.time("report", () => isGettingNowhere(attempt)))) return;
+    await stopwatch.time("read", () => intake.nextStage());
+    await blankWildRows(description);
+    reopenNodes(description);
+  }
+}

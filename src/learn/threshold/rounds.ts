@@ -1,0 +1,75 @@
+/* The four steps, over and over, on the samples that are in the description. */
+
+import type { FitSettings } from "../../fit/fitted.js";
+import { payoffOf, totalCost } from "./cost.js";
+import { type Description, hasRaisedNodes } from "./description.js";
+import { Sweep } from "./discover.js";
+import { encode } from "./encode.js";
+import { discoverBehindThresholds } from "./raise.js";
+import { refit, refitThresholds } from "./refit.js";
+import { tidy } from "./tidy.js";
+import { blankWildRows } from "./wild.js";
+
+const MAX_ROUNDS = 20;
+/** A round that lowers the cost by less than this share has stalled. */
+const MIN_PROGRESS = 1e-4;
+/** Noise moves codes and rare units about for ever. A change by less than this share of what the misses cost is no more. */
+const LOST_IN_NOISE = 0.0025;
+/** Units may still change in a stalled round, but after this many they are going in circles. */
+const MAX_STALLS = 2;
+
+export function mayRaise({ plain, weights }: FitSettings): boolean {
+  return !plain && weights !== "real";
+}
+
+/** Adds the units of a sweep's next wave, and has the samples take them up. */
+export async function wave(
+  description: Description,
+  sweep: Sweep,
+  { stopwatch }: FitSettings,
+): Promise<void> {
+  const newUses = await stopwatch.time("discover", () => sweep.wave());
+  await stopwatch.time("encode", () => encode(description, { newUses }));
+}
+
+/** Runs the four steps once, and returns how many units came or went. */
+async function round(description: Description, sweep: Sweep, settings: FitSettings): Promise<number> {
+  const { stopwatch } = settings;
+  while (!sweep.done) await wave(description, sweep, settings);
+  if (hasRaisedNodes(description.view)) {
+    const newUses = await stopwatch.time("discover", () => discoverBehindThresholds(description));
+    await stopwatch.time("encode", () => encode(description, { newUses }));
+  }
+  await blankWildRows(description);
+  await description.dropIdleUnits();
+  const found = Math.abs(description.units - sweep.oldUnits);
+  await stopwatch.time("refit", () => refit(description));
+  if (mayRaise(settings)) await stopwatch.time("refit", () => refitThresholds(description));
+  await stopwatch.time("encode", () => encode(description));
+  await description.dropIdleUnits();
+  const tidied = await stopwatch.time("tidy", () => tidy(description));
+  await stopwatch.time("refit", () => refit(description));
+  await description.dropIdleUnits();
+  return found + tidied;
+}
+
+/** Repeats rounds until the cost stops falling. The first finishes the `opening` sweep, if one is under way. */
+export async function settle(
+  description: Description,
+  settings: FitSettings,
+  opening?: Sweep,
+): Promise<void> {
+  let cost = await totalCost(description.job, description.view);
+  for (let rounds = 0, stalls = 0; rounds < MAX_ROUNDS && stalls <= MAX_STALLS; rounds++) {
+    const sweep = (rounds === 0 && opening) || new Sweep(description);
+    const changes = await round(description, sweep, settings);
+    const previous = cost;
+    const payoff = await payoffOf(description.job, description.view);
+    cost = payoff.cost;
+    if (payoff.barelyPays && rounds > 0) return;
+    if (Math.abs(previous - cost) < LOST_IN_NOISE * payoff.missCost) return;
+    if (cost < (1 - MIN_PROGRESS) * previous) continue;
+    if (changes === 0) return;
+    stalls++;
+  }
+}

@@ -1,0 +1,118 @@
+/*
+ * The warm learner's model. Edges are ±1, and a node whose active parents sum to s is on with the chance
+ * logistic(its bias + slope × s). As the fit improves the slope grows, and the layer hardens.
+ */
+
+import { SUMS, WIDTH } from "../../engine/kernels/warm.js";
+import { countItems, type Lists, listsFrom } from "../../matrix/lists.js";
+import { logistic, logit } from "../../net/logistic/levels.js";
+import { edgeCost, unitCost } from "../threshold/cost.js";
+import { countOnes, emptyPlanes, type Planes } from "./planes.js";
+
+/** Where a fit stands. Every step leaves it as it was. */
+export interface Model {
+  /** The samples, with a column per node, and a draw of their codes, with a column per unit. */
+  readonly bits: Planes;
+  readonly codes: Planes;
+  /** The draws that led here, which seed the next one. */
+  readonly draws: number;
+  /** Per node, its edges (see `edgeTo`). */
+  readonly parents: Lists;
+  readonly biases: Float32Array;
+  readonly slope: number;
+  /** Per node, sum and bit, the cells at the last refit. */
+  readonly counts: Int32Array;
+  /** Per unit, the nats that its edges saved at the last refit, for each that it costs. */
+  readonly returns: Float32Array;
+  /** Per unit, the share of a whole effect that makes an edge. */
+  readonly shares: Float32Array;
+}
+
+/** Below the least slope a new unit's few edges would not hold it. Past the most, no code would move any more. */
+const SLOPE = { least: 2.5, hard: 4, most: 8 };
+/** A Newton step is trusted this far. */
+const LONGEST_STEP = 1;
+const NEWTON_STEPS = 3;
+export const CELLS: number = 2 * SUMS.count;
+
+/** No units, and each node as often on as it is in `bits`. */
+export function bareModel(bits: Planes): Model {
+  const samples = WIDTH * bits.blocks;
+  const ones = countOnes(bits);
+  const counts = new Int32Array(CELLS * ones.length);
+  for (const [node, own] of ones.entries()) counts.set([samples - own, own], CELLS * node - 2 * SUMS.lowest);
+  return {
+    bits,
+    codes: emptyPlanes(bits.blocks, 0),
+    draws: 0,
+    parents: listsFrom(Array.from(ones, () => [])),
+    biases: Float32Array.from(ones, (own) => logit((own + 0.5) / (samples + 1))),
+    slope: SLOPE.least,
+    counts,
+    returns: new Float32Array(0),
+    shares: new Float32Array(0),
+  };
+}
+
+/** Whether the model has units, and is near enough to a threshold layer for its codes to be trusted. */
+export function isHard({ codes, slope }: Model): boolean {
+  return codes.columns > 0 && slope > SLOPE.hard;
+}
+
+/** The model with the biases and slope that suit its counts. */
+export function calibrate(model: Model): Model {
+  const { counts } = model;
+  const nodes = model.bits.columns;
+  const biases = model.biases.slice();
+  const meanSums = new Float64Array(nodes);
+  let { slope } = model;
+  for (let step = 0; step < NEWTON_STEPS; step++) {
+    let pull = 0;
+    let stiffness = 1;
+    for (let node = 0; node < nodes; node++) {
+      // Half a 1 and half a 0 keep the bias of a constant node finite.
+      const resting = logistic(biases[node]);
+      let excess = 0.5 - resting;
+      let weight = resting * (1 - resting);
+      let moment = 0;
+      for (let place = 0; place < SUMS.count; place++) {
+        const ones = counts[CELLS * node + 2 * place + 1];
+        const cells = counts[CELLS * node + 2 * place] + ones;
+        if (cells === 0) continue;
+        const sum = SUMS.lowest + place;
+        const chance = logistic(biases[node] + slope * sum);
+        const variance = cells * chance * (1 - chance);
+        excess += ones - cells * chance;
+        weight += variance;
+        moment += variance * sum;
+        pull += (ones - cells * chance) * sum;
+        stiffness += variance * sum * sum;
+      }
+      meanSums[node] = moment / weight;
+      pull -= excess * meanSums[node];
+      stiffness -= moment * meanSums[node];
+      biases[node] += trusted(excess / weight);
+    }
+    const before = slope;
+    slope = Math.min(SLOPE.most, Math.max(SLOPE.least, slope + trusted(pull / stiffness) / NEWTON_STEPS));
+    for (let node = 0; node < nodes; node++) biases[node] -= (slope - before) * meanSums[node];
+  }
+  return { ...model, biases, slope };
+}
+
+function trusted(step: number): number {
+  return Math.max(-LONGEST_STEP, Math.min(LONGEST_STEP, step));
+}
+
+/** In nats, the length of the edges, of the codes, and of the samples given those. */
+export function costOf({ bits, codes, parents, biases, slope, counts }: Model): number {
+  const edges = countItems(parents);
+  let cost = edges && edges * edgeCost(bits.columns, edges / codes.columns);
+  for (const uses of countOnes(codes)) cost += unitCost(uses, WIDTH * bits.blocks);
+  for (let i = 0; i < counts.length; i++) {
+    if (counts[i] === 0) continue;
+    const odds = biases[Math.floor(i / CELLS)] + slope * (SUMS.lowest + ((i % CELLS) >> 1));
+    cost += counts[i] * Math.log1p(Math.exp(i & 1 ? -odds : odds));
+  }
+  return cost;
+}

@@ -18,8 +18,8 @@ export interface Context {
 }
 
 /**
- * A pure function that any thread can run. Input and output cross threads by structured clone: put large
- * inputs in shared memory, and return copies (`slice()`) of arena arrays.
+ * A function that any thread can run, with the same result. Input and output cross threads by structured clone:
+ * put large inputs in shared memory, and return copies (`slice()`) of arena arrays.
  */
 export interface Task<Input, Output> {
   readonly name: string;

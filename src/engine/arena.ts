@@ -18,6 +18,8 @@ export class Arena {
   readonly memory: WebAssembly.Memory = reserveMemory();
   /** The first free byte. Setting it back frees everything allocated since. */
   top = ALIGNMENT;
+  /** Asking the memory for it takes longer than an allocation. */
+  #buffer = this.memory.buffer;
 
   zeros<Array extends TypedArray>(type: ArrayType<Array>, length: number): Array {
     const array = this.uninitialized(type, length);
@@ -30,7 +32,7 @@ export class Arena {
     const end = Math.ceil((start + length * type.BYTES_PER_ELEMENT + OVERREAD) / ALIGNMENT) * ALIGNMENT;
     this.#growTo(end);
     this.top = end;
-    return new type(this.memory.buffer as unknown as SharedArrayBuffer, start, length);
+    return new type(this.#buffer as unknown as SharedArrayBuffer, start, length);
   }
 
   copy<Array extends TypedArray>(source: Array): Array {
@@ -65,7 +67,7 @@ export class Arena {
   }
 
   #growTo(bytes: number): void {
-    const have = this.memory.buffer.byteLength / PAGE_BYTES;
+    const have = this.#buffer.byteLength / PAGE_BYTES;
     const need = Math.ceil(bytes / PAGE_BYTES);
     if (need <= have) return;
     if (need > MAX_PAGES) {
@@ -75,6 +77,7 @@ export class Arena {
       );
     }
     this.memory.grow(Math.min(Math.max(need, 2 * have), MAX_PAGES) - have);
+    this.#buffer = this.memory.buffer;
   }
 }
 

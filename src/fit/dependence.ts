@@ -26,17 +26,23 @@ export function dependenceOf(rows: WeightedLists, columns: number): Dependence {
   let squaredVariances = 0;
   let fourthPowers = 0;
   for (let column = 0; column < columns; column++) {
-    const own = weights.subarray(indptr[column], indptr[column + 1]);
-    if (own.length === 0) continue;
-    const mean = own.reduce((sum, value) => sum + value) / count;
-    const moment = (power: number): number =>
-      own.reduce((sum, value) => sum + (value - mean) ** power, (count - own.length) * mean ** power);
-    for (const [i, value] of own.entries()) shifts[indices[indptr[column] + i]] += mean * value;
-    const variance = moment(2) / count;
+    const start = indptr[column];
+    const end = indptr[column + 1];
+    let total = 0;
+    for (let i = start; i < end; i++) total += weights[i];
+    const mean = total / count;
+    let second = (count - (end - start)) * mean ** 2;
+    fourthPowers += second * mean ** 2;
+    for (let i = start; i < end; i++) {
+      const square = (weights[i] - mean) ** 2;
+      second += square;
+      fourthPowers += square * square;
+      shifts[indices[i]] += mean * weights[i];
+    }
+    const variance = second / count;
     meanSquare += mean ** 2;
     variances += variance;
     squaredVariances += variance ** 2;
-    fourthPowers += moment(4);
   }
   const products = new Float64Array(count);
   let squares = 0;

@@ -26,6 +26,25 @@ export function rowOf(lists: Lists, row: number): Int32Array {
   return lists.indices.subarray(lists.indptr[row], lists.indptr[row + 1]);
 }
 
+/** Takes what `fetchRows` reads, so that the compiler keeps the loads. */
+const junk = new Int32Array(1);
+
+/**
+ * Brings the first 32 items of some rows into the cache. A loop over each row ends in a mispredicted branch, and so
+ * waits for the memory once per row. This loop has no such branch, and waits for many rows at once.
+ */
+export function fetchRows(indptr: Int32Array, items: Int32Array, rows: ArrayLike<number>): void {
+  const last = items.length - 1;
+  if (last < 0) return;
+  let bits = 0;
+  for (let i = 0; i < rows.length; i++) {
+    const start = indptr[rows[i]];
+    bits ^=
+      items[Math.min(start, last)] ^ items[Math.min(start + 16, last)] ^ items[Math.min(start + 31, last)];
+  }
+  junk[0] = bits;
+}
+
 /** Whether each row's indices are ascending, distinct and in range. Every pass over a file runs this loop. */
 export function isAscending({ indptr, indices }: Lists, columns: number): boolean {
   for (let row = 0; row + 1 < indptr.length; row++) {

@@ -1,6 +1,9 @@
 import type { Arena } from "../engine/arena.js";
-import { countRows, type Lists, rowLength } from "../matrix/lists.js";
+import { countRows, fetchRows, type Lists, rowLength } from "../matrix/lists.js";
 import type { Layer } from "./net.js";
+
+/** The edges of this many units fit the first-level cache. */
+const FETCHED_UNITS = 64;
 
 export type Edges = Pick<Layer, "indptr" | "indices" | "weights">;
 
@@ -29,7 +32,13 @@ export function gatherEdges(arena: Arena, layer: Layer, codes: Lists, visits: nu
   const indptr = arena.zeros(Int32Array, active.length + 1);
   const indices = arena.uninitialized(Int32Array, visits);
   const weights = arena.uninitialized(Float32Array, visits);
+  const weightBits = new Int32Array(allWeights.buffer, allWeights.byteOffset, allWeights.length);
   for (let i = 0, length = 0; i < active.length; i++) {
+    if (i % FETCHED_UNITS === 0) {
+      const next = codes.indices.subarray(i, Math.min(active.length, i + FETCHED_UNITS));
+      fetchRows(starts, children, next);
+      fetchRows(starts, weightBits, next);
+    }
     const unit = codes.indices[i];
     for (let edge = starts[unit], end = starts[unit + 1]; edge < end; edge++, length++) {
       indices[length] = children[edge];

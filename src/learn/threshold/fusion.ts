@@ -1,7 +1,7 @@
 /* Spots a fusion: one unit that stands for two, and fires whenever either does. */
 
 import { countBits } from "../../matrix/bits.js";
-import { evenPicks, rowOf } from "../../matrix/lists.js";
+import { evenPicks, fetchRows, rowOf } from "../../matrix/lists.js";
 import { classOf, DRIVEN, edgeTo, nodeOf } from "../../net/encode/cells.js";
 import type { View } from "./description.js";
 
@@ -17,6 +17,7 @@ const MIN_HALF = { samples: 3, children: 2 };
 /** Per positive edge of the unit, the probes in which that child is driven but off. */
 function offMasks({ misses }: View, positive: readonly number[], probes: Int32Array): number[] {
   const masks = new Array<number>(positive.length).fill(0);
+  fetchRows(misses.indptr, misses.indices, probes);
   for (let probe = 0; probe < probes.length; probe++) {
     for (let i = misses.indptr[probes[probe]], end = misses.indptr[probes[probe] + 1]; i < end; i++) {
       if (classOf(misses.indices[i]) !== DRIVEN) continue;

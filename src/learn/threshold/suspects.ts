@@ -1,6 +1,6 @@
 /* Picks out the units that may be fragments, repeats, fusions or composites of others. */
 
-import { evenPicks, type Lists, rowLength, rowOf } from "../../matrix/lists.js";
+import { evenPicks, fetchRows, type Lists, rowLength, rowOf } from "../../matrix/lists.js";
 import { countPositive, isNegative } from "../../net/encode/cells.js";
 import type { View } from "./description.js";
 import { splitFusion } from "./fusion.js";
@@ -110,6 +110,7 @@ export class Screen {
     const counts = this.#counts;
     const zero = this.#ceiling;
     const found: number[] = [];
+    fetchRows(indptr, indices, rows);
     for (let r = 0; r < rows.length; r++) {
       for (let i = indptr[rows[r]], end = indptr[rows[r] + 1]; i < end; i++) {
         const count = Math.max(counts[indices[i]], zero) + 1;

@@ -29,6 +29,8 @@ export {
 /** An edge that breaks more cells than this for each that it mends marks a noisy context, not a cause. */
 const BROKEN_PER_MENDED = 3;
 const MAX_PASSES = 8;
+/** A candidate left with less than this share of its saving mostly stood in for a better one, and is ranked again. */
+const KEPT_SAVING: f64 = 0.5;
 /** An edge that mends this many cells and earns its cost this many times over rests on solid evidence. */
 const SOLID_MENDED = 2;
 const SOLID_COSTS: f64 = 2;
@@ -152,7 +154,7 @@ function addEdges(fit: NodeFit, negative: bool): bool {
   const count = rankPaying(fit, listCandidates(fit.ballot, column, votesNeeded(fit, false), forNegative));
   for (let i = 0; i < count; i++) {
     const edge = fit.paying[i];
-    if (hasEdge(column, edge ^ 1) || savingOf(fit, edge) <= 0) continue;
+    if (hasEdge(column, edge ^ 1) || savingOf(fit, edge) <= KEPT_SAVING * fit.savings[i]) continue;
     applyEdge(column, edge, 1);
     price(fit);
   }

@@ -9,12 +9,16 @@ import { Description } from "./description.js";
 import type { Sweep } from "./discover.js";
 import { inherit } from "./inherit.js";
 import { Intake } from "./intake.js";
+import { polish } from "./polish.js";
 import { refit, reopenNodes } from "./refit.js";
 import { settle } from "./rounds.js";
 import { stateOf } from "./snapshot.js";
 import { layerOf } from "./summary.js";
 import { leavesTooMuch } from "./verdict.js";
 import { blankWildRows } from "./wild.js";
+
+/** A composite that is taken apart may come back. */
+const MAX_POLISHES = 3;
 
 /** A description, and the reading of the samples into it. */
 export interface Attempt {
@@ -48,6 +52,14 @@ async function isGettingNowhere({ description, samples }: Attempt): Promise<bool
   return barelyPays || leavesTooMuch(await leftoversOf(description.job, layerOf(description), samples));
 }
 
+/** Polishes a settled description, and settles it again, while that changes its units. */
+async function finish(description: Description, settings: FitSettings): Promise<void> {
+  for (let turn = 0; turn < MAX_POLISHES; turn++) {
+    if ((await settings.stopwatch.time("refit", () => polish(description))) === 0) return;
+    await settle(description, settings);
+  }
+}
+
 /** Settles one stage after another, while that gets anywhere. `opening` is a sweep of the first that is under way. */
 export async function runStages(attempt: Attempt, settings: FitSettings, opening?: Sweep): Promise<void> {
   const { description, intake } = attempt;
@@ -57,6 +69,7 @@ export async function runStages(attempt: Attempt, settings: FitSettings, opening
     await stage(async () => {
       if (sweep === undefined) await stopwatch.time("refit", () => refit(description));
       await settle(description, settings, sweep);
+      if (!settings.plain && !settings.earlier) await finish(description, settings);
     });
     if (intake.done || (await stopwatch.time("report", () => isGettingNowhere(attempt)))) return;
     await stopwatch.time("read", () => intake.nextStage());

@@ -51,8 +51,10 @@ function priorWithMean(errorRate: number): Prior {
   return { beta, logNorm: logBeta(0.5, beta) };
 }
 
-export function pricesOf(view: View): Prices {
+/** @param clean whether to price as if no 1 were left unexplained, so that the last few don't excuse each other */
+export function pricesOf(view: View, clean = false): Prices {
   const { misses, cells } = layerTotals(view);
+  if (clean) misses[IDLE] = 0;
   const errorRates = misses.map((count, cellClass) => (count + 0.5) / (cells[cellClass] + PRIOR_CELLS));
   return {
     errorRates,

@@ -9,6 +9,7 @@ import type { Description, Tallies, View } from "./description.js";
 import { nodeFitOf } from "./loyal.js";
 import type { NodeFit } from "./node.js";
 import { fitThreshold, restart, thresholdsPay } from "./raise.js";
+import { rewire } from "./rewire.js";
 
 /** A node with this many misses, plus that many times the mean, may have stand-ins for its true parents. */
 const STUCK = { misses: 4, means: 3 };
@@ -23,6 +24,8 @@ interface Start {
 export interface RefitOptions {
   /** Units that are to lose all their edges. */
   readonly retired?: readonly number[];
+  /** Whether nodes also start again from a cover of their ones, and no 1 is put down to noise. */
+  readonly rewiring?: boolean;
   /** Given once no more samples will come. Then thin edges get a second look. */
   readonly degrees?: Degrees;
   /** Whether thresholds may change too. */
@@ -37,6 +40,7 @@ interface RefitInput extends Range {
   readonly prices: Prices;
   /** Per unit, 1 if it is to lose its edges. */
   readonly retired: Uint8Array;
+  readonly rewiring: boolean;
   readonly degrees: Degrees | undefined;
   readonly raising: boolean;
   readonly from: Start | undefined;
@@ -90,6 +94,7 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
   for (let node = start; node < end; node++) {
     if (stale[node]) {
       refitNode(fit, node, input);
+      if (input.rewiring) rewire(fit, { negative: view.negative });
       fit.column.write(parents, missed);
       thin.push(node, fit.thin.length);
       if (fit.changed) rewired.push(node, fit.column.threshold);
@@ -114,7 +119,7 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
 /** Refits the nodes whose cells have changed. */
 export async function refit(
   description: Description,
-  { retired = [], degrees, raising = false, start }: RefitOptions = {},
+  { retired = [], degrees, raising = false, rewiring = false, start }: RefitOptions = {},
 ): Promise<void> {
   const { job, view, thin, revisions } = description;
   const isRetired = job.shared("retired", Uint8Array, view.units);
@@ -127,8 +132,9 @@ export async function refit(
   const shared = {
     key: job.key(),
     view,
-    prices: pricesOf(view),
+    prices: pricesOf(view, rewiring),
     retired: isRetired,
+    rewiring,
     degrees,
     raising,
     from: start,
@@ -152,7 +158,7 @@ export async function refit(
   await description.misses.commit("columns", view.samples);
 }
 
-function nodesWhere({ nodes }: View, test: (node: number) => boolean): number[] {
+export function nodesWhere({ nodes }: View, test: (node: number) => boolean): number[] {
   const found: number[] = [];
   for (let node = 0; node < nodes; node++) if (test(node)) found.push(node);
   return found;

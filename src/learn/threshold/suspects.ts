@@ -39,6 +39,8 @@ export class Screen {
   constructor(
     private readonly view: View,
     private readonly medianUses: number,
+    /** Whether trials have removed the fragments. A smaller unit within another is then a part, however rare. */
+    private readonly settled = false,
   ) {
     this.#counts = new Int32Array(view.units);
     this.#sizes = countPositive(view.children);
@@ -64,7 +66,7 @@ export class Screen {
       sizes[unit] <= SMALL ||
       rowLength(view.uses, unit) < RARE_SHARE * this.medianUses ||
       2 * mostShared >= sizes[unit] ||
-      this.#hasCompanions(unit);
+      this.hasCompanions(unit);
     return doubtful ? { unit, parts: [] } : undefined;
   }
 
@@ -79,14 +81,14 @@ export class Screen {
       const shared = this.#counts[other] - this.#zero;
       mostShared = Math.max(mostShared, shared);
       if (shared < PART.children + PART.perAbsent * (sizes[other] - shared)) continue;
-      if (sizes[other] < sizes[unit] && rowLength(view.uses, other) >= rowLength(view.uses, unit))
-        parts.push(other);
+      const isWhole = this.settled || rowLength(view.uses, other) >= rowLength(view.uses, unit);
+      if (sizes[other] < sizes[unit] && isWhole) parts.push(other);
     }
     return { parts, mostShared };
   }
 
   /** Whether half of the unit's samples have another unit on that tends to fire with it. */
-  #hasCompanions(unit: number): boolean {
+  hasCompanions(unit: number): boolean {
     const { codes, uses, samples } = this.view;
     const probes = evenPicks(rowOf(uses, unit), PROBES);
     const size = probes.length;

@@ -74,6 +74,7 @@ test.each([
   ['{"a": ["jam"], "b": ["web"]}\n{"a": [], "b": []}', {}, /"a", "b" together.*--item-column/],
   ['{"x": [0, 1, 1]}\n{"x": [1, 0, 0]}', {}, /only 0 and 1/],
   [`Sales\nMay\n${lines(10, basket)}`, { header: true }, /line 2, "May".*"# "/],
+  [lines(10, (i) => `${i * i}u,jam & w${i * i}`), {}, /share no item.*--split/],
   ["jam,tea\n# 2 pencil,tea\njam", {}, /line 2.*comment.*quotes/],
 ])("what is no item does not pass for one in silence, %#", async (text, options, warning) => {
   expect((await cellsOf(text, { layout, ...options })).warnings).toEqual([expect.stringMatching(warning)]);

@@ -60,6 +60,12 @@ export async function readBaskets(reading: Reading, rows: Rows): Promise<Table> 
   }
   count += empty.finish(rows.end);
   const { items } = cells;
+  const isOwn = (line: readonly string[]): boolean =>
+    line.length > 1 && line.every((item) => items.uses(item) === 1);
+  if (otherLayout === undefined && count >= MANY && 2 * lists.filter(isOwn).length > lists.length)
+    warn(
+      "most lines share no item with any other; if a cell lists several items, use --item-column with --split",
+    );
   const first = filled(baskets[0]);
   const stray = first.length > 0 && first.every((item) => items.uses(item) === 1);
   const rare = items.size < count ? count >= MANY : count >= PLENTY && namesIds(body[0].fields[0] ?? "");

@@ -23,7 +23,7 @@ const MAX_PAIR_FIELDS = 4;
 /** What to try when a matrix holds words. */
 export function wordsHint(body: readonly Row[]): string {
   const cells = laterHalf(body).flatMap((row) => filled(row).slice(1));
-  const few = new Set(cells).size <= FEW && looksLikeMatrix(body);
+  const few = new Set(cells).size <= FEW && !cells.some((cell) => isWhole(cell)) && looksLikeMatrix(body);
   return few ? MARKS_HINT : LAYOUT_HINT;
 }
 

@@ -44,6 +44,8 @@ export function describe(set: WorkingSet, { finished, census, doubts, stuck }: O
     layer,
     report,
     ...(census.codes && { codes: census.codes }),
+    // The codes of mixtures have structure of their own, and it means nothing.
+    ...(verdict === "rough" && { above: [] }),
     notes: [...notesOn(set, finished, fewRows), ...notes],
     saving: savingOf({ ...finished, layer }, samples.rows),
   };

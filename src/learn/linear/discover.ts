@@ -13,7 +13,10 @@ const LEAST_WAVE = 48;
 const MOST_WAVE = 512;
 /** Fewer starts would take less time than sending them. */
 const LEAST_STARTS_PER_TASK = 12;
-/** Discovery ends when under this share of a wave's starts give a new unit. Refitting is then the cheaper gain. */
+/**
+ * Discovery ends when under this share of a wave's starts give a new unit. Refitting is then the cheaper gain. While
+ * much is unexplained the share is that much less, since every find makes the next one easier.
+ */
 const MIN_YIELD = 0.15;
 /** Two finds of one wave at a larger cosine explain the same cells, so only the first is taken. */
 const RIVAL = 0.3;
@@ -69,7 +72,7 @@ export async function discover(
       known.add(unit);
       if (overlaps.every(({ cosine }) => Math.abs(cosine) <= SAME_UNIT)) fresh++;
     }
-    fruitful = fresh > MIN_YIELD * (starts.length - rivals);
+    fruitful = fresh > MIN_YIELD * anchors.explainedShare * (starts.length - rivals);
     const expected = Math.max(known.size, Math.round(known.size / anchors.explainedShare) || 1);
     if (dense && fruitful && expected * rows.nodes > MOST_DENSE_WEIGHTS) return [];
     job.report("discover", known.size, expected);

@@ -17,6 +17,8 @@ import { WorkingSet } from "./working-set.js";
 const STUCK = 3 / 4;
 /** So is one whose edges they multiply by this, as they do those of mixtures, which fade out over all the nodes. */
 const SWOLLEN = 4 / 3;
+/** Counts that differ by less than this share are the same. */
+const STEADY = 0.002;
 /** With more units, each holds too small a share of an offset for a refit to put it there. */
 const FEW_UNITS = 64;
 /** The missed rows that end the first census early. The quota grows fast, so that there are few censuses. */
@@ -53,19 +55,26 @@ async function learnFrom(steps: Steps): Promise<FittedLayer> {
   return addRareUnits(steps, await better(steps, sparse, dense));
 }
 
-/** Settles on twice the rows each time, until the fit is nearly exact, the rows run out, or they are no help. */
+/** Settles on twice the rows each time, until the fit is nearly exact, the rows run out, or they are no more help. */
 async function grow(steps: Steps, settle: Settle, start: Model): Promise<Attempt> {
   for (let model = start, before = Number.POSITIVE_INFINITY; ; ) {
     const fit = await settle(steps, model);
     const doubts = await steps.examine(fit);
     const stuck = isRough(doubts) && roughness(doubts) >= STUCK * before;
-    if (stuck || !needsRandomRows(steps, fit)) return { fit, doubts, settle, stuck };
+    if (stuck || (isSound(doubts) && isUnchanged(model, fit)) || !needsRandomRows(steps, fit))
+      return { fit, doubts, settle, stuck };
     await steps.double();
     if (isRough(doubts) && settle === settleSparse && (await swells(steps, fit)))
       return { fit, doubts, settle, stuck: true };
     model = fit;
     before = roughness(doubts);
   }
+}
+
+/** Whether twice the rows left the units and edges as many as they were. Then what is left is noise, and more would only cost time. */
+function isUnchanged({ layer: before }: Model, { layer: after }: Fit): boolean {
+  const isNear = (old: number, count: number): boolean => Math.abs(count - old) < STEADY * count;
+  return isNear(before.units, after.units) && isNear(before.weights.length, after.weights.length);
 }
 
 /** Whether the rows that were just added give the units many more strong edges. True units have theirs already. */

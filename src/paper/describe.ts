@@ -1,6 +1,7 @@
 // How well a layer that the printed method found explains its rows.
 import { jobOver } from "../engine/batches.js";
 import type { RunOptions } from "../engine/job.js";
+import { whole } from "../format.js";
 import type { Samples } from "../matrix/samples.js";
 import type { Layer } from "../net/net.js";
 import type { LayerReport } from "../net/report.js";
@@ -46,7 +47,7 @@ export async function describeLayer(
   const notes = [
     layer.units !== plan.units && `${layer.units} units were found, where ${plan.units} were expected.`,
     unexplained > 0 && `${unexplained} edges of the correlation graph lie within no unit.`,
-    samples.rows < needed && `the paper's bound asks for about ${needed} samples.`,
+    samples.rows < needed && `the paper's bound asks for about ${whole(needed)} samples.`,
     assurance?.text,
   ];
   return { layer: { ...layer, rates }, report, notes: notes.filter((note) => typeof note === "string") };

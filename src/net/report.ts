@@ -88,5 +88,7 @@ export interface NetReport {
     readonly logLikelihood: number;
     /** The same for independent columns. */
     readonly independent: number;
+    /** The penalty on a weight's size that they chose, in nats. Learning with `from` keeps it. */
+    readonly penalty?: number;
   };
 }

@@ -80,7 +80,7 @@ export function earlierLevels(from: Net, { nodeOf }: Alignment): EarlierLevels |
   const { layer, known } = moveOnto(from.layers[0], nodeOf);
   if (layer.units === 0) return undefined;
   const levels = levelsOf(from.layers.with(0, layer));
-  return { levels, rates: from.layers.map(ratesOf), known, samples: samplesBehind(from) };
+  return { levels, rates: from.layers.map(ratesOf), known, samples: samplesBehind(from), penalty: from.report?.heldOut?.penalty };
 }
 
 /** A learner that gives each threshold layer the one of `from` at its height. */

@@ -20,8 +20,8 @@ const HELD_OUT = { share: 0.1, smallShare: 0.25, smallRows: 300, ones: 30_000 };
 const LENGTH_UNITS = 3;
 /** The net's shape is chosen on this much of the table at most, since each trial costs as many passes. */
 const SEARCHED = { rows: 2 ** 15, ones: 2 ** 20 };
-/** The passes whose mean is the result, and the fewest of them in each window. */
-const AVERAGED = { passes: 28, perWindow: 4 };
+/** The passes whose mean is the result, fewer where an earlier net steadies them, and the fewest in each window. */
+const AVERAGED = { passes: 28, resumed: 14, perWindow: 4 };
 
 export interface SoftLimits {
   /** The most units in layer 0, and the most layers. */
@@ -78,10 +78,11 @@ async function choose(
   const start =
     limits.earlier && startFrom(limits.earlier, intake.columns, independent.levels[0], countRows(rows));
   const { best, onlyLength } = start
-    ? { best: await search.resume(start, limits.units), onlyLength: false }
+    ? { best: await search.resume(start, limits.units, limits.earlier?.penalty), onlyLength: false }
     : await afresh(search, limits);
-  const heldOut = { samples, logLikelihood: mean(best.scores), independent: mean(independent.scores) };
-  const room = searched < split && best !== independent && !onlyLength ? limits.units : best.levels[0].units;
+  const heldOut = { samples, logLikelihood: mean(best.scores), independent: mean(independent.scores), penalty: best.state.penalty };
+  const grew = best.levels[0].units > (start?.levels[0].units ?? 0) && !onlyLength;
+  const room = searched < split && grew ? limits.units : best.levels[0].units;
   return { state: best.state, room, onlyLength, heldOut: samples > 0 ? heldOut : undefined };
 }
 
@@ -92,7 +93,8 @@ async function finish(
   rows: Lists,
   chosen: Choice,
 ): Promise<{ levels: Level[]; rows: Lists; codes: readonly Lists[] }> {
-  const passes = Math.max(AVERAGED.perWindow, Math.ceil(AVERAGED.passes / intake.windows.length));
+  const total = chosen.state.origins ? AVERAGED.resumed : AVERAGED.passes;
+  const passes = Math.max(AVERAGED.perWindow, Math.ceil(total / intake.windows.length));
   const average = new Average();
   let at = { windows: 0, state: chosen.state, rows };
   const stage = settings.checkpoint.stages({

@@ -15,8 +15,9 @@ export interface EarlierLevels {
   readonly rates: readonly Float32Array[];
   /** Per column, 1 if the earlier samples had it. */
   readonly known: Uint8Array;
-  /** How many those were, if that is known. */
+  /** How many those were, and the penalty that they chose, where the net has a report. */
   readonly samples: number | undefined;
+  readonly penalty: number | undefined;
 }
 
 /** What one level is held to. Units and nodes past its own are new, and free. */

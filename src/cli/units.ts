@@ -3,6 +3,7 @@ import { rowLength } from "../matrix/lists.js";
 import { edgesInOrder } from "../net/edges.js";
 import { childNameOf, nameOf } from "../net/names.js";
 import type { Layer, Net } from "../net/net.js";
+import { changeMarks } from "../report/changes.js";
 import { byImportance, leadingEdges } from "../report/importance.js";
 import { thresholdMark, thresholdsSentence, unitPhrase } from "../report/sentences.js";
 import { counted, percent, rough, whole } from "./format.js";
@@ -31,8 +32,11 @@ export function* unitLines(net: Net, limit: number): Generator<string> {
     yield `Layer ${index}:`;
     const thresholds = thresholdsSentence(layer);
     if (thresholds) yield `  ${thresholds}`;
-    for (const unit of byImportance(layer).subarray(0, limit))
+    const marks = changeMarks(net, index);
+    for (const unit of byImportance(layer).subarray(0, limit)) {
       yield* linesOf(net, index, unit, limit === Number.POSITIVE_INFINITY);
+      if (marks.has(unit)) yield `    (${marks.get(unit)})`;
+    }
     if (layer.units > limit) yield `  and ${counted(layer.units - limit, "more unit")}, which --all lists`;
   }
 }

@@ -153,7 +153,10 @@ export async function learn(table: Samples, given: LearnOptions = {}): Promise<L
               soft,
               units,
               from:
-                from && (await digestOf([from.layers, from.labels, samplesBehind(from), from.report?.heldOut], () => job.pause())),
+                from &&
+                (await digestOf([from.layers, from.labels, samplesBehind(from), from.report?.heldOut], () =>
+                  job.pause(),
+                )),
             },
             signal,
           );

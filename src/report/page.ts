@@ -40,7 +40,7 @@ export function* pageOf(net: Net, title: string): Generator<string> {
     <p class="quiet">${counted(units, "hidden unit")} in ${counted(layers.length, "layer")}, over
       ${counted(layers[0].nodes, "observed node")}${report && `, learned from ${counted(report.samples, "sample")}`}.
       ${topActive !== null && `Each sample has ${counted(topActive, "top unit")} on.`}</p>
-    ${report?.heldOut && html`<p>${heldOutSentence(report.heldOut)}</p>`}${report?.notes.map((note) => html`<p class="note">${note}</p>`)}${changeSentences(net).map((line) => html`<p>${line}</p>`)}${picture}</div>`
+    ${report?.heldOut && html`<p>${heldOutSentence(report.heldOut)}</p>`}${report?.notes.map((note) => html`<p class="note">${note}</p>`)}${picture}${changeSentences(net).map((line) => html`<p>${line}</p>`)}</div>`
     .text;
   for (let index = layers.length - 1; index >= 0; index--) {
     for (const piece of layerSection(net, index)) yield piece.text;

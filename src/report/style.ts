@@ -16,7 +16,7 @@ h2 span { margin-left: 6px; font-size: 14px; font-weight: 400; }
 h3 { margin: 0; font-size: 15px; }
 p { margin: 6px 0; }
 a { color: inherit; }
-.quiet, dt, small, summary, header a, header span, .reach p { color: var(--quiet); }
+.quiet, dt, small, summary, header a, header span, header i, .reach p { color: var(--quiet); }
 .note { padding: 8px 12px; border-left: 3px solid var(--plus); background: var(--tint); }
 figure { margin: 24px 0 0; }
 .wide { overflow-x: auto; direction: rtl; }
@@ -48,8 +48,10 @@ article { display: grid; grid-template-columns: 200px 1fr; gap: 4px 20px; paddin
 .more summary { padding: 4px 0; }
 article:target { background: var(--tint); outline: 2px solid var(--plus); }
 article header { display: flex; flex-wrap: wrap; justify-content: space-between; align-content: start; }
-header b { width: 100%; }
-header a, header span, .reach p { font-size: 13px; text-decoration: none; }
+header b, header i { width: 100%; overflow-wrap: anywhere; }
+.narrow svg > text:nth-of-type(-n + 2) { text-anchor: end; transform: translateX(35px); }
+.narrow svg > text:nth-of-type(n + 3) { text-anchor: start; transform: translateX(-35px); }
+header a, header span, header i, .reach p { font-size: 13px; text-decoration: none; }
 meter { width: 100%; height: 4px; margin-top: 2px; appearance: none; background: var(--tint); }
 meter::-webkit-meter-bar { height: 4px; border: 0; background: var(--tint); }
 meter::-webkit-meter-optimum-value { background: var(--plus); }

@@ -86,12 +86,17 @@ describe.skipIf(noBrowser)("the page, in a browser", () => {
   test("keeps the labels of the picture apart at 10,000 units, lands on folded units, and finds a numbered node", async () => {
     const net = await generate({ widths: [20, 10_000, 2000], degree: [6, 3], active: 1 });
     await open(net);
-    const boxes = await page.evaluate(() =>
-      Array.from(document.querySelectorAll(".wide text"), (text) => text.getBoundingClientRect().toJSON()),
-    );
     const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-    expect(boxes.length).toBeGreaterThan(40);
-    expect(boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b)))).toEqual([]);
+    for (const [shape, width] of Object.entries({ narrow: 360, wide: 1200 })) {
+      await page.setViewportSize({ width, height: 700 });
+      const boxes = await page.evaluate(
+        (selector) =>
+          Array.from(document.querySelectorAll(selector), (text) => text.getBoundingClientRect().toJSON()),
+        `.${shape} text`,
+      );
+      expect(boxes.filter(({ left, right }) => left > 0 && right < width).length).toBeGreaterThan(40);
+      expect(boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b)))).toEqual([]);
+    }
     expect(await page.evaluate(() => document.querySelectorAll("#layer-0 article").length)).toBe(10_000);
 
     await page.evaluate(() => {

@@ -59,7 +59,14 @@ const report = z.looseObject({
   addedColumns: z.array(z.string()).optional(),
   absentColumns: z.array(z.string()).optional(),
   earlierSamples: count.optional(),
-  heldOut: z.looseObject({ samples: figure, logLikelihood: figure, independent: figure, penalty: z.number().positive().optional() }).optional(),
+  heldOut: z
+    .looseObject({
+      samples: figure,
+      logLikelihood: figure,
+      independent: figure,
+      penalty: z.number().positive().optional(),
+    })
+    .optional(),
 });
 
 const version = z.object({ format: z.int().min(1) });

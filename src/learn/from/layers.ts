@@ -18,6 +18,8 @@ import { samplesBehind } from "./result.js";
 
 /** Up to this share of the units may be in doubt in a layer that is `recovered`. */
 const FEW_UNUSED = 0.04;
+/** Tables differ in size from month to month, but seldom by this factor. */
+const FAR_FEWER = 2;
 
 function inertiaOf(from: Net, rows: number): number {
   return (samplesBehind(from) ?? rows) / rows;
@@ -33,7 +35,7 @@ async function absentFrom(job: Job, codes: Samples, count: number): Promise<numb
   return [...left];
 }
 
-/** As `encode` has it. The learner's own codes may settle that, and under thresholds they are far cheaper. */
+/** The learner's own codes settle that, unless they are of only some samples and leave a unit out. */
 async function unusedUnits(
   job: Job,
   { layer, codes }: FittedLayer,
@@ -44,17 +46,19 @@ async function unusedUnits(
     return [...ratesOf(layer).keys()].filter((unit) => unit < count && layer.rates?.[unit] === 0);
   if (codes !== undefined) {
     const unused = await absentFrom(job, codes, count);
-    if (unused.length === 0 || (layer.thresholds && codes.rows === samples.rows)) return unused;
+    if (unused.length === 0 || codes.rows === samples.rows) return unused;
   }
   return absentFrom(job, await encodeLazily(job, layer, samples), count);
 }
 
-/** Samples that are fewer than before, or that leave units unused, can't raise the verdict on the earlier units. */
+/** Samples that are far fewer than before, or that leave units unused, can't raise the verdict on the earlier units. */
 function cautiously(fitted: FittedLayer, from: Net, height: number, rows: number): FittedLayer {
   const { layer, report, notes } = fitted;
   const earlier = from.report?.layers[height]?.verdict;
   const tested =
-    !layer.exact && inertiaOf(from, rows) <= 1 && (report.unused?.length ?? 0) <= FEW_UNUSED * layer.units;
+    !layer.exact &&
+    inertiaOf(from, rows) <= FAR_FEWER &&
+    (report.unused?.length ?? 0) <= FEW_UNUSED * layer.units;
   if (
     tested ||
     !earlier ||
@@ -80,7 +84,13 @@ export function earlierLevels(from: Net, { nodeOf }: Alignment): EarlierLevels |
   const { layer, known } = moveOnto(from.layers[0], nodeOf);
   if (layer.units === 0) return undefined;
   const levels = levelsOf(from.layers.with(0, layer));
-  return { levels, rates: from.layers.map(ratesOf), known, samples: samplesBehind(from), penalty: from.report?.heldOut?.penalty };
+  return {
+    levels,
+    rates: from.layers.map(ratesOf),
+    known,
+    samples: samplesBehind(from),
+    penalty: from.report?.heldOut?.penalty,
+  };
 }
 
 /** A learner that gives each threshold layer the one of `from` at its height. */

@@ -80,7 +80,12 @@ async function choose(
   const { best, onlyLength } = start
     ? { best: await search.resume(start, limits.units, limits.earlier?.penalty), onlyLength: false }
     : await afresh(search, limits);
-  const heldOut = { samples, logLikelihood: mean(best.scores), independent: mean(independent.scores), penalty: best.state.penalty };
+  const heldOut = {
+    samples,
+    logLikelihood: mean(best.scores),
+    independent: mean(independent.scores),
+    penalty: best.state.penalty,
+  };
   const grew = best.levels[0].units > (start?.levels[0].units ?? 0) && !onlyLength;
   const room = searched < split && grew ? limits.units : best.levels[0].units;
   return { state: best.state, room, onlyLength, heldOut: samples > 0 ? heldOut : undefined };

@@ -91,7 +91,11 @@ export class Search {
   }
 
   /** Takes up an earlier net, and adds units to layer 0, up to `most`, if they clearly help. */
-  async resume(start: Pick<State, "levels" | "origins">, most: number, penalty: number = PENALTIES.first): Promise<Trial> {
+  async resume(
+    start: Pick<State, "levels" | "origins">,
+    most: number,
+    penalty: number = PENALTIES.first,
+  ): Promise<Trial> {
     const codes = start.levels.slice(1).map(() => noCodes(0));
     const admitted = await this.trainer.admit({ ...this.independent.state, ...start, codes, penalty });
     const best = await this.#try(admitted);

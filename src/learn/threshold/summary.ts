@@ -50,12 +50,13 @@ export function layerOf({ job, view, weights: byParent }: Description): Layer {
 /** The layer with rates and noise over all the samples that were read. Those that were left out had no misses, and codes like the fair ones'. */
 function overAllSamples(layer: Layer, view: View, { read, fair }: Intake): Layer {
   const { samples, codes, uses } = view;
-  if (read === samples) return layer;
   const counts = Float64Array.from({ length: view.units }, (_, unit) => rowLength(uses, unit));
-  for (let i = 0; i < codes.indptr[fair]; i++) counts[codes.indices[i]] += (read - samples) / fair;
+  for (let i = 0; read > samples && i < codes.indptr[fair]; i++)
+    counts[codes.indices[i]] += (read - samples) / fair;
   return {
     ...layer,
-    rates: Float32Array.from(counts, (count) => count / (read + 1)),
+    // Under a rate of 1, a sample without the unit would be impossible.
+    rates: Float32Array.from(counts, (count) => Math.min(count / read, read / (read + 1))),
     noise: layer.noise?.map((rate) => (rate * samples) / read),
   };
 }

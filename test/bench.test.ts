@@ -28,7 +28,9 @@ test("a run names its machine, has both kinds of time and exactness, and can be 
   write("first.json", JSON.stringify(first));
   const { code, stdout, stderr } = await run("bench --compare first.json");
   expect([code, stderr]).toEqual([0, expect.stringContaining("the earlier run was on an abacus")]);
-  expect(stdout).toMatch(/exact +exact \+ +spurious +earlier s +speed-up\n +16,64 .* 1234\.50 +[\d.]+×\n/);
+  expect(stdout).toMatch(
+    /exact +exact \+ +spurious +earlier s +speed-up +by CPU\n +16,64 .* 1234\.50( +[\d.]+×){2}\n/,
+  );
 });
 
 test("Ctrl-C keeps the finished points, in the file and in the printed JSON", async () => {

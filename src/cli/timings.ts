@@ -29,6 +29,12 @@ const COLUMNS: readonly Column[] = [
 const COMPARED: readonly Column[] = [
   ["earlier s", 9, ({ earlier }) => earlier?.seconds.toFixed(2) ?? "-"],
   ["speed-up", 8, ({ earlier }) => (earlier ? `${earlier.speedUp.toFixed(2)}×` : "-")],
+  [
+    "by CPU",
+    7,
+    ({ earlier, cpuSeconds }) =>
+      earlier?.cpuSeconds ? `${(earlier.cpuSeconds / cpuSeconds).toFixed(2)}×` : "-",
+  ],
 ];
 
 /** The lines for the latest result of `part`, when the one before it belonged to `before`. */

@@ -83,3 +83,16 @@ export function copyRow(batch: Batch, row: number, target: Float32Array, start: 
   target.fill(0, start, start + columns);
   for (let i = indptr[row]; i < indptr[row + 1]; i++) target[start + indices[i]] = values?.[i] ?? 1;
 }
+
+/** Fills `target` with one row of `batch`. `places` gives each column's place there, or −1 to leave it out. */
+export function copyPlaced(batch: Batch, row: number, places: Int32Array, target: Float32Array): void {
+  if (batch.layout === "dense") {
+    for (let node = 0; node < places.length; node++)
+      if (places[node] >= 0) target[places[node]] = batch.values[row * places.length + node];
+    return;
+  }
+  const { indptr, indices, values } = batch;
+  target.fill(0);
+  for (let i = indptr[row]; i < indptr[row + 1]; i++)
+    if (places[indices[i]] >= 0) target[places[indices[i]]] = values?.[i] ?? 1;
+}

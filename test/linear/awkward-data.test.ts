@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { createEngine } from "../../src/index.js";
+import { SamplesBuilder } from "../../src/matrix/memory.js";
 import { Random } from "../../src/random.js";
 import { rowsOf, samplesOf } from "../support/matrices.js";
 import { learnLayer, plant, unitsOf } from "./planted.js";
@@ -69,8 +70,22 @@ describe("the linear learner", () => {
   });
 
   test("refuses samples too wide to hold, with the estimate", async () => {
-    await expect(learnLayer({ ...samples, columns: 10 ** 6 })).rejects.toThrow(
-      "2048 rows of 1000000 columns needs about 7.6 GiB",
+    // Each of 128 units has 2,400 columns of its own, and fires 16 times.
+    const columns = 128 * 2400;
+    const indptr = Int32Array.from({ length: 129 }, (_, row) => 2400 * row);
+    const indices = new Int32Array(columns).map((_, column) => column);
+    const batch = {
+      layout: "sparse",
+      rows: 128,
+      columns,
+      indptr,
+      indices,
+      values: new Float32Array(columns).fill(2),
+    };
+    const builder = new SamplesBuilder({ columns, name: "samples" });
+    for (let i = 0; i < 16; i++) builder.append(batch);
+    await expect(learnLayer(builder.finish())).rejects.toThrow(
+      "2048 rows of 307200 columns needs about 2.3 GiB",
     );
     const engine = createEngine({ threads: 1, maxMemory: 2 ** 20 });
     await expect(learnLayer(samples, { engine })).rejects.toThrow("needs about 4 MiB");

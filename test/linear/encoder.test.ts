@@ -47,6 +47,25 @@ describe("the linear encoder", () => {
       expect(encode(each)).toEqual({ indptr: Int32Array.of(0, 1, 3, 3), indices: Int32Array.of(1, 0, 1) });
   });
 
+  test("gives blank rows the code that they have as dense ones, though it is not empty", () => {
+    // Unit 0 is always on, and unit 1 undoes it.
+    const layer = {
+      activation: "linear",
+      units: 2,
+      nodes: 2,
+      indptr: Int32Array.of(0, 2, 4),
+      indices: Int32Array.of(0, 1, 0, 1),
+      weights: Float32Array.of(2, 3, -2, -3),
+      rates: Float32Array.of(1, 0.5),
+    };
+    const isFilled = Array.from({ length: 100 }, (_, row) => row % 7 === 3);
+    const values = Float32Array.from(isFilled.flatMap((filled) => (filled ? [2, 3] : [0, 0])));
+    const batch = { layout: "dense", rows: 100, columns: 2, values };
+    const encode = linearEncoder(new ThreadContext([]), layer);
+    for (const each of [batch, toSparse(batch)])
+      expect([...encode(each).indices]).toEqual(isFilled.flatMap((filled) => (filled ? [0] : [0, 1])));
+  });
+
   test("weighs a doubtful unit by its rate, and never overrules an exact fit", () => {
     const edges = {
       indptr: Int32Array.of(0, 2),

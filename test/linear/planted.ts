@@ -3,6 +3,25 @@ import { Checkpoint } from "../../src/fit/checkpoint.js";
 import { Stopwatch } from "../../src/fit/stopwatch.js";
 import { generate, sample } from "../../src/index.js";
 import { fitLinearLayer } from "../../src/learn/linear/fit.js";
+import { BATCH_ROWS } from "../../src/matrix/batch.js";
+import { listsFrom } from "../../src/matrix/lists.js";
+import { SamplesBuilder } from "../../src/matrix/memory.js";
+
+/** Samples whose rows `cellsOf` gives as pairs of a column and a value, which add up. */
+export function sparseSamples(count, columns, cellsOf) {
+  const builder = new SamplesBuilder({ columns, name: "samples" });
+  for (let first = 0; first < count; first += BATCH_ROWS) {
+    const rows = Array.from({ length: Math.min(BATCH_ROWS, count - first) }, (_, i) => {
+      const sums = new Map();
+      for (const [column, value] of cellsOf(first + i)) sums.set(column, (sums.get(column) ?? 0) + value);
+      return [...sums].filter(([, value]) => value !== 0).sort(([a], [b]) => a - b);
+    });
+    const lists = listsFrom(rows.map((cells) => cells.map(([column]) => column)));
+    const values = Float32Array.from(rows.flat(), ([, value]) => value);
+    builder.append({ layout: "sparse", rows: rows.length, columns, ...lists, values });
+  }
+  return builder.finish();
+}
 
 /** A small linear net and its samples. */
 export async function plant({ count = 3000, noise, ...shape } = {}) {

@@ -1,6 +1,6 @@
 import type { Job } from "../../engine/job.js";
 import { defineTask, type Range } from "../../engine/task.js";
-import { BATCH_ROWS, binaryBatch } from "../../matrix/batch.js";
+import { BATCH_ROWS, type Batch, binaryBatch, toSparse } from "../../matrix/batch.js";
 import type { Lists } from "../../matrix/lists.js";
 import { SamplesBuilder } from "../../matrix/memory.js";
 import { countBatches, type Samples } from "../../matrix/samples.js";
@@ -8,7 +8,7 @@ import { readingOf } from "../../net/encode/linear.js";
 import { linearCoder } from "../../net/encode/linear-coder.js";
 import { shareLayer } from "../../net/layers.js";
 import type { Layer } from "../../net/net.js";
-import { sum } from "./model.js";
+import { MIN_CHILDREN, sum } from "./model.js";
 import type { WorkingSet } from "./working-set.js";
 
 /** A row is reproduced exactly up to this misfit, which is one node off by under 1% of a weight. */
@@ -35,7 +35,8 @@ export interface Census {
 /** Encodes the whole source as a stream, or as much as it takes to find `quota` missed rows, if that is not 0. */
 export async function takeCensus(job: Job, set: WorkingSet, layer: Layer, quota: number): Promise<Census> {
   const { samples } = set;
-  const input = { key: job.key(), samples, layer: { ...layer, ...shareLayer(layer) } };
+  const orphans = set.focus && quota > 0 ? orphansOf(job, layer, set.focus.columns) : undefined;
+  const input = { key: job.key(), samples, orphans, layer: { ...layer, ...shareLayer(layer) } };
   const inputs = job
     .split(countBatches(samples), { max: BATCHES_PER_TASK })
     .map((range) => ({ ...input, ...range }));
@@ -57,9 +58,33 @@ export async function takeCensus(job: Job, set: WorkingSet, layer: Layer, quota:
   return { ...census, codes: kept?.finish() };
 }
 
+/** Marks those of the `columns` that have no parent. The coder does not hear them, so they never raise a misfit. */
+function orphansOf(job: Job, layer: Layer, columns: Int32Array): Uint8Array {
+  const marks = job.shared("linear orphans", Uint8Array, layer.nodes);
+  for (const column of columns) marks[column] = 1;
+  for (const child of layer.indices) marks[child] = 0;
+  return marks;
+}
+
+/** Per row, its values in the marked columns. */
+function countMarked(batch: Batch, marks: Uint8Array): Int32Array {
+  const { rows, indptr, indices } = toSparse(batch);
+  const counts = new Int32Array(rows);
+  for (let row = 0; row < rows; row++)
+    for (let i = indptr[row]; i < indptr[row + 1]; i++) counts[row] += marks[indices[i]];
+  return counts;
+}
+
+interface SurveyInput extends Range {
+  readonly key: string;
+  readonly samples: Samples;
+  readonly layer: Layer;
+  readonly orphans: Uint8Array | undefined;
+}
+
 export const surveyBatches = defineTask(
   "surveyLinearBatches",
-  ({ key, samples, layer, start, end }: { key: string; samples: Samples; layer: Layer } & Range, context) => {
+  ({ key, samples, layer, orphans, start, end }: SurveyInput, context) => {
     const { coder, missedMisfit } = context.keep(key, () => {
       const reading = readingOf(layer);
       const expected = sum(
@@ -70,11 +95,14 @@ export const surveyBatches = defineTask(
     const read = context.open(samples);
     const part = { codes: [] as Lists[], exactRows: 0, missed: [] as number[] };
     for (let index = start; index < end; index++) {
-      const { codes, misfits } = coder(read(index));
+      const batch = read(index);
+      const { codes, misfits } = coder(batch);
+      const unheard = orphans && countMarked(batch, orphans);
       part.codes.push(codes);
       for (let row = 0; row < misfits.length; row++) {
         if (misfits[row] <= EXACT_MISFIT) part.exactRows++;
-        if (misfits[row] > missedMisfit) part.missed.push(index * BATCH_ROWS + row);
+        if (misfits[row] > missedMisfit || (unheard && unheard[row] >= MIN_CHILDREN))
+          part.missed.push(index * BATCH_ROWS + row);
       }
     }
     return part;

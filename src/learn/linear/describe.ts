@@ -1,9 +1,10 @@
 import type { FittedLayer } from "../../fit/fitted.js";
+import type { Samples } from "../../matrix/samples.js";
 import type { Census } from "./census.js";
 import { costOf, noiseCost } from "./cost.js";
 import type { Doubts } from "./examine.js";
 import type { Finished } from "./finish.js";
-import { sum } from "./model.js";
+import { layerOf, sum } from "./model.js";
 import { judge } from "./verdict.js";
 import type { WorkingSet } from "./working-set.js";
 
@@ -17,8 +18,28 @@ interface Outcome {
   readonly stuck: boolean;
 }
 
+/** Where the rows came from. */
+type Source = Pick<WorkingSet, "samples" | "wildRows" | "holdsAll">;
+
+/** The layer of no units, for sparse samples in which no two columns meet often enough to have a parent. */
+export function describeScatter(samples: Samples, variances: Float64Array): FittedLayer {
+  const silent = variances.every((variance) => variance === 0);
+  const finished = {
+    layer: { ...layerOf([], [], samples.columns), noise: Float32Array.from(variances, Math.sqrt) },
+    totalVariances: variances,
+    weightError: 0,
+    forced: false,
+    hasOffsetUnit: false,
+    unexplainedMeans: [],
+    othersSilent: false,
+  };
+  const census = { rows: samples.rows, uses: new Float64Array(), exactRows: 0, missed: [], codes: undefined };
+  const doubts = { tangled: 0, missing: 0, unevenness: 1, spikiness: silent ? 1 : Number.POSITIVE_INFINITY };
+  return describe({ samples, wildRows: [], holdsAll: true }, { finished, census, doubts, stuck: false });
+}
+
 /** The layer with its rates over all samples, its report and its notes. */
-export function describe(set: WorkingSet, { finished, census, doubts, stuck }: Outcome): FittedLayer {
+export function describe(set: Source, { finished, census, doubts, stuck }: Outcome): FittedLayer {
   const { samples } = set;
   const { totalVariances, weightError, forced, othersSilent } = finished;
   const layer = { ...finished.layer, rates: Float32Array.from(census.uses, (uses) => uses / census.rows) };
@@ -26,8 +47,7 @@ export function describe(set: WorkingSet, { finished, census, doubts, stuck }: O
   const total = sum(totalVariances);
   const exactShare = othersSilent ? census.exactRows / census.rows : 0;
   const fewRows = samples.rows < samples.columns && exactShare < 1;
-  const allRows = set.rows.count + set.wildRows.length === samples.rows;
-  const findings = { doubts, stuck, fewRows, allRows, uses: census.uses, weightError, forced };
+  const findings = { doubts, stuck, fewRows, allRows: set.holdsAll, uses: census.uses, weightError, forced };
   const { verdict, needsMoreSamples, notes } = judge(findings);
   const report = {
     verdict,
@@ -51,7 +71,7 @@ export function describe(set: WorkingSet, { finished, census, doubts, stuck }: O
   };
 }
 
-function notesOn({ samples, wildRows }: WorkingSet, finished: Finished, fewRows: boolean): string[] {
+function notesOn({ samples, wildRows }: Source, finished: Finished, fewRows: boolean): string[] {
   const { totalVariances, unexplainedMeans, hasOffsetUnit, forced, layer } = finished;
   const names = (nodes: readonly number[]): string => {
     const shown = nodes.slice(0, NAMES_SHOWN).map((node) => samples.labels?.[node] ?? node);

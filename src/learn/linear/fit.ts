@@ -3,9 +3,10 @@
 import type { FitLayer, FittedLayer } from "../../fit/fitted.js";
 import { takeCensus } from "./census.js";
 import { costOf } from "./cost.js";
-import { describe } from "./describe.js";
+import { describe, describeScatter } from "./describe.js";
 import { type Doubts, isRough, isSound, roughness } from "./examine.js";
 import type { Finished } from "./finish.js";
+import { allowsDenseUnits, focusOn } from "./focus.js";
 import { emptyModel, type Fit, isExact, type Model } from "./model.js";
 import type { Bar } from "./node-fitter.js";
 import { ALL_EDGES, DENSE_EDGES, STRONG_EDGES } from "./refit.js";
@@ -36,9 +37,11 @@ interface Attempt {
 /** Learns y = Wh plus Gaussian noise, for sparse 0/1 codes h. */
 export const fitLinearLayer: FitLayer = async (samples, settings) => {
   const { job, seed, stopwatch } = settings;
+  const focus = await stopwatch.time("read", () => focusOn(job, samples));
+  if (focus?.columns.length === 0) return describeScatter(samples, focus.variances);
   const open = async (dropsWild: boolean): Promise<Steps> =>
     new Steps(
-      await stopwatch.time("read", () => WorkingSet.open(job, samples, { seed, dropsWild })),
+      await stopwatch.time("read", () => WorkingSet.open(job, samples, { focus, seed, dropsWild })),
       settings,
     );
   const steps = await open(true);
@@ -48,9 +51,9 @@ export const fitLinearLayer: FitLayer = async (samples, settings) => {
 };
 
 async function learnFrom(steps: Steps): Promise<FittedLayer> {
-  const empty = emptyModel(steps.set.samples.columns);
+  const empty = emptyModel(steps.set.rows.nodes);
   const sparse = await grow(steps, settleSparse, empty);
-  if (!isRough(sparse.doubts)) return addRareUnits(steps, sparse);
+  if (!isRough(sparse.doubts) || !allowsDenseUnits(steps.set.focus)) return addRareUnits(steps, sparse);
   const dense = await grow(steps, settleDense, empty);
   return addRareUnits(steps, await better(steps, sparse, dense));
 }

@@ -5,6 +5,8 @@ import type { Residual } from "./residual.js";
 
 /** The partner comes from the rows in which the anchor is this many deviations out. The rest add little but time. */
 const COVARIANCE_CUT = 2;
+/** That cut stays this far out where the anchor has only a downward tail, or it would take every row. */
+const LEAST_CUT = 0.5;
 /** Rows whose projection is this many deviations up vote on the next direction. */
 const TAIL = 1.5;
 /**
@@ -103,7 +105,7 @@ export class Pursuit {
     this.#weights[0] = 1;
     this.#size = 1;
     const own = this.#project();
-    const reach = own.reach(COVARIANCE_CUT);
+    const reach = Math.max(own.reach(COVARIANCE_CUT), LEAST_CUT * own.deviation);
     const count = this.#selectRows(own.mean - reach, own.mean + reach);
     for (let i = 0; i < count; i++) this.#votes[i] -= own.mean;
     residual.sumRows(this.#rows, this.#votes, count);

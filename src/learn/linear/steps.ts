@@ -6,6 +6,7 @@ import { discover } from "./discover.js";
 import { encode } from "./encode.js";
 import { type Doubts, examineFit } from "./examine.js";
 import { type Finished, finishLayer } from "./finish.js";
+import { widen } from "./focus.js";
 import type { Fit, Model, Unit } from "./model.js";
 import type { Bar } from "./node-fitter.js";
 import { refit } from "./refit.js";
@@ -53,11 +54,12 @@ export class Steps {
     return stopwatch.time("report", () => job.run(examineFit, { rows: this.set.rows, fit }));
   }
 
-  finish(model: Model): Promise<Finished> {
+  async finish(model: Model): Promise<Finished> {
     const { job, weights, stopwatch } = this.settings;
-    const { rows, centres, scales } = this.set;
-    return stopwatch.time("tidy", () =>
+    const { rows, centres, scales, focus, samples } = this.set;
+    const finished = await stopwatch.time("tidy", () =>
       job.run(finishLayer, { model, rows: rows.count, centres, scales, kind: weights }),
     );
+    return focus ? widen(finished, focus, samples.rows) : finished;
   }
 }

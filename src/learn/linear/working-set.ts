@@ -1,11 +1,12 @@
 import type { Job } from "../../engine/job.js";
 import { defineTask, type Range } from "../../engine/task.js";
 import { CofireError, formatBytes } from "../../errors.js";
-import { BATCH_ROWS, copyRow } from "../../matrix/batch.js";
+import { BATCH_ROWS, copyPlaced, copyRow } from "../../matrix/batch.js";
 import { countBatches, type Samples } from "../../matrix/samples.js";
 import { sharedArray } from "../../matrix/typed.js";
 import { quantile } from "../../net/encode/linear.js";
 import { Random } from "../../random.js";
+import type { Focus } from "./focus.js";
 import type { Rows } from "./model.js";
 
 /** Enough to find units that fire in 1% of the samples, and few enough to stay in cache. */
@@ -16,8 +17,11 @@ const LEAST_CAPACITY = 8192;
 const MOST_CAPACITY = 65_536;
 /** Discovery holds the set twice, in 16 bits, in a wasm memory of at most 4 GiB. */
 const MAX_CELLS = 2 ** 29;
-/** A column this many times narrower than the lower quartile is on a scale of its own, not just rarely driven. */
-const OTHER_SCALE = 16;
+/**
+ * A column is on a scale of its own when it never strays from its first value by this share of the lower quartile's
+ * deviation. A small deviation would not tell, since a column that is rarely driven has one too.
+ */
+const OTHER_SCALE = 1 / 2;
 /** A row is wild when most of its values are this many deviations out. Sparse units move few, and noise one in 80. */
 const WILD = 2.5;
 /** With fewer columns, noise or one unit would do the same. */
@@ -30,6 +34,11 @@ export class WorkingSet {
   readonly scales: Float64Array;
   /** The rows of the source that were read and left out, since least squares would fit little else. */
   readonly wildRows: number[] = [];
+  /** The rows of the source that it draws from. */
+  readonly #drawable: number;
+  readonly #nodes: number;
+  /** With a focus, each column's node or −1. */
+  readonly #places: Int32Array | undefined;
   readonly #capacity: number;
   readonly #seen = new Set<number>();
   /** Per row that is held, its place in the source. */
@@ -40,13 +49,18 @@ export class WorkingSet {
   private constructor(
     private readonly job: Job,
     readonly samples: Samples,
+    readonly focus: Focus | undefined,
     seed: number,
     private readonly dropsWild: boolean,
   ) {
-    const { rows, columns } = samples;
+    const rows = focus?.rows.length ?? samples.rows;
+    const columns = focus?.columns.length ?? samples.columns;
+    this.#drawable = rows;
+    this.#nodes = columns;
+    this.#places = focus && placesOf(focus.columns, samples.columns);
     const wanted = Math.min(Math.max(CELLS / columns, LEAST_CAPACITY), MOST_CAPACITY);
     this.#capacity = Math.floor(Math.min(rows, wanted, MAX_CELLS / columns));
-    this.#order = spreadRows(samples, this.#capacity, new Random(seed, "linear rows"));
+    this.#order = spreadRows(rows, this.#capacity, new Random(seed, "linear rows"));
     this.centres = sharedArray(Float64Array, columns);
     this.scales = sharedArray(Float64Array, columns);
   }
@@ -54,13 +68,13 @@ export class WorkingSet {
   static async open(
     job: Job,
     samples: Samples,
-    { seed, dropsWild }: { seed: number; dropsWild: boolean },
+    { focus, seed, dropsWild }: { focus: Focus | undefined; seed: number; dropsWild: boolean },
   ): Promise<WorkingSet> {
-    const first = Math.min(FIRST_ROWS, samples.rows);
-    checkRoom(job, samples, first);
-    const set = new WorkingSet(job, samples, seed, dropsWild && samples.columns >= LEAST_WILD_COLUMNS);
+    const set = new WorkingSet(job, samples, focus, seed, dropsWild && samples.columns >= LEAST_WILD_COLUMNS);
+    const first = Math.min(FIRST_ROWS, set.#drawable);
+    checkRoom(job, samples.name, first, set.#nodes);
     // Pages that are never touched cost nothing.
-    set.#values = sharedArray(Float32Array, set.#capacity * samples.columns);
+    set.#values = sharedArray(Float32Array, set.#capacity * set.#nodes);
     await set.#read(set.#draw(first));
     // The wildest rows widen the scales, and so hide the less wild.
     do await set.#chooseScales();
@@ -70,7 +84,7 @@ export class WorkingSet {
   }
 
   get rows(): Rows {
-    return { count: this.#held.length, nodes: this.samples.columns, values: this.#values };
+    return { count: this.#held.length, nodes: this.#nodes, values: this.#values };
   }
 
   /** Per node, how a value of 0 is held. */
@@ -81,6 +95,11 @@ export class WorkingSet {
   /** The rows that can still be added. */
   get room(): number {
     return this.#capacity - this.#seen.size;
+  }
+
+  /** Whether it has read every row that it could draw. */
+  get holdsAll(): boolean {
+    return this.#seen.size >= this.#drawable;
   }
 
   has(row: number): boolean {
@@ -94,7 +113,7 @@ export class WorkingSet {
   /** Adds these rows of the source, none of which it holds yet. */
   async add(sourceRows: readonly number[]): Promise<void> {
     const before = this.#held.length;
-    checkRoom(this.job, this.samples, before + sourceRows.length);
+    checkRoom(this.job, this.samples.name, before + sourceRows.length, this.#nodes);
     await this.#read(sourceRows);
     await this.#dropWildFrom(before);
     await this.#standardizeFrom(before);
@@ -103,7 +122,8 @@ export class WorkingSet {
   #draw(count: number): number[] {
     const drawn: number[] = [];
     while (drawn.length < count) {
-      const row = this.#order.next().value;
+      const place = this.#order.next().value;
+      const row = this.focus?.rows[place] ?? place;
       if (!this.has(row)) drawn.push(row);
     }
     return drawn;
@@ -114,8 +134,12 @@ export class WorkingSet {
     const sorted = Float64Array.from(sourceRows).sort();
     const inputs = this.job.split(sorted.length).map(({ start, end }) => ({
       samples,
+      places: this.#places,
       sourceRows: sorted.slice(start, end),
-      target: this.#values.subarray((this.#held.length + start) * samples.columns),
+      target: this.#values.subarray(
+        (this.#held.length + start) * this.#nodes,
+        (this.#held.length + end) * this.#nodes,
+      ),
     }));
     await this.job.map(gatherRows, inputs, "read");
     for (const row of sorted) {
@@ -128,9 +152,10 @@ export class WorkingSet {
   async #dropWildFrom(first: number): Promise<boolean> {
     if (!this.dropsWild) return false;
     const { rows, centres, scales } = this;
+    const { columns } = this.samples;
     const inputs = this.job
       .split(rows.count - first)
-      .map(({ start, end }) => ({ rows, centres, scales, start: first + start, end: first + end }));
+      .map(({ start, end }) => ({ rows, columns, centres, scales, start: first + start, end: first + end }));
     const wild = (await this.job.map(findWildRows, inputs)).flat();
     for (const place of wild) this.wildRows.push(this.#held[place]);
     for (const place of wild.reverse()) {
@@ -147,7 +172,10 @@ export class WorkingSet {
     const { rows, centres } = this;
     centres.fill(0);
     const deviations = sharedArray(Float64Array, rows.nodes);
-    const inputs = this.job.split(rows.nodes).map((range) => ({ rows, centres, deviations, ...range }));
+    const spans = sharedArray(Float64Array, rows.nodes);
+    const inputs = this.job
+      .split(rows.nodes)
+      .map((range) => ({ rows, centres, deviations, spans, ...range }));
     await this.job.map(describeNodes, inputs);
     const quartile =
       quantile(
@@ -155,7 +183,7 @@ export class WorkingSet {
         1 / 4,
       ) || 1;
     deviations.forEach((deviation, node) => {
-      const ownScale = deviation > 0 && deviation < quartile / OTHER_SCALE;
+      const ownScale = deviation > 0 && spans[node] < OTHER_SCALE * quartile;
       this.scales[node] = 1 / (ownScale ? deviation : Math.max(deviation, quartile));
     });
   }
@@ -171,8 +199,14 @@ export class WorkingSet {
   }
 }
 
+function placesOf(chosen: Int32Array, columns: number): Int32Array {
+  const places = sharedArray(Int32Array, columns).fill(-1);
+  for (const [place, column] of chosen.entries()) places[column] = place;
+  return places;
+}
+
 /** The set is in float32, and each thread that discovers has two 16-bit copies. */
-function checkRoom(job: Job, { name, columns }: Samples, rows: number): void {
+function checkRoom(job: Job, name: string, rows: number, columns: number): void {
   const what = `${name}: learning a linear layer from ${rows} rows of ${columns} columns`;
   const cells = rows * columns;
   if (cells > MAX_CELLS) {
@@ -186,8 +220,8 @@ function checkRoom(job: Job, { name, columns }: Samples, rows: number): void {
  * At least `count` distinct rows, in an order whose every prefix covers the whole source. They come from evenly
  * spaced batches, so that a large file is not read in full, and each batch gives one row in turn.
  */
-function* spreadRows(samples: Samples, count: number, random: Random): Generator<number> {
-  const total = countBatches(samples);
+function* spreadRows(rows: number, count: number, random: Random): Generator<number> {
+  const total = countBatches({ rows });
   // One batch more makes up for a short last one.
   const used = Math.min(total, Math.ceil(count / BATCH_ROWS) + 1);
   const shift = random.uniform();
@@ -198,33 +232,41 @@ function* spreadRows(samples: Samples, count: number, random: Random): Generator
   for (const place of random.permutation(BATCH_ROWS)) {
     for (const { first, turn } of batches) {
       const row = first + ((place + turn) % BATCH_ROWS);
-      if (row < samples.rows) yield row;
+      if (row < rows) yield row;
     }
   }
 }
 
+interface GatherInput {
+  readonly samples: Samples;
+  readonly places: Int32Array | undefined;
+  readonly sourceRows: Float64Array;
+  /** Has room for just these rows. */
+  readonly target: Float32Array;
+}
+
 export const gatherRows = defineTask(
   "gatherRows",
-  (
-    { samples, sourceRows, target }: { samples: Samples; sourceRows: Float64Array; target: Float32Array },
-    context,
-  ) => {
+  ({ samples, places, sourceRows, target }: GatherInput, context) => {
     const read = context.open(samples);
+    const nodes = target.length / sourceRows.length;
     for (let i = 0; i < sourceRows.length; ) {
       const index = Math.floor(sourceRows[i] / BATCH_ROWS);
       const batch = read(index);
       for (; sourceRows[i] < (index + 1) * BATCH_ROWS; i++) {
-        copyRow(batch, sourceRows[i] % BATCH_ROWS, target, i * samples.columns);
+        const row = sourceRows[i] % BATCH_ROWS;
+        if (places) copyPlaced(batch, row, places, target.subarray(i * nodes, (i + 1) * nodes));
+        else copyRow(batch, row, target, i * nodes);
       }
     }
   },
 );
 
-/** Fills in the means and the standard deviations of a range of nodes. */
+/** Fills in the means, the standard deviations and the farthest distances from the first row of a range of nodes. */
 export const describeNodes = defineTask(
   "describeNodes",
-  (input: { rows: Rows; centres: Float64Array; deviations: Float64Array } & Range) => {
-    const { rows, centres, deviations, start, end } = input;
+  (input: { rows: Rows; centres: Float64Array; deviations: Float64Array; spans: Float64Array } & Range) => {
+    const { rows, centres, deviations, spans, start, end } = input;
     const { count, nodes, values } = rows;
     // Sums run from the first row, so that a large mean costs no precision and a constant column gives 0.
     for (let cell = 0; cell < count * nodes; cell += nodes) {
@@ -232,6 +274,7 @@ export const describeNodes = defineTask(
         const difference = values[cell + node] - values[node];
         centres[node] += difference;
         deviations[node] += difference * difference;
+        spans[node] = Math.max(spans[node], Math.abs(difference));
       }
     }
     for (let node = start; node < end; node++) {
@@ -243,15 +286,15 @@ export const describeNodes = defineTask(
 
 export const findWildRows = defineTask(
   "findWildRows",
-  (input: { rows: Rows; centres: Float64Array; scales: Float64Array } & Range) => {
-    const { rows, centres, scales, start, end } = input;
+  (input: { rows: Rows; columns: number; centres: Float64Array; scales: Float64Array } & Range) => {
+    const { rows, columns, centres, scales, start, end } = input;
     const { nodes, values } = rows;
     const wild: number[] = [];
     for (let row = start; row < end; row++) {
       let far = 0;
       for (let node = 0; node < nodes; node++)
         far += +(Math.abs(values[row * nodes + node] - centres[node]) * scales[node] > WILD);
-      if (2 * far > nodes) wild.push(row);
+      if (2 * far > columns) wild.push(row);
     }
     return wild;
   },

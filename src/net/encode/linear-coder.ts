@@ -1,7 +1,7 @@
 import { LANES } from "../../engine/kernels/linear.js";
 import type { Context } from "../../engine/task.js";
 import type { Batch } from "../../matrix/batch.js";
-import { copyRow } from "../../matrix/batch.js";
+import { copyPlaced, copyRow } from "../../matrix/batch.js";
 import { type Lists, listsFrom } from "../../matrix/lists.js";
 import type { Layer } from "../net.js";
 
@@ -69,6 +69,8 @@ export function linearCoder(context: Context, layer: Layer, reading: Reading): (
     residuals.subarray(lane * stride, lane * stride + nodes),
   );
   const rowIn = new Int32Array(LANES);
+  // All blank rows have the code of the first one.
+  let blank: { code: number[]; misfit: number } | undefined;
 
   // A few samples need many sweeps, so each lane takes the next sample as soon as its own is done.
   return (batch) => {
@@ -77,8 +79,13 @@ export function linearCoder(context: Context, layer: Layer, reading: Reading): (
     for (let next = 0, held = 0; next < batch.rows || held !== 0; ) {
       for (let lane = 0; lane < LANES && next < batch.rows; lane++) {
         if ((held >> lane) & 1) continue;
+        for (; blank && next < batch.rows && isBlank(batch, next, places); next++) {
+          codes[next] = blank.code;
+          misfits[next] = blank.misfit;
+        }
+        if (next === batch.rows) break;
         if (nodes === layer.nodes) copyRow(batch, next, lanes[lane], 0);
-        else copyHeard(batch, next, places, lanes[lane]);
+        else copyPlaced(batch, next, places, lanes[lane]);
         rowIn[lane] = next++;
         held |= 1 << lane;
       }
@@ -89,6 +96,7 @@ export function linearCoder(context: Context, layer: Layer, reading: Reading): (
         for (let i = 0; i < counts[lane]; i++) code.push(active[lane * units + i]);
         codes[rowIn[lane]] = alwaysOn.length === 0 ? code : code.sort((a, b) => a - b);
         misfits[rowIn[lane]] = tileMisfits[lane];
+        if (!blank && isBlank(batch, rowIn[lane], places)) blank = { code, misfit: tileMisfits[lane] };
       }
       held &= ~finished;
     }
@@ -104,16 +112,12 @@ function placesOf({ scales }: Reading): { places: Int32Array; heard: number } {
   return { places, heard };
 }
 
-function copyHeard(batch: Batch, row: number, places: Int32Array, target: Float32Array): void {
-  if (batch.layout === "dense") {
-    for (let node = 0; node < places.length; node++)
-      if (places[node] >= 0) target[places[node]] = batch.values[row * places.length + node];
-    return;
-  }
-  const { indptr, indices, values } = batch;
-  target.fill(0);
-  for (let i = indptr[row]; i < indptr[row + 1]; i++)
-    if (places[indices[i]] >= 0) target[places[indices[i]]] = values?.[i] ?? 1;
+/** Whether a sparse row has no value in any node that is heard. */
+function isBlank(batch: Batch, row: number, places: Int32Array): boolean {
+  if (batch.layout === "dense") return false;
+  const { indptr, indices } = batch;
+  for (let i = indptr[row]; i < indptr[row + 1]; i++) if (places[indices[i]] >= 0) return false;
+  return true;
 }
 
 type Tables = Record<"weights" | "lengths" | "costs" | "offsets" | "scales", Float32Array>;

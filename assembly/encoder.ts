@@ -190,11 +190,14 @@ function descend(encoder: Encoder): void {
 
 /**
  * Replaces the sample in `code` and `misses` with a description that no single switch shortens. If that leaves
- * misses, it searches on until `patience` sweeps in a row have found nothing shorter.
+ * misses, it searches on until `patience` sweeps in a row have found nothing shorter. It first switches on the
+ * `added` units that follow the code.
  */
-export function repairCode(encoder: Encoder, tally: i32, patience: i32): void {
+export function repairCode(encoder: Encoder, tally: i32, patience: i32, added: i32): void {
   if (encoder.units >= LARGE) fetchSample(encoder);
   unpack(encoder, i32(tally === TALLY_ALL));
+  for (let i = 0; i < added; i++) encoder.toggle(encoder.code[encoder.codeLength++], 1, false);
+  if (added > 0) listMisses(encoder);
   descend(encoder);
   if (patience > 0 && encoder.missCount > 0) {
     search(encoder, patience);
@@ -219,6 +222,6 @@ export function encodeGuess(
   const count = starts[row + 1] - starts[row];
   const stands = checkCode(encoder, guesses.cells, ones, count, tally === TALLY_ALL);
   if (encoder.missCount === 0) return;
-  if (!stands) repairCode(encoder, tally, 0);
+  if (!stands) repairCode(encoder, tally, 0, 0);
   else if (tally === TALLY_INEXACT) checkCode(encoder, guesses.cells, ones, count, true);
 }

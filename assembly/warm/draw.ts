@@ -22,6 +22,8 @@ class Chain {
   /** Per sweep, its table of noise. */
   sweeps: i32;
   noises: Ints;
+  /** A block takes its noise from a multiple of this power of two. */
+  run: i32;
   /** Per node, its bits and its cells. */
   bits: usize;
   cells: usize;
@@ -128,7 +130,7 @@ export function drawBlock(chain: Chain, firstSeed: u32): void {
   for (let sweep = 0; sweep < chain.sweeps; sweep++) {
     for (let unit = 0; unit < chain.units; unit++) {
       seed = nextSeed(seed);
-      drawUnit(chain, unit, <usize>chain.noises[sweep] + (seed >> (32 - NOISE_BITS)));
+      drawUnit(chain, unit, <usize>chain.noises[sweep] + ((seed >> (32 - NOISE_BITS)) & -chain.run));
     }
   }
   for (let part: usize = 0, end = <usize>(4 * chain.units); part < end; part++) {

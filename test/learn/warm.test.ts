@@ -3,7 +3,7 @@ import { Job } from "../../src/engine/job.js";
 import { learn, saveNet } from "../../src/index.js";
 import { draw, surprisesOf } from "../../src/learn/warm/draw.js";
 import { bareModel } from "../../src/learn/warm/model.js";
-import { countOnes, planesOf, rowsOf } from "../../src/learn/warm/planes.js";
+import { countOnes, planesOf, rowsOf } from "../../src/net/gibbs/planes.js";
 import { refit } from "../../src/learn/warm/refit.js";
 import { findSeeds } from "../../src/learn/warm/seeds.js";
 import { tidyUnits } from "../../src/learn/warm/units.js";

@@ -1,6 +1,6 @@
 export interface ThresholdKernels {
   /** Shortens the description of the sample in an `Encoder` record. See `ThresholdEncoder`. */
-  repairCode(encoder: Int32Array, tally: number, patience: number): void;
+  repairCode(encoder: Int32Array, tally: number, patience: number, added: number): void;
 
   /** Fills in the probes of a `Guesses` record. */
   pickProbes(encoder: Int32Array, guesses: Int32Array, nodes: number): void;

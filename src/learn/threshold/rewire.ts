@@ -14,19 +14,33 @@ const PROBES = 512;
 
 /** Units that between them are on in nearly all these samples, chosen greedily as a refit ranks its candidates. */
 function cover({ view }: Column, samples: Int32Array, except: readonly number[]): number[] {
+  const { indptr, indices } = view.codes;
   const units: number[] = [];
-  let codes = Array.from(evenPicks(samples, PROBES), (sample) => rowOf(view.codes, sample));
-  for (;;) {
-    const votes = new Map<number, number>();
-    for (const code of codes) for (const unit of code) votes.set(unit, (votes.get(unit) ?? 0) + 1);
-    let best = { unit: -1, rank: 0 };
-    for (const [unit, count] of votes) {
-      const rank = (count * count) / rowLength(view.uses, unit);
-      if (rank > best.rank && !except.includes(unit)) best = { unit, rank };
+  const votes = new Int32Array(view.units);
+  const voted: number[] = [];
+  const probes = evenPicks(samples, PROBES);
+  for (const sample of probes) {
+    for (let i = indptr[sample], end = indptr[sample + 1]; i < end; i++)
+      if (votes[indices[i]]++ === 0) voted.push(indices[i]);
+  }
+  for (const unit of except) votes[unit] = 0;
+  for (let left = probes; ; ) {
+    let best = -1;
+    let bestRank = 0;
+    for (const unit of voted) {
+      const rank = (Math.max(0, votes[unit]) * votes[unit]) / rowLength(view.uses, unit);
+      if (rank <= bestRank) continue;
+      best = unit;
+      bestRank = rank;
     }
-    if (best.unit < 0) return units;
-    units.push(best.unit);
-    codes = codes.filter((code) => !code.includes(best.unit));
+    if (best < 0) return units;
+    units.push(best);
+    left = left.filter((sample) => {
+      const code = rowOf(view.codes, sample);
+      if (!code.includes(best)) return true;
+      for (let i = 0; i < code.length; i++) votes[code[i]]--;
+      return false;
+    });
   }
 }
 

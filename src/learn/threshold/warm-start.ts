@@ -10,7 +10,7 @@ import { listsFrom } from "../../matrix/lists.js";
 import { nodeOf } from "../../net/encode/cells.js";
 import { grow } from "../warm/grow.js";
 import { isHard, type Model } from "../warm/model.js";
-import { planesOf, rowsOf } from "../warm/planes.js";
+import { planesOf, rowsOf } from "../../net/gibbs/planes.js";
 import { type Attempt, begin } from "./attempt.js";
 import { payoffOf } from "./cost.js";
 import type { Description } from "./description.js";

@@ -1,38 +1,26 @@
 /* Draws every sample's code afresh, from where it was. */
 
 import type { Job } from "../../engine/job.js";
-import { NOISE_ENTRIES, SUMS, WIDTH } from "../../engine/kernels/warm.js";
+import { SUMS, WIDTH } from "../../engine/kernels/warm.js";
 import { type Context, defineTask, type Range, type Task } from "../../engine/task.js";
-import { type Lists, transpose } from "../../matrix/lists.js";
+import { transpose } from "../../matrix/lists.js";
+import { chainOf, type SoftLayer, toByte } from "../../net/gibbs/chain.js";
 import { logit } from "../../net/logistic/levels.js";
 import { Random } from "../../random.js";
 import { CELLS, type Model } from "./model.js";
-import { concatBlocks, countOnes, emptyPlanes, type Planes, sharePlanes, sliceBlocks } from "./planes.js";
+import { concatBlocks, countOnes, emptyPlanes, type Planes, sharePlanes, sliceBlocks } from "../../net/gibbs/planes.js";
 
-/** Log-odds are signed bytes, with this many steps to a nat. */
-const PER_NAT = 4;
-/** Near the golden section of the table, so that any 64 entries in a row are spread evenly. */
-const NOISE_STRIDE = 10_127;
 /** How often a new unit is taken to be on, until it has been drawn. */
 const SEED_RATE = 0.02;
 
-/** The model as `Chain` in assembly/warm/draw.ts reads it. */
-interface DrawInput extends Range {
+interface DrawInput extends Range, SoftLayer {
   readonly key: string;
   readonly bits: Planes;
   readonly codes: Planes;
-  readonly children: Lists;
-  readonly priors: Uint8Array;
-  readonly odds: Uint8Array;
-  readonly rises: Uint8Array;
   /** The temperature of each sweep. */
   readonly heats: readonly number[];
   /** Per block. */
   readonly seeds: Int32Array;
-}
-
-function toByte(nats: number): number {
-  return Math.max(-127, Math.min(127, Math.round(PER_NAT * nats)));
 }
 
 function tablesOf(job: Job, { biases, slope }: Model): Pick<DrawInput, "odds" | "rises"> {
@@ -53,40 +41,6 @@ function tablesOf(job: Job, { biases, slope }: Model): Pick<DrawInput, "odds" | 
   return { odds, rises };
 }
 
-/** Logistic noise at a temperature: log-odds beat it as often as they should. At 0 they must just be positive. */
-function noiseAt({ arena }: Context, heat: number): number {
-  const noise = arena.uninitialized(Uint8Array, NOISE_ENTRIES + WIDTH);
-  for (let i = 0; i < noise.length; i++) {
-    const quantile = (((i * NOISE_STRIDE) % NOISE_ENTRIES) + 0.5) / NOISE_ENTRIES;
-    noise[i] = Math.floor(PER_NAT * heat * logit(quantile));
-  }
-  return noise.byteOffset;
-}
-
-interface Chain {
-  readonly record: Int32Array;
-  /** One block's words. */
-  readonly bits: Int32Array;
-  readonly codes: Int32Array;
-}
-
-function chainOf(context: Context, input: DrawInput): Chain {
-  const { arena } = context;
-  const { children, priors, odds, rises, heats } = input;
-  const [units, nodes] = [input.codes.columns, input.bits.columns];
-  const { indptr, indices } = arena.copyLists(children);
-  const bits = arena.uninitialized(Int32Array, 2 * nodes);
-  const codes = arena.uninitialized(Int32Array, 2 * units);
-  const noises = new Map([...new Set(heats)].map((heat) => [heat, noiseAt(context, heat)]));
-  const record = arena.record(
-    ...[units, nodes, indptr, indices, arena.copy(priors), arena.copy(odds), arena.copy(rises)],
-    ...[heats.length, arena.record(...heats.map((heat) => noises.get(heat) as number))],
-    ...[bits, arena.uninitialized(Uint8Array, WIDTH * nodes)],
-    ...[codes, arena.uninitialized(Uint8Array, WIDTH * units)],
-  );
-  return { record, bits, codes };
-}
-
 /** Runs a kernel on each block, and returns the side that it changes. */
 function overBlocks(
   context: Context,
@@ -95,7 +49,7 @@ function overBlocks(
   side: "bits" | "codes",
 ): Planes {
   const { key, seeds, start, end } = input;
-  const chain = context.keep(key, () => chainOf(context, input));
+  const chain = context.keep(key, () => chainOf(context, input, input.bits.columns, input.heats));
   const output = emptyPlanes(end - start, input[side].columns);
   for (let block = start; block < end; block++) {
     chain.bits.set(sliceBlocks(input.bits, block, block + 1).words);

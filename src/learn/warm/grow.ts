@@ -3,7 +3,7 @@
 import type { FitSettings } from "../../fit/fitted.js";
 import { draw } from "./draw.js";
 import { bareModel, costOf, isHard, type Model } from "./model.js";
-import type { Planes } from "./planes.js";
+import type { Planes } from "../../net/gibbs/planes.js";
 import { GROWTH, refit } from "./refit.js";
 import { findSeeds } from "./seeds.js";
 import { addUnits, tidyUnits } from "./units.js";

@@ -7,7 +7,7 @@ import { SUMS, WIDTH } from "../../engine/kernels/warm.js";
 import { countItems, type Lists, listsFrom } from "../../matrix/lists.js";
 import { logistic, logit } from "../../net/logistic/levels.js";
 import { edgeCost, unitCost } from "../threshold/cost.js";
-import { countOnes, emptyPlanes, type Planes } from "./planes.js";
+import { countOnes, emptyPlanes, type Planes } from "../../net/gibbs/planes.js";
 
 /** Where a fit stands. Every step leaves it as it was. */
 export interface Model {

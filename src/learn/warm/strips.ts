@@ -6,7 +6,7 @@ import { type Context, type Range, ranges } from "../../engine/task.js";
 import { type Lists, sliceLists } from "../../matrix/lists.js";
 import { logistic } from "../../net/logistic/levels.js";
 import { CELLS, type Model } from "./model.js";
-import { type Planes, sharePlanes } from "./planes.js";
+import { type Planes, sharePlanes } from "../../net/gibbs/planes.js";
 
 const CHANCES = SUMS.count + 2;
 const SCRATCH_BYTES = 2 ** 12;

@@ -1,6 +1,7 @@
 import type { Context } from "../../engine/task.js";
 import { BATCH_ROWS } from "../../matrix/batch.js";
 import { countRows, type Lists } from "../../matrix/lists.js";
+import { annealer, isCrowded } from "./anneal.js";
 import { CLASSES, countPositive, DRIVEN, IDLE, missAt } from "./cells.js";
 
 /** A threshold layer as the encoder needs it. */
@@ -95,12 +96,15 @@ export class ThresholdEncoder {
   readonly #record: Int32Array;
   /** Absent where guesses would not pay. */
   readonly #guesses: Int32Array | undefined;
+  /** Present in a crowded layer, in their place. */
+  readonly #anneal: ReturnType<typeof annealer> | undefined;
   readonly #patience: number;
   /** The nodes that are on under the empty code, ascending. */
   readonly #resting: number[] = [];
 
   /** @param fresh whether `encodeBatch` will be called, which takes more tables */
-  constructor({ arena, kernels }: Context, model: CodeModel, { fresh = false } = {}) {
+  constructor(context: Context, model: CodeModel, { fresh = false } = {}) {
+    const { arena, kernels } = context;
     const units = countRows(model.children);
     const padded = Math.ceil(units / VECTOR_SHORTS) * VECTOR_SHORTS;
     const children = arena.copyLists(model.children);
@@ -140,7 +144,8 @@ export class ThresholdEncoder {
       (model.thresholds && model.weights?.reduce((most, weight) => Math.max(most, Math.abs(weight)), 1)) ?? 1,
       arena.uninitialized(Int32Array, model.thresholds ? units : 0),
     );
-    if (fresh && guessesPay(model, sizes)) this.#guesses = this.#prepareGuesses(units, model.nodes);
+    if (fresh && isCrowded(model)) this.#anneal = annealer(context, model);
+    else if (fresh && guessesPay(model, sizes)) this.#guesses = this.#prepareGuesses(units, model.nodes);
   }
 
   get codeLength(): number {
@@ -156,9 +161,11 @@ export class ThresholdEncoder {
     const rows = countRows(ones);
     const guesses = this.#guesses;
     if (guesses === undefined) {
+      const first = this.#anneal?.(ones);
       for (let row = 0; row < rows; row++) {
         this.#loadOnes(ones, row);
-        if (this.#prices.length > 0) this.repair(tally);
+        const added = first ? copyRow(first, row, this.code) : 0;
+        if (this.#prices.length > 0) this.#kernels.repairCode(this.#record, TALLY[tally], this.#patience, added);
         visit(row);
       }
       return;
@@ -185,7 +192,7 @@ export class ThresholdEncoder {
    * @param patience the sweeps in vain after which a search beyond single switches ends; 0 for no search
    */
   repair(tally: keyof typeof TALLY = "all", patience: number = this.#patience): void {
-    this.#kernels.repairCode(this.#record, TALLY[tally], patience);
+    this.#kernels.repairCode(this.#record, TALLY[tally], patience, 0);
   }
 
   setRate(unit: number, rate: number): void {

@@ -28,8 +28,11 @@ export interface FitSettings {
   readonly weights?: WeightKind;
   /** Set when every threshold must be 0. By default, the samples decide. */
   readonly plain?: boolean;
-  /** Whether the samples are the codes of a layer below. Such a layer is kept only if it explains much. */
-  readonly hidden?: boolean;
+  /**
+   * Given if the samples are the codes of a layer below: a fair part of them that is cheap to read. Such a layer is kept
+   * only if it explains much, and this part is enough to rule that out.
+   */
+  readonly hidden?: Samples;
   /** The layer's index, if it is not 0. */
   readonly height?: number;
   /** Its units stay the layer's first. */

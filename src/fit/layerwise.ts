@@ -10,8 +10,6 @@ import { tracesOf } from "./traces.js";
 
 /** A true layer saves most of its rows' cost. Small flaws in the layer below let a false one save a few percent. */
 export const MIN_SAVING = 0.1;
-/** A part of the codes on which a layer saves less than this gives no reason to encode them all. */
-const PROMISING_SAVING = 0.01;
 
 /** Decoding passes through every layer, and loses the ones that a hidden layer leaves unexplained. */
 export function isWorthKeeping({ saving, report }: FittedLayer): boolean {
@@ -26,12 +24,10 @@ async function fitAbove(
   fitLayer: FitLayer,
   settings: FitSettings,
 ): Promise<{ fitted: FittedLayer | undefined; codes: Samples }> {
-  const all = await encodeLazily(settings.job, below.layer, rows);
-  const codes = below.codes ?? all;
-  const first = await fitLayer(codes, settings);
-  const retry = codes.rows < all.rows && first.saving >= PROMISING_SAVING;
-  const fitted = retry ? await fitLayer(all, settings) : first;
-  return { fitted: isWorthKeeping(fitted) ? fitted : undefined, codes: retry ? all : codes };
+  const atHand = below.codes;
+  const codes = atHand?.rows === rows.rows ? atHand : await encodeLazily(settings.job, below.layer, rows);
+  const fitted = await fitLayer(codes, { ...settings, hidden: atHand ?? codes });
+  return { fitted: isWorthKeeping(fitted) ? fitted : undefined, codes };
 }
 
 function netOf(
@@ -62,7 +58,6 @@ export async function learnLayers(
   while (top.layer.units > 0 && stack.length < depth) {
     const { fitted, codes } = await fitAbove(top, rows, fitLayer, {
       ...settings,
-      hidden: true,
       height: stack.length,
     });
     if (fitted === undefined) break;

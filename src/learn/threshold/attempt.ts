@@ -55,7 +55,7 @@ async function isGettingNowhere({ description, samples }: Attempt): Promise<bool
 /** Polishes a settled description, and settles it again, while that changes its units. */
 async function finish(description: Description, settings: FitSettings): Promise<void> {
   for (let turn = 0; turn < MAX_POLISHES; turn++) {
-    if ((await settings.stopwatch.time("refit", () => polish(description))) === 0) return;
+    if ((await settings.stopwatch.time("refit", () => polish(description, turn > 0))) === 0) return;
     await settle(description, settings);
   }
 }

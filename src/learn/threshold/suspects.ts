@@ -1,11 +1,11 @@
 /* Picks out the units that may be fragments, repeats, fusions or composites of others. */
 
-import { evenPicks, fetchRows, type Lists, rowLength, rowOf } from "../../matrix/lists.js";
+import { countItems, evenPicks, fetchRows, type Lists, rowLength, rowOf } from "../../matrix/lists.js";
 import { countPositive, isNegative } from "../../net/encode/cells.js";
 import type { View } from "./description.js";
 import { splitFusion } from "./fusion.js";
 
-/** A unit with one positive child is no more than a name for that child's noise. */
+/** A unit with one positive child is no more than a name for that child's noise, unless it cancels others. */
 const MIN_CHILDREN = 2;
 /** A unit used under this share of the median unit's uses may only patch another's flaws. */
 export const RARE_SHARE = 0.1;
@@ -29,6 +29,11 @@ export interface Suspect {
   readonly successors?: ArrayLike<number>[];
 }
 
+/** Whether a unit is on at least a quarter as often as the mean one. A rarer one with a single child only patches another. */
+export function mayHaveOneChild(view: View, uses: number): boolean {
+  return 4 * uses * view.units >= countItems(view.uses);
+}
+
 export class Screen {
   /** Per unit. Each count starts where the one before could have ended, so none has to be cleared. */
   readonly #counts: Int32Array;
@@ -50,7 +55,9 @@ export class Screen {
     const { view } = this;
     const sizes = this.#sizes;
     const positive = positiveEdges(view, unit);
-    if (positive.length < MIN_CHILDREN) return { unit, parts: [], successors: [] };
+    const cancels = rowLength(view.children, unit) > positive.length;
+    const fewest = cancels && mayHaveOneChild(view, rowLength(view.uses, unit)) ? 1 : MIN_CHILDREN;
+    if (positive.length < fewest) return { unit, parts: [], successors: [] };
     const { parts, mostShared } = this.#overlapsOf(unit, positive);
     // One layer's cost favours a composite, so it gets no trial: the layer above explains it better.
     if (parts.length > 0) {

@@ -34,9 +34,10 @@ const SCORES: usize = 256 * 16;
 const BIASES_PER_STEP = 8;
 const HIGHEST_THRESHOLD = 3;
 
-/** What a bit costs at these log-odds. */
-function surprise(odds: f32, bit: i32): f32 {
-  return f32x4.extract_lane(softplus(f32x4.splat(bit ? -odds : odds)), 0);
+/** What a bit costs at these log-odds, less a constant. */
+function surprise(strip: Strip, odds: f32, bit: i32): f32 {
+  const costs = softplus(f32x4(-odds, odds, odds + strip.slope[1], 0));
+  return bit ? f32x4.extract_lane(costs, 0) : f32x4.extract_lane(costs, 1) - f32x4.extract_lane(costs, 2);
 }
 
 /** Per cell, for an edge that it lacks: the residual, the whole effect, a variance, and the nats that the edge saves. */
@@ -49,7 +50,8 @@ function tabulateScores(strip: Strip, node: i32, scores: usize): void {
       const effect = strip.chance(node, cell + 2 * sign) - without;
       const halfway = without + effect / 2;
       const odds = strip.biases[node] + strip.slope[0] * <f32>(LOWEST_SUM + (cell >> 1));
-      const gain = surprise(odds, cell & 1) - surprise(odds + <f32>sign * strip.slope[0], cell & 1);
+      const gain =
+        surprise(strip, odds, cell & 1) - surprise(strip, odds + <f32>sign * strip.slope[0], cell & 1);
       const residual = <f32>sign * (<f32>(cell & 1) - without);
       v128.store(table + 16 * cell, f32x4(residual, abs(effect), halfway * (1 - halfway), gain));
     }
@@ -129,7 +131,8 @@ function fitBias(strip: Strip, node: i32): f32 {
     let cost: f32 = 0;
     for (let cell = 0; cell < CELLS; cell++) {
       const count = strip.counts[CELLS * node + cell];
-      if (count > 0) cost += <f32>count * surprise(bias + slope * <f32>(LOWEST_SUM + (cell >> 1)), cell & 1);
+      if (count > 0)
+        cost += <f32>count * surprise(strip, bias + slope * <f32>(LOWEST_SUM + (cell >> 1)), cell & 1);
     }
     if (cost > least) break;
     least = cost;

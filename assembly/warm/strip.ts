@@ -29,6 +29,7 @@ export class Strip {
   edges: Ints;
   chances: Floats;
   biases: Floats;
+  /** The slope, and the logarithm of the share of the ones that are lost. */
   slope: Floats;
   /** The cells by node, and the residuals by sample. */
   cells: usize;

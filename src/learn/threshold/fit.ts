@@ -13,7 +13,8 @@ import { weigh } from "./weigh.js";
 async function findUnits(samples: Samples, settings: FitSettings): Promise<Attempt> {
   const { hidden, earlier, stopwatch } = settings;
   const glance = hidden && !earlier ? await begin(hidden, settings) : undefined;
-  if (glance && !(await stopwatch.time("discover", () => hasWideStructure(glance.description)))) return glance;
+  if (glance && !(await stopwatch.time("discover", () => hasWideStructure(glance.description))))
+    return glance;
   const cold = glance?.samples === samples ? glance : await begin(samples, settings);
   const opening = new Sweep(cold.description);
   const warm = await warmStart(cold, opening, settings);

@@ -1,8 +1,8 @@
 /* Discovery needs two samples that share two ones. These are the units that have one use, or one positive child. */
 
-import { entropy } from "../../stats/entropy.js";
 import { countItems, listsFrom, rowOf } from "../../matrix/lists.js";
 import { classOf, countPositive, DRIVEN, edgeTo, IDLE, missAt, nodeOf } from "../../net/encode/cells.js";
+import { entropy } from "../../stats/entropy.js";
 import { missCost, type Prices, pricesOf, unitCost } from "./cost.js";
 import { cellsIn, type Description, missesIn, type View } from "./description.js";
 import { addFinds } from "./discover.js";

@@ -12,6 +12,8 @@ import { tidy } from "./tidy.js";
 
 /** With more than this share of the ones unexplained, they are noise or the layer is rough. */
 const MAX_UNEXPLAINED = 0.05;
+/** Past this many misses, which lost ones can give, a polish would take longer than all the rounds. */
+const MAX_MISSES = 2 ** 20;
 /** A node stands out with this many times the mean number of misses in a class. */
 const OUTLIER = 3;
 const PROBE_UNITS = 16;
@@ -33,7 +35,10 @@ function doubtfulNodes({ view, revisions }: Description, again: boolean): number
   if (again || fireInCompany(view)) revisions.markChanged("edges", "polish", doubtful);
   const standsOut = (node: number): boolean =>
     misses.some((all, cellClass) => missesIn(view, node, cellClass) > (OUTLIER * all) / view.nodes);
-  return nodesWhere(view, (node) => view.thresholds[node] === 0 && (doubtful[node] > 0 || (!again && standsOut(node))));
+  return nodesWhere(
+    view,
+    (node) => view.thresholds[node] === 0 && (doubtful[node] > 0 || (!again && standsOut(node))),
+  );
 }
 
 /** Adds lone units, rewires doubtful nodes and takes composites apart. Returns how many units came or went. */
@@ -41,6 +46,7 @@ export async function polish(description: Description, again: boolean): Promise<
   const { misses, cells } = layerTotals(description.view);
   const unexplained = misses[IDLE] + misses[CANCELLED];
   if (unexplained >= MAX_UNEXPLAINED * (unexplained + cells[DRIVEN] - misses[DRIVEN])) return 0;
+  if (countItems(description.view.misses) > MAX_MISSES) return 0;
   const newUses = again ? [] : await addLoneUnits(description);
   if (newUses.length > 0) {
     await encode(description, { newUses });

@@ -1,7 +1,7 @@
 /* Step 3: with the codes fixed, give each node its cheapest set of parents. */
 
 import { type Context, defineTask, type Range } from "../../engine/task.js";
-import { countItems, type Lists, ListsBuilder, rowOf } from "../../matrix/lists.js";
+import { type Lists, ListsBuilder, rowOf } from "../../matrix/lists.js";
 import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, MISS_ROWS, missAt } from "../../net/encode/cells.js";
 import { type Prices, pricesOf } from "./cost.js";
 import { type Degrees, degreesOf } from "./degrees.js";
@@ -11,8 +11,8 @@ import type { NodeFit } from "./node.js";
 import { fitThreshold, restart, thresholdsPay } from "./raise.js";
 import { rewire } from "./rewire.js";
 
-/** A node with this many misses, plus that many times the mean, may have stand-ins for its true parents. */
-const STUCK = { misses: 4, means: 3 };
+/** Where negative edges are under this share of all, a thin one is likelier a flaw of the codes. */
+const RARE_NEGATIVE = 0.01;
 /** Bounds the lists that one task returns. */
 const NODES_PER_TASK = 2 ** 12;
 
@@ -66,19 +66,14 @@ function refitNode(fit: NodeFit, node: number, { view, degrees, raising, from }:
   // A node whose one parent was found late may have come to stand for that parent's siblings together.
   if (from && column.threshold > 0) restart(fit, allowed);
   else if (raising) fitThreshold(fit, allowed);
-  // No single edge reaches a raised node, so it can't start again from none.
-  if (
-    column.threshold === 0 &&
-    column.misses > STUCK.misses + (STUCK.means * countItems(view.missed)) / view.nodes
-  ) {
-    fit.retryFrom([], allowed);
-  } else if (degrees && fit.thin.length > 0) {
+  if (!degrees || fit.thin.length === 0) return;
+  const solid = column.edges.filter((edge) => !fit.thin.includes(edge));
+  if (degrees.negativeShare < RARE_NEGATIVE) {
+    column.moveTo(solid, column.threshold);
+    fit.improve({ negative: false });
+  } else {
     // One true edge may do the work of several that each mend a cell by chance, or be likelier than its rival.
-    const { thin: doubtful } = fit;
-    fit.retryFrom(
-      column.edges.filter((edge) => !doubtful.includes(edge)),
-      allowed,
-    );
+    fit.retryFrom(solid, allowed);
   }
 }
 

@@ -14,7 +14,7 @@ const MAX_ROUNDS = 20;
 /** A round that lowers the cost by less than this share has stalled. */
 const MIN_PROGRESS = 1e-4;
 /** Noise moves codes and rare units about for ever. A change by less than this share of what the misses cost is no more. */
-const LOST_IN_NOISE = 0.0025;
+const LOST_IN_NOISE = 0.01;
 /** Units may still change in a stalled round, but after this many they are going in circles. */
 const MAX_STALLS = 2;
 

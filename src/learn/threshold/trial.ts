@@ -2,17 +2,7 @@
 
 import type { Context } from "../../engine/task.js";
 import { evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
-import {
-  CANCELLED,
-  CLASSES,
-  classOf,
-  DRIVEN,
-  edgeTo,
-  endOf,
-  isNegative,
-  missAt,
-  nodeOf,
-} from "../../net/encode/cells.js";
+import { CANCELLED, CLASSES, DRIVEN, endOf, isNegative, missAt } from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import { missCost, type Prices, unitCost } from "./cost.js";
 import { cellsIn, missesIn, type View } from "./description.js";
@@ -30,7 +20,7 @@ export interface Verdict {
 
 /** Samples that show whether a full trial by encoding has any hope. */
 const PROBES = 4;
-/** A trial by encoding takes this many of the unit's samples to stand for all. */
+/** A trial by encoding takes this many of the unit's samples to stand for all. Most units are cleared by a quarter of them. */
 const MAX_TRIED = 64;
 
 /** What encoding some of a unit's samples without it changes. */
@@ -39,8 +29,6 @@ interface Changes {
   readonly scale: number;
   readonly uses: Map<number, number>;
   readonly misses: Map<number, number>;
-  /** Per node with new driven zeros, the units that are on in all of them. */
-  readonly culprits: Map<number, number[]>;
 }
 
 function add(counts: Map<number, number>, key: number, change: number): void {
@@ -64,7 +52,11 @@ export class Trials {
   }
 
   judge(unit: number): Verdict | undefined {
-    return this.#withoutByEncoding(unit) ?? this.#withoutByRefitting(unit);
+    const isCommon = rowLength(this.view.uses, unit) > MAX_TRIED;
+    const isCleared = !this.#hasStandIns(unit) || (isCommon && !this.#withoutByEncoding(unit, MAX_TRIED / 4));
+    return (
+      (isCleared ? undefined : this.#withoutByEncoding(unit, MAX_TRIED)) ?? this.#withoutByRefitting(unit)
+    );
   }
 
   /** Whether another unit takes this one's place in any of a few of its samples. */
@@ -83,10 +75,9 @@ export class Trials {
     return found;
   }
 
-  #withoutByEncoding(unit: number): Verdict | undefined {
-    if (!this.#hasStandIns(unit)) return undefined;
+  #withoutByEncoding(unit: number, most: number): Verdict | undefined {
     const { uses, children, samples } = this.view;
-    const changes = this.#encodeWithout(unit);
+    const changes = this.#encodeWithout(unit, most);
     const nodes = new Set<number>();
     let extra = -this.prices.edge * rowLength(children, unit);
     for (const [other, change] of changes.uses) {
@@ -95,18 +86,7 @@ export class Trials {
       extra += unitCost(after, samples) - unitCost(before, samples);
       for (const edge of rowOf(children, other)) nodes.add(endOf(edge));
     }
-    const extras = [...nodes].map((node) => ({ node, cost: this.#extraAt(node, changes) }));
-    for (const { cost } of extras) extra += cost;
-    // A fragment may fire just where some of its whole's children are cancelled, and so hide those negative edges.
-    const mendable = extras.filter(
-      ({ node, cost }) => cost > this.prices.edge && changes.culprits.get(node)?.length,
-    );
-    let hope = mendable.reduce((sum, { cost }) => sum + cost - this.prices.edge, 0);
-    for (const { node, cost } of mendable) {
-      if (extra < 0 || extra >= hope) break;
-      hope -= cost - this.prices.edge;
-      if (this.#canCancel(node, changes.culprits.get(node) as number[])) extra -= cost - this.prices.edge;
-    }
+    for (const node of nodes) extra += this.#extraAt(node, changes);
     if (extra >= 0) return undefined;
     return {
       unit,
@@ -115,12 +95,12 @@ export class Trials {
     };
   }
 
-  #encodeWithout(unit: number): Changes {
+  #encodeWithout(unit: number, most: number): Changes {
     const { codes, misses, uses } = this.view;
     const encoder = this.#encoder;
-    const tried = evenPicks(rowOf(uses, unit), MAX_TRIED);
+    const tried = evenPicks(rowOf(uses, unit), most);
     const scale = rowLength(uses, unit) / tried.length;
-    const changes: Changes = { scale, uses: new Map(), misses: new Map(), culprits: new Map() };
+    const changes: Changes = { scale, uses: new Map(), misses: new Map() };
     encoder.setRate(unit, 0);
     for (const sample of tried) {
       encoder.load(codes, misses, sample);
@@ -130,15 +110,7 @@ export class Trials {
       forEachDifference(
         rowOf(misses, sample),
         encoder.misses.subarray(0, encoder.missCount),
-        (miss, change) => {
-          add(changes.misses, miss, change);
-          if (change < 0 || classOf(miss) !== DRIVEN || !this.view.negative) return;
-          const common = changes.culprits.get(nodeOf(miss)) ?? [...code];
-          changes.culprits.set(
-            nodeOf(miss),
-            common.filter((other) => code.includes(other)),
-          );
-        },
+        (miss, change) => add(changes.misses, miss, change),
       );
     }
     encoder.setRate(unit, this.model.rates[unit]);
@@ -160,14 +132,6 @@ export class Trials {
       extra += missCost(newMisses, newCells, prior) - missCost(misses, cells, prior);
     }
     return extra;
-  }
-
-  /** Whether one of these units could have a negative edge to the node without breaking a cell. */
-  #canCancel(node: number, units: readonly number[]): boolean {
-    const { column } = this.#fit;
-    column.load(node);
-    const parents = column.edges.map(endOf);
-    return units.some((unit) => !parents.includes(unit) && column.tryEdge(edgeTo(unit, true), 1, 0));
   }
 
   #withoutByRefitting(unit: number): Verdict | undefined {

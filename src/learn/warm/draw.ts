@@ -5,10 +5,17 @@ import { SUMS, WIDTH } from "../../engine/kernels/warm.js";
 import { type Context, defineTask, type Range, type Task } from "../../engine/task.js";
 import { transpose } from "../../matrix/lists.js";
 import { chainOf, type SoftLayer, toByte } from "../../net/gibbs/chain.js";
+import {
+  concatBlocks,
+  countOnes,
+  emptyPlanes,
+  type Planes,
+  sharePlanes,
+  sliceBlocks,
+} from "../../net/gibbs/planes.js";
 import { logit } from "../../net/logistic/levels.js";
 import { Random } from "../../random.js";
-import { CELLS, type Model } from "./model.js";
-import { concatBlocks, countOnes, emptyPlanes, type Planes, sharePlanes, sliceBlocks } from "../../net/gibbs/planes.js";
+import { CELLS, logChance, type Model } from "./model.js";
 
 /** How often a new unit is taken to be on, until it has been drawn. */
 const SEED_RATE = 0.02;
@@ -23,19 +30,19 @@ interface DrawInput extends Range, SoftLayer {
   readonly seeds: Int32Array;
 }
 
-function tablesOf(job: Job, { biases, slope }: Model): Pick<DrawInput, "odds" | "rises"> {
+function tablesOf(job: Job, { biases, slope, drop }: Model): Pick<DrawInput, "odds" | "rises"> {
   const odds = job.shared("odds", Uint8Array, CELLS * biases.length);
   const rises = job.shared("rises", Uint8Array, CELLS * biases.length);
   for (let node = 0; node < biases.length; node++) {
-    let logOdds = biases[node] + slope * SUMS.lowest;
-    let load = Math.log1p(Math.exp(logOdds));
-    for (let at = CELLS * node; at < CELLS * (node + 1); at += 2) {
-      odds[at] = odds[at + 1] = toByte(logOdds);
-      logOdds += slope;
-      const next = Math.log1p(Math.exp(logOdds));
-      rises[at] = toByte(load - next);
-      rises[at + 1] = toByte(slope + load - next);
-      load = next;
+    const at = (place: number, bit: number): number =>
+      logChance(biases[node] + slope * (SUMS.lowest + place), drop, bit);
+    for (let place = 0, zero = at(0, 0), one = at(0, 1); place < SUMS.count; place++) {
+      const cell = CELLS * node + 2 * place;
+      const [nextZero, nextOne] = [at(place + 1, 0), at(place + 1, 1)];
+      odds[cell] = odds[cell + 1] = toByte(one - zero);
+      rises[cell] = toByte(nextZero - zero);
+      rises[cell + 1] = toByte(nextOne - one);
+      [zero, one] = [nextZero, nextOne];
     }
   }
   return { odds, rises };

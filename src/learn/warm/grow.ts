@@ -1,9 +1,9 @@
 /* The warm learner's driver. docs/threshold-layers.md describes the method. */
 
 import type { FitSettings } from "../../fit/fitted.js";
+import type { Planes } from "../../net/gibbs/planes.js";
 import { draw } from "./draw.js";
 import { bareModel, costOf, isHard, type Model } from "./model.js";
-import type { Planes } from "../../net/gibbs/planes.js";
 import { GROWTH, refit } from "./refit.js";
 import { findSeeds } from "./seeds.js";
 import { addUnits, tidyUnits } from "./units.js";
@@ -14,7 +14,7 @@ const PASSES = 8;
 /** The temperatures of the sweeps in one pass, and of those that give the last codes. */
 const HEATS = { pass: [1, 1], last: [0.5, 0, 0] };
 /** A turn is worth another if the units or the slope still grow, or it lowers the cost by such a share. A hard model's last flaws are cheaper to mend cold. */
-const PROGRESS = { soft: +(process.env.PS ?? 0.01), hard: 0.06 };
+const PROGRESS = { soft: 0.005, hard: 0.06 };
 
 /** Seeds new units in what the model leaves unexplained, and lets all the units grow and compete. */
 async function turn(start: Model, settings: FitSettings, mayRaise: boolean): Promise<Model> {

@@ -5,9 +5,9 @@
 
 import { SUMS, WIDTH } from "../../engine/kernels/warm.js";
 import { countItems, type Lists, listsFrom } from "../../matrix/lists.js";
+import { countOnes, emptyPlanes, type Planes } from "../../net/gibbs/planes.js";
 import { logistic, logit } from "../../net/logistic/levels.js";
 import { edgeCost, unitCost } from "../threshold/cost.js";
-import { countOnes, emptyPlanes, type Planes } from "../../net/gibbs/planes.js";
 
 /** Where a fit stands. Every step leaves it as it was. */
 export interface Model {
@@ -20,6 +20,8 @@ export interface Model {
   readonly parents: Lists;
   readonly biases: Float32Array;
   readonly slope: number;
+  /** The share of the ones that are lost, whatever the sum. */
+  readonly drop: number;
   /** Per node, sum and bit, the cells at the last refit. */
   readonly counts: Int32Array;
   /** Per unit, the nats that its edges saved at the last refit, for each that it costs. */
@@ -30,6 +32,8 @@ export interface Model {
 
 /** Below the least slope a new unit's few edges would not hold it. Past the most, no code would move any more. */
 const SLOPE = { least: 2.5, hard: 4, most: 8 };
+/** At these log-odds a node is off only if its 1 was lost. */
+const SURE = 5;
 /** A Newton step is trusted this far. */
 const LONGEST_STEP = 1;
 const NEWTON_STEPS = 3;
@@ -48,6 +52,7 @@ export function bareModel(bits: Planes): Model {
     parents: listsFrom(Array.from(ones, () => [])),
     biases: Float32Array.from(ones, (own) => logit((own + 0.5) / (samples + 1))),
     slope: SLOPE.least,
+    drop: 0,
     counts,
     returns: new Float32Array(0),
     shares: new Float32Array(0),
@@ -66,6 +71,13 @@ export function calibrate(model: Model): Model {
   const biases = model.biases.slice();
   const meanSums = new Float64Array(nodes);
   let { slope } = model;
+  let [off, all] = [0, 1];
+  for (let i = 0; i < counts.length; i += 2) {
+    if (biases[Math.floor(i / CELLS)] + slope * (SUMS.lowest + ((i % CELLS) >> 1)) < SURE) continue;
+    off += counts[i];
+    all += counts[i] + counts[i + 1];
+  }
+  const drop = off / all;
   for (let step = 0; step < NEWTON_STEPS; step++) {
     let pull = 0;
     let stiffness = 1;
@@ -81,11 +93,13 @@ export function calibrate(model: Model): Model {
         if (cells === 0) continue;
         const sum = SUMS.lowest + place;
         const chance = logistic(biases[node] + slope * sum);
-        const variance = cells * chance * (1 - chance);
-        excess += ones - cells * chance;
+        const variance =
+          (cells * chance * (1 - chance) * (1 - drop) * (1 - chance)) / (1 - (1 - drop) * chance + 1e-12);
+        const lost = ((cells - ones) * drop * chance) / (1 - (1 - drop) * chance + 1e-12);
+        excess += ones + lost - cells * chance;
         weight += variance;
         moment += variance * sum;
-        pull += (ones - cells * chance) * sum;
+        pull += (ones + lost - cells * chance) * sum;
         stiffness += variance * sum * sum;
       }
       meanSums[node] = moment / weight;
@@ -97,7 +111,13 @@ export function calibrate(model: Model): Model {
     slope = Math.min(SLOPE.most, Math.max(SLOPE.least, slope + trusted(pull / stiffness) / NEWTON_STEPS));
     for (let node = 0; node < nodes; node++) biases[node] -= (slope - before) * meanSums[node];
   }
-  return { ...model, biases, slope };
+  return { ...model, biases, slope, drop };
+}
+
+/** The logarithm of the chance of a bit, for a node with these log-odds before any 1 is lost. */
+export function logChance(odds: number, drop: number, bit: number): number {
+  const ratio = Math.exp(odds);
+  return Math.log((bit ? (1 - drop) * ratio : 1 + drop * ratio) / (1 + ratio));
 }
 
 function trusted(step: number): number {
@@ -105,14 +125,14 @@ function trusted(step: number): number {
 }
 
 /** In nats, the length of the edges, of the codes, and of the samples given those. */
-export function costOf({ bits, codes, parents, biases, slope, counts }: Model): number {
+export function costOf({ bits, codes, parents, biases, slope, drop, counts }: Model): number {
   const edges = countItems(parents);
   let cost = edges && edges * edgeCost(bits.columns, edges / codes.columns);
   for (const uses of countOnes(codes)) cost += unitCost(uses, WIDTH * bits.blocks);
   for (let i = 0; i < counts.length; i++) {
     if (counts[i] === 0) continue;
     const odds = biases[Math.floor(i / CELLS)] + slope * (SUMS.lowest + ((i % CELLS) >> 1));
-    cost += counts[i] * Math.log1p(Math.exp(i & 1 ? -odds : odds));
+    cost -= counts[i] * logChance(odds, drop, i & 1);
   }
   return cost;
 }

@@ -5,9 +5,9 @@ import { WIDTH } from "../../engine/kernels/warm.js";
 import { type Context, defineTask } from "../../engine/task.js";
 import { concatLists, type Lists } from "../../matrix/lists.js";
 import { endOf } from "../../net/encode/cells.js";
+import { countOnes } from "../../net/gibbs/planes.js";
 import { edgeCost, unitCost } from "../threshold/cost.js";
 import { CELLS, calibrate, type Model } from "./model.js";
-import { countOnes } from "../../net/gibbs/planes.js";
 import { loadStrip, type StripInput, stripsOf } from "./strips.js";
 
 /** In standard errors, as `Refit` in assembly/warm/refit.ts has them. */

@@ -4,9 +4,9 @@ import type { Job } from "../../engine/job.js";
 import { SUMS, WIDTH } from "../../engine/kernels/warm.js";
 import { type Context, type Range, ranges } from "../../engine/task.js";
 import { type Lists, sliceLists } from "../../matrix/lists.js";
+import { type Planes, sharePlanes } from "../../net/gibbs/planes.js";
 import { logistic } from "../../net/logistic/levels.js";
 import { CELLS, type Model } from "./model.js";
-import { type Planes, sharePlanes } from "../../net/gibbs/planes.js";
 
 const CHANCES = SUMS.count + 2;
 const SCRATCH_BYTES = 2 ** 12;
@@ -15,6 +15,7 @@ export interface StripInput extends Range {
   readonly key: string;
   readonly biases: Float32Array;
   readonly slope: number;
+  readonly drop: number;
   /** The edges of the strip's nodes. */
   readonly parents: Lists;
   readonly bits: Planes;
@@ -26,13 +27,14 @@ export interface StripInput extends Range {
 /** One input for each strip. They hold until the next call. */
 export function stripsOf(
   job: Job,
-  { bits, codes, parents, biases, slope }: Model,
+  { bits, codes, parents, biases, slope, drop }: Model,
   sets?: Planes,
 ): StripInput[] {
   const shared = {
     key: job.key(),
     biases: job.share("biases", biases),
     slope,
+    drop,
     bits: sharePlanes(job, "bits", bits),
     codes: sharePlanes(job, "codes", codes),
     sets: sets && sharePlanes(job, "sets", sets),
@@ -64,7 +66,7 @@ export interface Strip {
 
 export function loadStrip(context: Context, input: StripInput): Strip {
   const { arena } = context;
-  const { key, slope, bits, codes, start, end } = input;
+  const { key, slope, drop, bits, codes, start, end } = input;
   const samples = WIDTH * bits.blocks;
   const { uses, sets } = context.keep(key, () => {
     const own = usesOf(context, codes);
@@ -78,7 +80,7 @@ export function loadStrip(context: Context, input: StripInput): Strip {
   const chances = arena.uninitialized(Float32Array, CHANCES * (end - start));
   for (let i = 0; i < chances.length; i++) {
     const sum = SUMS.lowest - 1 + (i % CHANCES);
-    chances[i] = logistic(input.biases[start + Math.floor(i / CHANCES)] + slope * sum);
+    chances[i] = (1 - drop) * logistic(input.biases[start + Math.floor(i / CHANCES)] + slope * sum);
   }
   const biases = arena.copy(input.biases.subarray(start, end));
   const edges = arena.copyLists(input.parents);
@@ -89,7 +91,14 @@ export function loadStrip(context: Context, input: StripInput): Strip {
   const record = arena.record(
     ...[samples, codes.columns, uses.indptr, uses.indices],
     ...[setCount, sets.indptr, sets.indices, sums],
-    ...[words, edges.indptr, edges.indices, chances, biases, arena.copy(Float32Array.of(slope))],
+    ...[
+      words,
+      edges.indptr,
+      edges.indices,
+      chances,
+      biases,
+      arena.copy(Float32Array.of(slope, Math.log(drop + 1e-9))),
+    ],
     arena.uninitialized(Uint8Array, WIDTH * samples),
     arena.uninitialized(Uint8Array, WIDTH * samples),
     ...[

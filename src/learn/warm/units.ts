@@ -3,8 +3,8 @@
 import { listsFrom, rowOf, transpose } from "../../matrix/lists.js";
 import { descending } from "../../matrix/order.js";
 import { edgeTo, endOf, isNegative } from "../../net/encode/cells.js";
-import type { Model } from "./model.js";
 import { countOnes, uniteColumns } from "../../net/gibbs/planes.js";
+import type { Model } from "./model.js";
 import { FAIR_RETURN, SHARE } from "./refit.js";
 import { SEED_SIZE } from "./seeds.js";
 

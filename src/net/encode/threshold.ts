@@ -165,7 +165,8 @@ export class ThresholdEncoder {
       for (let row = 0; row < rows; row++) {
         this.#loadOnes(ones, row);
         const added = first ? copyRow(first, row, this.code) : 0;
-        if (this.#prices.length > 0) this.#kernels.repairCode(this.#record, TALLY[tally], this.#patience, added);
+        if (this.#prices.length > 0)
+          this.#kernels.repairCode(this.#record, TALLY[tally], this.#patience, added);
         visit(row);
       }
       return;

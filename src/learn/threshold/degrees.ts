@@ -14,8 +14,6 @@ export interface Degrees {
   readonly negative: Int32Array;
   /** Per degree, how likely such a unit is to have one more, as a logarithm. */
   readonly logOdds: readonly number[];
-  /** The share of all edges that are negative. */
-  readonly negativeShare: number;
 }
 
 export async function degreesOf(job: Job, { parents, nodes, units }: View): Promise<Degrees> {
@@ -34,7 +32,6 @@ export async function degreesOf(job: Job, { parents, nodes, units }: View): Prom
   // Robbins' formula. It is flat for Poisson degrees, where a degree says nothing.
   return {
     negative,
-    negativeShare: negative.reduce((sum, degree) => sum + degree, 0) / parents.indptr[2 * nodes],
     logOdds: histogram.slice(1).map((above, degree) => Math.log(((degree + 1) * above) / histogram[degree])),
   };
 }

@@ -20,6 +20,8 @@ const MAX_VISITS = 512;
 const MIN_UNEXPLAINED = 2;
 /** If a layer explains a tenth of the ones, this many anchors all miss it once in a million times. */
 const PROBE_ANCHORS = 128;
+/** A find is common if it has this share of the uses of the find at that rank, from the top. */
+const COMMON = { share: 0.4, rank: 1 / 8 };
 /** Bounds the finds that one task returns. */
 const ANCHORS_PER_TASK = 256;
 const FINDS_PER_PAUSE = 256;
@@ -86,10 +88,20 @@ export async function searchEverywhere(description: Description): Promise<Find[]
   return (await search(description, rankAnchors(description.view))).flat();
 }
 
-/** Adds the finds as units, the commonest first, and returns their expected uses. */
+/**
+ * The common finds, the commonest first. Rare ones are often composites or flaws of common ones, so they wait
+ * until those are in place, and the true ones among them are found again.
+ */
+function commonest(finds: Find[]): Find[] {
+  finds.sort((a, b) => b.uses - a.uses);
+  const typical = finds[Math.floor(COMMON.rank * finds.length)];
+  return finds.filter(({ uses }) => uses >= COMMON.share * typical.uses);
+}
+
+/** Adds the common finds as units, and returns their expected uses. */
 export async function addFinds(description: Description, finds: Find[]): Promise<number[]> {
   const harvest = new Harvest(description.nodes);
-  for (const [i, find] of finds.sort((a, b) => b.uses - a.uses).entries()) {
+  for (const [i, find] of commonest(finds).entries()) {
     harvest.add(find);
     if (i % FINDS_PER_PAUSE === 0) await description.job.pause();
   }

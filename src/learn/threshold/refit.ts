@@ -1,8 +1,17 @@
 /* Step 3: with the codes fixed, give each node its cheapest set of parents. */
 
 import { type Context, defineTask, type Range } from "../../engine/task.js";
-import { type Lists, ListsBuilder, rowOf } from "../../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, MISS_ROWS, missAt } from "../../net/encode/cells.js";
+import { countItems, type Lists, ListsBuilder, rowLength, rowOf } from "../../matrix/lists.js";
+import {
+  CANCELLED,
+  CLASSES,
+  DRIVEN,
+  edgeTo,
+  endOf,
+  isNegative,
+  MISS_ROWS,
+  missAt,
+} from "../../net/encode/cells.js";
 import { type Prices, pricesOf } from "./cost.js";
 import { type Degrees, degreesOf } from "./degrees.js";
 import type { Description, Tallies, View } from "./description.js";
@@ -41,6 +50,8 @@ interface RefitInput extends Range {
   /** Per unit, 1 if it is to lose its edges. */
   readonly retired: Uint8Array;
   readonly rewiring: boolean;
+  /** Whether negative edges are rare, in a last look at some nodes. */
+  readonly unsigned: boolean;
   readonly degrees: Degrees | undefined;
   readonly raising: boolean;
   readonly from: Start | undefined;
@@ -57,7 +68,13 @@ interface Refitted {
   readonly rewired: number[];
 }
 
-function refitNode(fit: NodeFit, node: number, { view, degrees, raising, from }: RefitInput): void {
+function hasRareNegatives({ parents, nodes }: View): boolean {
+  let negatives = 0;
+  for (let node = 0; node < nodes; node++) negatives += rowLength(parents, edgeTo(node, true));
+  return negatives < RARE_NEGATIVE * countItems(parents);
+}
+
+function refitNode(fit: NodeFit, node: number, { view, degrees, raising, from, unsigned }: RefitInput): void {
   const allowed = { negative: view.negative };
   const { column } = fit;
   fit.load(node);
@@ -68,7 +85,7 @@ function refitNode(fit: NodeFit, node: number, { view, degrees, raising, from }:
   else if (raising) fitThreshold(fit, allowed);
   if (!degrees || fit.thin.length === 0) return;
   const solid = column.edges.filter((edge) => !fit.thin.includes(edge));
-  if (degrees.negativeShare < RARE_NEGATIVE) {
+  if (unsigned) {
     column.moveTo(solid, column.threshold);
     fit.improve({ negative: false });
   } else {
@@ -89,7 +106,14 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
   for (let node = start; node < end; node++) {
     if (stale[node]) {
       refitNode(fit, node, input);
-      if (input.rewiring) rewire(fit, { negative: view.negative });
+      if (input.rewiring && input.unsigned) {
+        fit.column.moveTo(
+          fit.column.edges.filter((edge) => !isNegative(edge)),
+          fit.column.threshold,
+        );
+        fit.improve({ negative: false });
+      }
+      if (input.rewiring) rewire(fit, { negative: view.negative && !input.unsigned });
       fit.column.write(parents, missed);
       thin.push(node, fit.thin.length);
       if (fit.changed) rewired.push(node, fit.column.threshold);
@@ -130,6 +154,7 @@ export async function refit(
     prices: pricesOf(view, rewiring),
     retired: isRetired,
     rewiring,
+    unsigned: (rewiring || degrees !== undefined) && hasRareNegatives(view),
     degrees,
     raising,
     from: start,

@@ -49,3 +49,20 @@ test("takes apart a composite that is commoner than its part", async () => {
   const { result } = await relearn(shape, { count: 12_000, seed: 3 }, { seed: 3 });
   expect(result.layers).toMatchObject([{ learnedUnits: 128 }, { learnedUnits: 128, falseEdges: 0 }]);
 });
+
+test("one child makes a unit that cancels others, and not one that doesn't", async () => {
+  const withChild = (cancelled) =>
+    plain(60).map((row, i) => (i % 7 ? row : [...row.filter((node) => !cancelled.includes(node)), 199]));
+  // Its samples are those of sixteen other units, so none of them could stand in for it.
+  expect(await unitsFrom(withChild([0, 10, 20, 30]))).toContain("-0 -10 -20 -30 199");
+  expect(await unitsFrom(withChild([]))).toEqual(await unitsFrom(plain(60)));
+});
+
+test("where no other edge is negative, one witness does not make one so, and ten do", async () => {
+  const withWitnesses = (count) => [
+    ...plain(400),
+    ...new Array(count).fill([...block(0).slice(1), ...block(1)]),
+  ];
+  expect((await unitsFrom(withWitnesses(1))).join()).not.toContain("-");
+  expect(await unitsFrom(withWitnesses(10))).toContain(`-0 ${block(1).join(" ")}`);
+});

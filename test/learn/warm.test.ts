@@ -154,3 +154,19 @@ test("units that fire in groups are found one by one, the same on any number of 
   const again = await learn(samples, { engine }).finally(() => engine.close());
   expect(Buffer.compare(await saveNet(again.net), await saveNet(net))).toBe(0);
 });
+
+test("a refit tells lost ones from a low slope", async () => {
+  const random = new Random(1);
+  const units = upTo(10).map((unit) =>
+    upTo(12)
+      .map((i) => 2 * ((6 * unit + i) % 60))
+      .sort((a, b) => a - b),
+  );
+  const codes = upTo(4096).map(() => upTo(10).filter(() => random.uniform() < 0.25));
+  let model = modelOf(60, units, codes);
+  const rows = rowsIn(model.bits).map((row) => row.filter(() => random.uniform() >= 0.2));
+  model = { ...model, bits: planes(rows, 60) };
+  for (const _ of upTo(6)) model = await refit(job, model, { negative: true, raising: false });
+  expect(model.drop).toBeCloseTo(0.2, 1);
+  expect(model.slope).toBeGreaterThan(6);
+});

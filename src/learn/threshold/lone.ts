@@ -12,21 +12,32 @@ import { mayHaveOneChild } from "./suspects.js";
 /** A unit with one use is believed where the others' uses give at least this chance that there is such a unit. */
 const MIN_LONE_CHANCE = 0.01;
 
+/** What an edge saves that mends so many of a node's misses in one class, and changes no other cell. */
+function savingAt(
+  view: View,
+  { priors, edge }: Prices,
+  node: number,
+  cellClass: number,
+  mended: number,
+): number {
+  const [misses, cells] = [missesIn(view, node, cellClass), cellsIn(view, node, cellClass)];
+  const prior = priors[cellClass];
+  return missCost(misses, cells, prior) - missCost(misses - mended, cells - mended, prior) - edge;
+}
+
 /** The units that one sample alone shows, as its unexplained ones. */
-function onceUsed(view: View): Find[] {
+function onceUsed(view: View, prices: Prices): Find[] {
   const meanUses = countItems(view.uses) / view.units;
   if (view.units * meanUses * Math.exp(-meanUses) < MIN_LONE_CHANCE) return [];
-  const { priors, edge } = pricesOf(view);
-  const savingAt = (node: number): number => {
-    const [misses, cells] = [missesIn(view, node, IDLE), cellsIn(view, node, IDLE)];
-    return missCost(misses, cells, priors[IDLE]) - missCost(misses - 1, cells - 1, priors[IDLE]) - edge;
-  };
   // A few ones are likelier the rare children of a unit that is on.
   const fewest = countPositive(view.children).reduce((sum, size) => sum + size) / view.units / 2;
   const finds: Find[] = [];
   for (let sample = 0; sample < view.samples; sample++) {
     const children = [...rowOf(view.misses, sample)].filter((miss) => classOf(miss) === IDLE).map(nodeOf);
-    const saving = children.reduce((sum, node) => sum + savingAt(node), -unitCost(1, view.samples));
+    const saving = children.reduce(
+      (sum, node) => sum + savingAt(view, prices, node, IDLE, 1),
+      -unitCost(1, view.samples),
+    );
     if (saving > 0 && children.length >= fewest)
       finds.push({ children: children.sort((a, b) => a - b), uses: 1 });
   }
@@ -37,24 +48,19 @@ function onceUsed(view: View): Find[] {
  * The edges of a unit that is on wherever this node is an unexplained 1, if it pays. Alone it would only rename those
  * ones, so it has to earn its place by the zeros that it cancels.
  */
-function withOneChild(view: View, child: number, { priors, edge }: Prices): number[] | undefined {
+function withOneChild(view: View, child: number, prices: Prices): number[] | undefined {
   const samples = rowOf(view.missed, missAt(child, IDLE));
   const zeros = new Map<number, number>();
   for (const sample of samples) {
     for (const miss of rowOf(view.misses, sample))
       if (classOf(miss) === DRIVEN) zeros.set(nodeOf(miss), (zeros.get(nodeOf(miss)) ?? 0) + 1);
   }
-  const savingAt = (node: number, cellClass: number, mended: number): number => {
-    const [misses, cells] = [missesIn(view, node, cellClass), cellsIn(view, node, cellClass)];
-    const prior = priors[cellClass];
-    return missCost(misses, cells, prior) - missCost(misses - mended, cells - mended, prior) - edge;
-  };
   const edges = [edgeTo(child, false)];
-  let saving = savingAt(child, IDLE, samples.length) - unitCost(samples.length, view.samples);
+  let saving = savingAt(view, prices, child, IDLE, samples.length) - unitCost(samples.length, view.samples);
   for (const [node, mended] of zeros) {
     // Of these samples, the node is driven in about its usual share, and the edge would cancel it in all of those.
     const reached = Math.max(mended, (samples.length * cellsIn(view, node, DRIVEN)) / view.samples);
-    const own = savingAt(node, DRIVEN, mended) - entropy(mended, reached);
+    const own = savingAt(view, prices, node, DRIVEN, mended) - entropy(mended, reached);
     if (own <= 0 || 2 * mended < reached) continue;
     saving += own;
     edges.push(edgeTo(node, true));
@@ -77,7 +83,7 @@ export async function addLoneUnits(description: Description): Promise<number[]> 
     units.push(edges);
     uses.push(expected);
   }
-  const once = onceUsed(view);
+  const once = onceUsed(view, prices);
   if (units.length > 0) await description.addUnits(listsFrom(units));
   return [...uses, ...(await addFinds(description, once))];
 }

@@ -1,7 +1,7 @@
 /* Chooses one node's parents, given the codes. The search itself is in assembly/refit.ts. */
 
 import type { Context } from "../../engine/task.js";
-import { CLASSES } from "../../net/encode/cells.js";
+import { CLASSES, isNegative } from "../../net/encode/cells.js";
 import { Column } from "./column.js";
 import type { Prices } from "./cost.js";
 import type { Degrees } from "./degrees.js";
@@ -108,6 +108,14 @@ export class NodeFit {
     this.#kernels.improveNode(this.#record, Number(negative));
     this.thin = [];
     for (let i = 0; i < this.#record[THIN_COUNT]; i++) this.thin.push(this.#thin[i]);
+  }
+
+  /** Takes away those of `edges` that are negative, whatever it costs, and makes do with positive ones. */
+  dropNegative(edges: readonly number[]): void {
+    const { column } = this;
+    const kept = column.edges.filter((edge) => !(isNegative(edge) && edges.includes(edge)));
+    column.moveTo(kept, column.threshold);
+    this.improve({ negative: false });
   }
 
   /** Starts again from `edges` and `threshold`, keeps the result only if it is cheaper, and says whether it did. */

@@ -41,7 +41,11 @@ function doubtfulNodes({ view, revisions }: Description, again: boolean): number
   );
 }
 
-/** Adds lone units, rewires doubtful nodes and takes composites apart. Returns how many units came or went. */
+/**
+ * Adds lone units, rewires doubtful nodes and takes composites apart. Returns how many units came or went.
+ *
+ * @param again whether these samples have had a polish, so that only what it changed needs another
+ */
 export async function polish(description: Description, again: boolean): Promise<number> {
   const { misses, cells } = layerTotals(description.view);
   const unexplained = misses[IDLE] + misses[CANCELLED];

@@ -2,16 +2,7 @@
 
 import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { countItems, type Lists, ListsBuilder, rowLength, rowOf } from "../../matrix/lists.js";
-import {
-  CANCELLED,
-  CLASSES,
-  DRIVEN,
-  edgeTo,
-  endOf,
-  isNegative,
-  MISS_ROWS,
-  missAt,
-} from "../../net/encode/cells.js";
+import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, MISS_ROWS, missAt } from "../../net/encode/cells.js";
 import { type Prices, pricesOf } from "./cost.js";
 import { type Degrees, degreesOf } from "./degrees.js";
 import type { Description, Tallies, View } from "./description.js";
@@ -20,7 +11,7 @@ import type { NodeFit } from "./node.js";
 import { fitThreshold, restart, thresholdsPay } from "./raise.js";
 import { rewire } from "./rewire.js";
 
-/** Where negative edges are under this share of all, a thin one is likelier a flaw of the codes. */
+/** Where negative edges are under this share of all, most of them only patch flaws. */
 const RARE_NEGATIVE = 0.01;
 /** Bounds the lists that one task returns. */
 const NODES_PER_TASK = 2 ** 12;
@@ -50,7 +41,7 @@ interface RefitInput extends Range {
   /** Per unit, 1 if it is to lose its edges. */
   readonly retired: Uint8Array;
   readonly rewiring: boolean;
-  /** Whether negative edges are rare, in a last look at some nodes. */
+  /** Whether negative edges are rare. A rewired node then starts without any, and the last refit drops the thin ones. */
   readonly unsigned: boolean;
   readonly degrees: Degrees | undefined;
   readonly raising: boolean;
@@ -68,10 +59,10 @@ interface Refitted {
   readonly rewired: number[];
 }
 
-function hasRareNegatives({ parents, nodes }: View): boolean {
+function hasRareNegatives({ parents, nodes, heritage }: View): boolean {
   let negatives = 0;
   for (let node = 0; node < nodes; node++) negatives += rowLength(parents, edgeTo(node, true));
-  return negatives < RARE_NEGATIVE * countItems(parents);
+  return !heritage && negatives < RARE_NEGATIVE * countItems(parents);
 }
 
 function refitNode(fit: NodeFit, node: number, { view, degrees, raising, from, unsigned }: RefitInput): void {
@@ -84,14 +75,11 @@ function refitNode(fit: NodeFit, node: number, { view, degrees, raising, from, u
   if (from && column.threshold > 0) restart(fit, allowed);
   else if (raising) fitThreshold(fit, allowed);
   if (!degrees || fit.thin.length === 0) return;
-  const solid = column.edges.filter((edge) => !fit.thin.includes(edge));
-  if (unsigned) {
-    column.moveTo(solid, column.threshold);
-    fit.improve({ negative: false });
-  } else {
-    // One true edge may do the work of several that each mend a cell by chance, or be likelier than its rival.
-    fit.retryFrom(solid, allowed);
-  }
+  const { thin } = fit;
+  if (unsigned) fit.dropNegative(thin);
+  // One true edge may do the work of several that each mend a cell by chance, or be likelier than its rival.
+  const solid = column.edges.filter((edge) => !thin.includes(edge));
+  fit.retryFrom(solid, { negative: view.negative && !unsigned });
 }
 
 export const refitTask = defineTask("threshold.refit", (input: RefitInput, context: Context): Refitted => {
@@ -106,13 +94,7 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
   for (let node = start; node < end; node++) {
     if (stale[node]) {
       refitNode(fit, node, input);
-      if (input.rewiring && input.unsigned) {
-        fit.column.moveTo(
-          fit.column.edges.filter((edge) => !isNegative(edge)),
-          fit.column.threshold,
-        );
-        fit.improve({ negative: false });
-      }
+      if (input.rewiring && input.unsigned) fit.dropNegative(fit.column.edges);
       if (input.rewiring) rewire(fit, { negative: view.negative && !input.unsigned });
       fit.column.write(parents, missed);
       thin.push(node, fit.thin.length);

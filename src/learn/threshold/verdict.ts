@@ -20,6 +20,8 @@ export const FLAW: { readonly recovered: number; readonly partial: number } = {
   recovered: 0.04,
   partial: 0.25,
 };
+/** Only some false units look it. With more than this share in doubt, most may be false. */
+const MAX_DOUBTFUL = 1 / 6;
 /** The units that are looked at. */
 const PROBES = 512;
 /** In a deep net true units may be very rare. One that only patches others also has under this share of the usual children. */
@@ -85,7 +87,7 @@ export async function judgeLayer(
     };
   }
   const { doubtful } = await job.run(doubtTask, view);
-  const flaw = barelyPays ? 1 : Math.max(dependence, doubtful);
+  const flaw = barelyPays || doubtful > MAX_DOUBTFUL ? 1 : Math.max(dependence, doubtful);
   const notes = [
     barelyPays && "The units barely pay for themselves, as scraps of larger causes do.",
     dependence > FLAW.recovered &&

@@ -1,6 +1,6 @@
 /*
  * The warm learner's model. Edges are ±1, and a node whose active parents sum to s is on with the chance
- * logistic(its bias + slope × s). As the fit improves the slope grows, and the layer hardens.
+ * (1 − drop) × logistic(its bias + slope × s). As the fit improves the slope grows, and the layer hardens.
  */
 
 import { SUMS, WIDTH } from "../../engine/kernels/warm.js";
@@ -64,20 +64,29 @@ export function isHard({ codes, slope }: Model): boolean {
   return codes.columns > 0 && slope > SLOPE.hard;
 }
 
-/** The model with the biases and slope that suit its counts. */
+/** The log-odds that go with a place in `counts`. */
+function oddsAt(biases: Float32Array, slope: number, place: number): number {
+  return biases[Math.floor(place / CELLS)] + slope * (SUMS.lowest + ((place % CELLS) >> 1));
+}
+
+function dropOf({ counts, biases, slope }: Model): number {
+  let [off, all] = [0, 1];
+  for (let i = 0; i < counts.length; i += 2) {
+    if (oddsAt(biases, slope, i) < SURE) continue;
+    off += counts[i];
+    all += counts[i] + counts[i + 1];
+  }
+  return off / all;
+}
+
+/** The model with the drop, biases and slope that suit its counts. */
 export function calibrate(model: Model): Model {
   const { counts } = model;
   const nodes = model.bits.columns;
   const biases = model.biases.slice();
   const meanSums = new Float64Array(nodes);
   let { slope } = model;
-  let [off, all] = [0, 1];
-  for (let i = 0; i < counts.length; i += 2) {
-    if (biases[Math.floor(i / CELLS)] + slope * (SUMS.lowest + ((i % CELLS) >> 1)) < SURE) continue;
-    off += counts[i];
-    all += counts[i] + counts[i + 1];
-  }
-  const drop = off / all;
+  const drop = dropOf(model);
   for (let step = 0; step < NEWTON_STEPS; step++) {
     let pull = 0;
     let stiffness = 1;
@@ -93,13 +102,14 @@ export function calibrate(model: Model): Model {
         if (cells === 0) continue;
         const sum = SUMS.lowest + place;
         const chance = logistic(biases[node] + slope * sum);
-        const variance =
-          (cells * chance * (1 - chance) * (1 - drop) * (1 - chance)) / (1 - (1 - drop) * chance + 1e-12);
-        const lost = ((cells - ones) * drop * chance) / (1 - (1 - drop) * chance + 1e-12);
-        excess += ones + lost - cells * chance;
+        // Of the zeros, this share were ones before they were lost.
+        const lost = (drop * chance) / (1 - chance + drop * chance || 1);
+        const surplus = ones + lost * (cells - ones) - cells * chance;
+        const variance = cells * chance * (1 - chance) * (1 - drop) * (1 - lost);
+        excess += surplus;
         weight += variance;
         moment += variance * sum;
-        pull += (ones + lost - cells * chance) * sum;
+        pull += surplus * sum;
         stiffness += variance * sum * sum;
       }
       meanSums[node] = moment / weight;
@@ -131,8 +141,7 @@ export function costOf({ bits, codes, parents, biases, slope, drop, counts }: Mo
   for (const uses of countOnes(codes)) cost += unitCost(uses, WIDTH * bits.blocks);
   for (let i = 0; i < counts.length; i++) {
     if (counts[i] === 0) continue;
-    const odds = biases[Math.floor(i / CELLS)] + slope * (SUMS.lowest + ((i % CELLS) >> 1));
-    cost -= counts[i] * logChance(odds, drop, i & 1);
+    cost -= counts[i] * logChance(oddsAt(biases, slope, i), drop, i & 1);
   }
   return cost;
 }

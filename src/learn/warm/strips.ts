@@ -9,6 +9,8 @@ import { logistic } from "../../net/logistic/levels.js";
 import { CELLS, type Model } from "./model.js";
 
 const CHANCES = SUMS.count + 2;
+/** Stands for the logarithm of 0. */
+const NO_DROP = -30;
 const SCRATCH_BYTES = 2 ** 12;
 
 export interface StripInput extends Range {
@@ -97,7 +99,7 @@ export function loadStrip(context: Context, input: StripInput): Strip {
       edges.indices,
       chances,
       biases,
-      arena.copy(Float32Array.of(slope, Math.log(drop + 1e-9))),
+      arena.copy(Float32Array.of(slope, Math.max(NO_DROP, Math.log(drop)))),
     ],
     arena.uninitialized(Uint8Array, WIDTH * samples),
     arena.uninitialized(Uint8Array, WIDTH * samples),

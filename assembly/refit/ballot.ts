@@ -6,7 +6,7 @@ import { Column, DRIVEN, DRIVEN_ZERO } from "./column";
 /** Candidates per sign that are priced exactly. More than a node's parents of one sign, in any sparse net. */
 const MAX_CANDIDATES = 64;
 /** Past this many votes, an even part of the misses votes for all. Where codes are so long, an edge mends many. */
-const MAX_VOTES = 32768;
+const MAX_VOTES = 16384;
 /** The votes that a sign needs when no number of them could pay for an edge. */
 export const NEVER = i32.MAX_VALUE;
 
@@ -86,8 +86,12 @@ function nominate(ballot: Ballot, column: Column, sign: i32, needed: i32, first:
     const edge = <i32>candidates[i];
     const votes = <f32>ballot.votesFor(edge);
     if (votes <= 0 || ballot.retired[edge >> 1]) continue;
+    const uses = <f32>column.usesOf(edge);
+    // Lost ones vote for every unit. One that cancels the node is on in its zeros at twice the usual odds, or more.
+    if (sign && votes * (<f32>column.samples - uses) < 2 * uses * (<f32>column.tally[DRIVEN_ZERO] - votes))
+      continue;
     // Positive floats are in the order of their bits.
-    const rank = reinterpret<i32>((votes * votes) / <f32>column.usesOf(edge));
+    const rank = reinterpret<i32>((votes * votes) / uses);
     candidates[count++] = ((<i64>rank) << 32) | <i64>edge;
   }
   if (count - first <= MAX_CANDIDATES) return count;

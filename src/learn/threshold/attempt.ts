@@ -11,14 +11,14 @@ import { inherit } from "./inherit.js";
 import { Intake } from "./intake.js";
 import { polish } from "./polish.js";
 import { refit, reopenNodes } from "./refit.js";
-import { settle } from "./rounds.js";
+import { isLostInNoise, settle } from "./rounds.js";
 import { stateOf } from "./snapshot.js";
 import { layerOf } from "./summary.js";
 import { leavesTooMuch } from "./verdict.js";
 import { blankWildRows } from "./wild.js";
 
 /** A composite that is taken apart may come back. */
-const MAX_POLISHES = 3;
+const MAX_POLISHES = 4;
 
 /** A description, and the reading of the samples into it. */
 export interface Attempt {
@@ -52,11 +52,13 @@ async function isGettingNowhere({ description, samples }: Attempt): Promise<bool
   return barelyPays || leavesTooMuch(await leftoversOf(description.job, layerOf(description), samples));
 }
 
-/** Polishes a settled description, and settles it again, while that changes its units. */
-async function finish(description: Description, settings: FitSettings): Promise<void> {
-  for (let turn = 0; turn < MAX_POLISHES; turn++) {
+/** Polishes a description that has settled at this cost, and settles it again, while that changes its units. */
+async function finish(description: Description, settings: FitSettings, settled: number): Promise<void> {
+  for (let turn = 0, before = settled; turn < MAX_POLISHES; turn++) {
     if ((await settings.stopwatch.time("refit", () => polish(description, turn > 0))) === 0) return;
-    await settle(description, settings);
+    const payoff = await settle(description, settings);
+    if (isLostInNoise(before, payoff)) return;
+    before = payoff.cost;
   }
 }
 
@@ -68,8 +70,8 @@ export async function runStages(attempt: Attempt, settings: FitSettings, opening
   for (let sweep = opening; ; sweep = undefined) {
     await stage(async () => {
       if (sweep === undefined) await stopwatch.time("refit", () => refit(description));
-      await settle(description, settings, sweep);
-      if (!settings.plain && !settings.earlier) await finish(description, settings);
+      const { cost } = await settle(description, settings, sweep);
+      if (!settings.plain && !settings.earlier) await finish(description, settings, cost);
     });
     if (intake.done || (await stopwatch.time("report", () => isGettingNowhere(attempt)))) return;
     await stopwatch.time("read", () => intake.nextStage());

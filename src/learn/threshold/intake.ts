@@ -145,7 +145,9 @@ export class Intake {
     const { description, position } = this;
     const { job, view } = description;
     const first = position.next === 0;
-    const end = Math.min(this.order.length, first ? this.#firstBatches : STAGE_GROWTH * position.next);
+    const planned = first ? this.#firstBatches : STAGE_GROWTH * position.next;
+    // A small rest is not worth a stage of its own.
+    const end = first || 2 * planned < this.order.length ? planned : this.order.length;
     const shared = { key: job.key(), model: codeModel(job, view), samples: this.samples };
     // Real weights are fitted to right and wrong samples alike.
     const real = hintsAtRealWeights(view);

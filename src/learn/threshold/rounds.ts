@@ -1,7 +1,7 @@
 /* The four steps, over and over, on the samples that are in the description. */
 
 import type { FitSettings } from "../../fit/fitted.js";
-import { payoffOf, totalCost } from "./cost.js";
+import { type Payoff, payoffOf, totalCost } from "./cost.js";
 import { type Description, hasRaisedNodes } from "./description.js";
 import { Sweep } from "./discover.js";
 import { encode } from "./encode.js";
@@ -53,23 +53,26 @@ async function round(description: Description, sweep: Sweep, settings: FitSettin
   return found + tidied;
 }
 
+/** Whether the cost has moved from `before` by no more than noise would move it. */
+export function isLostInNoise(before: number, { cost, missCost }: Payoff): boolean {
+  return Math.abs(before - cost) < LOST_IN_NOISE * missCost;
+}
+
 /** Repeats rounds until the cost stops falling. The first finishes the `opening` sweep, if one is under way. */
 export async function settle(
   description: Description,
   settings: FitSettings,
   opening?: Sweep,
-): Promise<void> {
-  let cost = await totalCost(description.job, description.view);
-  for (let rounds = 0, stalls = 0; rounds < MAX_ROUNDS && stalls <= MAX_STALLS; rounds++) {
-    const sweep = (rounds === 0 && opening) || new Sweep(description);
+): Promise<Payoff> {
+  let before = await totalCost(description.job, description.view);
+  for (let rounds = 1, stalls = 0; ; rounds++) {
+    const sweep = (rounds === 1 && opening) || new Sweep(description);
     const changes = await round(description, sweep, settings);
-    const previous = cost;
     const payoff = await payoffOf(description.job, description.view);
-    cost = payoff.cost;
-    if (payoff.barelyPays && rounds > 0) return;
-    if (Math.abs(previous - cost) < LOST_IN_NOISE * payoff.missCost) return;
-    if (cost < (1 - MIN_PROGRESS) * previous) continue;
-    if (changes === 0) return;
-    stalls++;
+    if (rounds === MAX_ROUNDS || (payoff.barelyPays && rounds > 1) || isLostInNoise(before, payoff))
+      return payoff;
+    const stalled = payoff.cost >= (1 - MIN_PROGRESS) * before;
+    if (stalled && (changes === 0 || ++stalls > MAX_STALLS)) return payoff;
+    before = payoff.cost;
   }
 }

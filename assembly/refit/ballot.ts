@@ -31,15 +31,20 @@ export class Ballot {
   }
 }
 
+/** The misses that each voter stands for. */
+function strideOf(ballot: Ballot, column: Column, sign: i32): i32 {
+  const voters = sign ? column.tally[DRIVEN_ZERO] : column.misses - column.tally[DRIVEN_ZERO];
+  const all = (<i64>voters * ballot.codeStarts[column.samples]) / column.samples;
+  return min(voters, <i32>(all / MAX_VOTES)) + 1;
+}
+
 /** Casts the votes of one sign, and appends the edges that get `needed` of them to the candidates. */
 function cast(ballot: Ballot, column: Column, sign: i32, needed: i32, first: i32): i32 {
   const votes = ballot.votes;
   const codes = ballot.codes;
   const zero = ballot.zero;
   let count = first;
-  const voters = sign ? column.tally[DRIVEN_ZERO] : column.misses - column.tally[DRIVEN_ZERO];
-  const all = (<i64>voters * ballot.codeStarts[column.samples]) / column.samples;
-  const stride = min(voters, <i32>(all / MAX_VOTES)) + 1;
+  const stride = strideOf(ballot, column, sign);
   for (let m = 0; m < column.listCount; m += stride) {
     const sample = column.list[m];
     if (i32(column.classOf(column.cells[sample]) === DRIVEN) !== sign) continue;
@@ -81,15 +86,15 @@ function nominate(ballot: Ballot, column: Column, sign: i32, needed: i32, first:
   const candidates = ballot.candidates;
   const end = cast(ballot, column, sign, needed, first);
   for (let k = 0; k < column.edgeCount; k++) ballot.votes[(column.edges[k] & ~1) | sign] = 0;
+  // So many zeros are lost ones, and vote for every unit. One that cancels the node gets twice the usual odds, or more.
+  const lost = sign && strideOf(ballot, column, sign) > 1 ? <f32>column.tally[DRIVEN_ZERO] : 0;
   let count = first;
   for (let i = first; i < end; i++) {
     const edge = <i32>candidates[i];
     const votes = <f32>ballot.votesFor(edge);
     if (votes <= 0 || ballot.retired[edge >> 1]) continue;
     const uses = <f32>column.usesOf(edge);
-    // Lost ones vote for every unit. One that cancels the node is on in its zeros at twice the usual odds, or more.
-    if (sign && votes * (<f32>column.samples - uses) < 2 * uses * (<f32>column.tally[DRIVEN_ZERO] - votes))
-      continue;
+    if (votes * (<f32>column.samples - uses) < 2 * uses * (lost - votes)) continue;
     // Positive floats are in the order of their bits.
     const rank = reinterpret<i32>((votes * votes) / uses);
     candidates[count++] = ((<i64>rank) << 32) | <i64>edge;

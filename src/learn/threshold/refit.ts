@@ -41,7 +41,7 @@ interface RefitInput extends Range {
   /** Per unit, 1 if it is to lose its edges. */
   readonly retired: Uint8Array;
   readonly rewiring: boolean;
-  /** Whether negative edges are rare. A rewired node then starts without any, and the last refit drops the thin ones. */
+  /** Whether negative edges are rare. Rewiring then distrusts them, and the last refit drops the thin ones. */
   readonly unsigned: boolean;
   readonly degrees: Degrees | undefined;
   readonly raising: boolean;
@@ -94,8 +94,7 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
   for (let node = start; node < end; node++) {
     if (stale[node]) {
       refitNode(fit, node, input);
-      if (input.rewiring && input.unsigned) fit.dropNegative(fit.column.edges);
-      if (input.rewiring) rewire(fit, { negative: view.negative && !input.unsigned });
+      if (input.rewiring) rewire(fit, { negative: view.negative }, input.unsigned);
       fit.column.write(parents, missed);
       thin.push(node, fit.thin.length);
       if (fit.changed) rewired.push(node, fit.column.threshold);

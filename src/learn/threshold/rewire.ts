@@ -51,9 +51,17 @@ function tryCovering(fit: NodeFit, edges: number[], ones: Int32Array, allowed: A
   if (units.length > 0) fit.retryFrom([...kept, ...units.map((unit) => edgeTo(unit, false))], allowed);
 }
 
-/** Moves a loaded node to cheaper parents, if covering all its ones or just the missed ones leads to any. */
-export function rewire(fit: NodeFit, allowed: Allowed): void {
+/**
+ * Moves a loaded node to cheaper parents, if covering all its ones or just the missed ones leads to any.
+ *
+ * @param unsigned whether negative edges are rare. A node that has some and still misses then does without, so that
+ * the codes can mend what those edges patched.
+ */
+export function rewire(fit: NodeFit, signs: Allowed, unsigned: boolean): void {
   const { column } = fit;
+  const isPatched = unsigned && column.misses > 0 && column.edges.some(isNegative);
+  if (isPatched) fit.dropNegative(column.edges);
+  const allowed = isPatched ? { negative: false } : signs;
   const onesIn = (samples: Int32Array): Int32Array => samples.filter((sample) => column.isOn(sample)).sort();
   tryCovering(fit, [], onesIn(column.listTouched()), allowed);
   tryCovering(fit, column.edges, onesIn(column.listMisses()), allowed);

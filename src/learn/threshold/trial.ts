@@ -2,7 +2,17 @@
 
 import type { Context } from "../../engine/task.js";
 import { evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, endOf, isNegative, missAt } from "../../net/encode/cells.js";
+import {
+  CANCELLED,
+  CLASSES,
+  classOf,
+  DRIVEN,
+  edgeTo,
+  endOf,
+  isNegative,
+  missAt,
+  nodeOf,
+} from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import { missCost, type Prices, unitCost } from "./cost.js";
 import { cellsIn, missesIn, type View } from "./description.js";
@@ -29,6 +39,8 @@ interface Changes {
   readonly scale: number;
   readonly uses: Map<number, number>;
   readonly misses: Map<number, number>;
+  /** Per node with new driven zeros, the units that are on in all of them. */
+  readonly culprits: Map<number, number[]>;
 }
 
 function add(counts: Map<number, number>, key: number, change: number): void {
@@ -86,7 +98,18 @@ export class Trials {
       extra += unitCost(after, samples) - unitCost(before, samples);
       for (const edge of rowOf(children, other)) nodes.add(endOf(edge));
     }
-    for (const node of nodes) extra += this.#extraAt(node, changes);
+    const extras = [...nodes].map((node) => ({ node, cost: this.#extraAt(node, changes) }));
+    for (const { cost } of extras) extra += cost;
+    // A fragment may fire just where some of its whole's children are cancelled, and so hide those negative edges.
+    const mendable = extras.filter(
+      ({ node, cost }) => cost > this.prices.edge && changes.culprits.get(node)?.length,
+    );
+    let hope = mendable.reduce((sum, { cost }) => sum + cost - this.prices.edge, 0);
+    for (const { node, cost } of mendable) {
+      if (extra < 0 || extra >= hope) break;
+      hope -= cost - this.prices.edge;
+      if (this.#canCancel(node, changes.culprits.get(node) as number[])) extra -= cost - this.prices.edge;
+    }
     if (extra >= 0) return undefined;
     return {
       unit,
@@ -100,7 +123,7 @@ export class Trials {
     const encoder = this.#encoder;
     const tried = evenPicks(rowOf(uses, unit), most);
     const scale = rowLength(uses, unit) / tried.length;
-    const changes: Changes = { scale, uses: new Map(), misses: new Map() };
+    const changes: Changes = { scale, uses: new Map(), misses: new Map(), culprits: new Map() };
     encoder.setRate(unit, 0);
     for (const sample of tried) {
       encoder.load(codes, misses, sample);
@@ -110,7 +133,15 @@ export class Trials {
       forEachDifference(
         rowOf(misses, sample),
         encoder.misses.subarray(0, encoder.missCount),
-        (miss, change) => add(changes.misses, miss, change),
+        (miss, change) => {
+          add(changes.misses, miss, change);
+          if (change < 0 || classOf(miss) !== DRIVEN || !this.view.negative) return;
+          const common = changes.culprits.get(nodeOf(miss)) ?? [...code];
+          changes.culprits.set(
+            nodeOf(miss),
+            common.filter((other) => code.includes(other)),
+          );
+        },
       );
     }
     encoder.setRate(unit, this.model.rates[unit]);
@@ -132,6 +163,14 @@ export class Trials {
       extra += missCost(newMisses, newCells, prior) - missCost(misses, cells, prior);
     }
     return extra;
+  }
+
+  /** Whether one of these units could have a negative edge to the node without breaking a cell. */
+  #canCancel(node: number, units: readonly number[]): boolean {
+    const { column } = this.#fit;
+    column.load(node);
+    const parents = column.edges.map(endOf);
+    return units.some((unit) => !parents.includes(unit) && column.tryEdge(edgeTo(unit, true), 1, 0));
   }
 
   #withoutByRefitting(unit: number): Verdict | undefined {

@@ -158,4 +158,13 @@ describe("learn refuses", () => {
     await expect(learn(samples, { engine })).rejects.toThrow(/needs about \d+ MiB/);
     await engine.close();
   });
+
+  test("a later stage that noise makes too large, where clean samples fit", async () => {
+    const net = await generate({ widths: [128, 256], degree: 16, active: 2 });
+    const engine = createEngine({ threads: 1, maxMemory: 3 * 2 ** 20 });
+    const learnAt = async (flip) => learn(await simulate(net, { count: 60_000, flip }), { engine });
+    expect((await learnAt(0)).report.verdict).toBe("recovered");
+    await expect(learnAt(0.03)).rejects.toThrow(/learning 256 nodes .* needs about/);
+    await engine.close();
+  });
 });

@@ -101,7 +101,7 @@ export class Intake {
     settings: IntakeSettings,
     firstSamples?: number,
   ): Promise<Intake> {
-    const { job, nodes } = description;
+    const { job } = description;
     const order = new Random(settings.seed, "batch order").permutation(countBatches(samples));
     const onesPerSample = await job.run(probeTask, { samples, batches: order.slice(0, PROBE_BATCHES) });
     const intake = new Intake(
@@ -112,11 +112,7 @@ export class Intake {
       BATCH_ROWS * Math.max(1, onesPerSample),
       firstSamples,
     );
-    job.requireMemory(
-      BYTES_PER_ENTRY * intake.#firstOnes +
-        nodes * (BYTES_PER_NODE.shared + job.threads * BYTES_PER_NODE.perThread),
-      `learning ${nodes} nodes from ${samples.name}`,
-    );
+    intake.#requireMemory(intake.#firstOnes);
     return intake;
   }
 
@@ -161,6 +157,7 @@ export class Intake {
     while (position.next < end && !this.done) {
       const batches = this.order.subarray(position.next, Math.min(end, position.next + step));
       const keepExact = keepAll || this.#room(KEEP_ALL_ENTRIES, 1 / 4) > 0;
+      if (!first) this.#requireMemory(this.#entriesWith(BATCH_ROWS * batches.length, keepExact));
       await saving(() => this.#take({ ...shared, batches, keepExact }));
     }
     description.revisions.touch("cells");
@@ -228,10 +225,28 @@ export class Intake {
     return Math.ceil(this.#firstBatches * this.onesPerBatch);
   }
 
+  get #entries(): number {
+    const { codes, misses } = this.description;
+    return countRows(codes.rows) + countItems(codes.rows) + countItems(misses.rows);
+  }
+
+  /** The entries to expect after reading more samples. The noise decides that, so the first stage can't tell. */
+  #entriesWith(more: number, keepExact: boolean): number {
+    const { samples, misses } = this.description;
+    const perSample = keepExact ? this.#entries / samples : countItems(misses.rows) / this.read;
+    return this.#entries + more * perSample;
+  }
+
   /** The entries that still fit under a limit, which is at least a share of the first stage's ones. */
   #room(limit: number, share: number): number {
-    const { codes, misses } = this.description;
-    const entries = countRows(codes.rows) + countItems(codes.rows) + countItems(misses.rows);
-    return Math.max(limit, share * this.#firstOnes) - entries;
+    return Math.max(limit, share * this.#firstOnes) - this.#entries;
+  }
+
+  #requireMemory(entries: number): void {
+    const { job, nodes } = this.description;
+    job.requireMemory(
+      BYTES_PER_ENTRY * entries + nodes * (BYTES_PER_NODE.shared + job.threads * BYTES_PER_NODE.perThread),
+      `learning ${nodes} nodes from ${this.samples.name}`,
+    );
   }
 }

@@ -40,6 +40,7 @@ export const scoreTask = defineTask("warm.score", (input: StripInput, context: C
 /** Per pair of nodes, the correlation of their residuals, in standard deviations of that over all pairs. */
 async function scorePairs(job: Job, model: Model, seed: number): Promise<Float32Array> {
   const nodes = model.bits.columns;
+  job.requireMemory(Float32Array.BYTES_PER_ELEMENT * nodes ** 2, `scoring every pair of ${nodes} nodes`);
   const inputs = stripsOf(job, model, await surprisesOf(job, model, seed));
   const scores = job.shared("pair scores", Float32Array, nodes * nodes);
   let total = 0;

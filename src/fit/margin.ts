@@ -23,60 +23,56 @@ export async function loadSolver(): Promise<void> {
  * −1 on the others. Where noise leaves no such weights, the patterns with the fewest samples give way.
  */
 export function fitMargin(patterns: Patterns): Float64Array {
-  const weights = solve(patterns, { minSize: 1, maxSlack: Number.POSITIVE_INFINITY });
+  const weights = solve(patterns, { minSize: 1, slackPrice: SLACK_PRICE });
   if (weights === undefined) throw solverFailed("no solution, though every pattern may give way");
   return weights;
 }
 
 /** The smallest weights that hold every pattern by that margin, if there are any. A weight may be 0. */
 export function fitExactly(patterns: Patterns): Float64Array | undefined {
-  return solve(patterns, { minSize: 0, maxSlack: 0 });
+  return solve(patterns, { minSize: 0, slackPrice: Number.POSITIVE_INFINITY });
 }
 
+/**
+ * Solves the dual program, which has a row per parent and a column per pattern. Its bases are then small, however
+ * many patterns there are, and the price of a parent's row is what its weight has over `minSize`.
+ */
 function solve(
   { negative, active, balance }: Patterns,
-  { minSize, maxSlack }: { minSize: number; maxSlack: number },
+  { minSize, slackPrice }: { minSize: number; slackPrice: number },
 ): Float64Array | undefined {
   const highs = solver as Highs;
-  const parents = negative.length;
-  const rows = countRows(active);
+  const [numRows, numCols] = [negative.length, countRows(active)];
   const signed = (sizeOf: (parent: number) => number): Float64Array =>
     Float64Array.from(negative, (isNegative, parent) => (isNegative ? -sizeOf(parent) : sizeOf(parent)));
-  if (rows === 0) return signed(() => minSize);
-  const starts = new Int32Array(rows + 1);
-  const indices: number[] = [];
-  const values: number[] = [];
-  // The variables are the weights' sizes, then a slack per pattern.
-  for (let row = 0; row < rows; row++) {
-    for (const parent of rowOf(active, row)) {
-      indices.push(parent);
-      values.push(Math.sign(balance[row]) * (negative[parent] ? -1 : 1));
+  if (numCols === 0) return signed(() => minSize);
+  const { indptr: starts, indices } = active;
+  const values = new Float64Array(indices.length);
+  const colCost = new Float64Array(numCols).fill(-1);
+  for (let pattern = 0; pattern < numCols; pattern++) {
+    for (let i = starts[pattern]; i < starts[pattern + 1]; i++) {
+      values[i] = Math.sign(balance[pattern]) * (negative[indices[i]] ? -1 : 1);
+      colCost[pattern] += minSize * values[i];
     }
-    indices.push(parents + row);
-    values.push(1);
-    starts[row + 1] = indices.length;
   }
-  const numCols = parents + rows;
   const problem = {
     numCols,
-    numRows: rows,
-    colCost: [...negative.map(() => 1), ...balance.map((count) => SLACK_PRICE * Math.abs(count))],
-    colLower: new Float64Array(numCols).fill(minSize, 0, parents),
-    colUpper: new Float64Array(numCols)
-      .fill(highs.infinity)
-      .fill(Math.min(maxSlack, highs.infinity), parents),
-    rowLower: new Float64Array(rows).fill(1),
-    rowUpper: new Float64Array(rows).fill(highs.infinity),
-    matrix: { format: "csr", numRows: rows, numCols, starts, indices, values },
+    numRows,
+    colCost,
+    colLower: new Float64Array(numCols),
+    colUpper: balance.map((count) => Math.min(highs.infinity, slackPrice * Math.abs(count))),
+    rowLower: new Float64Array(numRows).fill(-highs.infinity),
+    rowUpper: new Float64Array(numRows).fill(1),
+    matrix: { format: "csc", numRows, numCols, starts, indices, values },
   } as const;
   return highs.withModel(problem, (model) => {
     model.options.set({ output_flag: false, presolve: "off", solver: "simplex" });
     model.run();
     const status = model.getModelStatus();
-    if (status === highs.constants.modelStatus.infeasible) return undefined;
+    if (status === highs.constants.modelStatus.unbounded) return undefined;
     if (status !== highs.constants.modelStatus.optimal) throw solverFailed(`model status ${status}`);
-    const sizes = model.getSolution().colValue;
-    return signed((parent) => sizes[parent]);
+    const { rowDual } = model.getSolution();
+    return signed((parent) => minSize + Math.abs(rowDual[parent]));
   });
 }
 

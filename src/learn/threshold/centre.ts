@@ -2,8 +2,8 @@ import type { Patterns } from "../../fit/patterns.js";
 import { countRows, listsFrom, rowOf, transpose } from "../../matrix/lists.js";
 import { Random } from "../../random.js";
 
-/** The walk forgets its start in the first sweeps, and the rest are averaged. */
-const SWEEPS = { skipped: 100, averaged: 400 };
+/** Many patterns leave the weights little room, so the walk ends after this many sweeps, or visits to a pattern. */
+const WALK = { sweeps: 400, visits: 2 ** 20 };
 
 /**
  * A linear program ends in a corner of the weights that fit, where unseen patterns are most often wrong. This
@@ -25,7 +25,9 @@ export function centre({ negative, active, balance }: Patterns, corner: Float64A
   const { indptr, indices: rows } = transpose(sides, 2 * negative.length);
   const random = new Random("centre");
   const mean = new Float64Array(weights.length);
-  for (let sweep = -SWEEPS.skipped; sweep < SWEEPS.averaged; sweep++) {
+  const sweeps = Math.min(WALK.sweeps, Math.ceil(WALK.visits / rows.length));
+  // It first takes a quarter as many, to forget its start.
+  for (let sweep = -(sweeps >> 2); sweep < sweeps; sweep++) {
     for (let parent = 0; parent < weights.length; parent++) {
       const weight = weights[parent];
       const start = indptr[2 * parent];
@@ -38,7 +40,7 @@ export function centre({ negative, active, balance }: Patterns, corner: Float64A
       const step = (down - up) * random.uniform() - down;
       weights[parent] += step;
       for (let i = start; i < end; i++) sums[rows[i]] += step;
-      if (sweep >= 0) mean[parent] += weights[parent] / SWEEPS.averaged;
+      if (sweep >= 0) mean[parent] += weights[parent] / sweeps;
     }
   }
   return mean;

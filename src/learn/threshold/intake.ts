@@ -129,7 +129,7 @@ export class Intake {
   /** Whether every sample has been read, or there is no room for more. */
   get done(): boolean {
     const { next } = this.position;
-    return next === this.order.length || (next > 0 && this.#room(MAX_ENTRIES, 1) <= 0);
+    return next === this.order.length || (next > 0 && this.#isFull);
   }
 
   /** Whether the last half of the samples were all exact. They back every edge, whether or not they were kept. */
@@ -156,7 +156,7 @@ export class Intake {
     const step = first ? end : position.next;
     while (position.next < end && !this.done) {
       const batches = this.order.subarray(position.next, Math.min(end, position.next + step));
-      const keepExact = keepAll || this.#room(KEEP_ALL_ENTRIES, 1 / 4) > 0;
+      const keepExact = keepAll || this.#entries < Math.max(KEEP_ALL_ENTRIES, this.#firstOnes / 4);
       if (!first) this.#requireMemory(this.#entriesWith(BATCH_ROWS * batches.length, keepExact));
       await saving(() => this.#take({ ...shared, batches, keepExact }));
     }
@@ -237,9 +237,11 @@ export class Intake {
     return this.#entries + more * perSample;
   }
 
-  /** The entries that still fit under a limit, which is at least a share of the first stage's ones. */
-  #room(limit: number, share: number): number {
-    return Math.max(limit, share * this.#firstOnes) - this.#entries;
+  /** Each negative edge needs a sample that shows it, so the codes count only once there are more samples than edges. */
+  get #isFull(): boolean {
+    const { samples, misses, view } = this.description;
+    const held = samples > countItems(view.children) ? this.#entries : countItems(misses.rows);
+    return held >= Math.max(MAX_ENTRIES, this.#firstOnes) || this.#entries >= MAX_FIRST_ONES / 2;
   }
 
   #requireMemory(entries: number): void {

@@ -34,6 +34,8 @@ export class NodeFit {
   readonly column: Column;
   /** Per unit, 1 if it may have no edges. */
   readonly retired: Uint8Array;
+  /** Per unit, scratch that is left all zero. */
+  readonly votes: Int32Array;
   /** The edges that pay but are not solid. More samples could overturn them. */
   thin: number[] = [];
   readonly #kernels: Context["kernels"];
@@ -50,6 +52,7 @@ export class NodeFit {
     this.#kernels = kernels;
     this.column = new Column(context, view);
     this.retired = arena.zeros(Uint8Array, units);
+    this.votes = new Int32Array(units);
     this.#thin = arena.uninitialized(Int32Array, units);
     this.#isLoaded = arena.zeros(Uint8Array, 2 * units);
     const ballot = arena.record(

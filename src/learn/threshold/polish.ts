@@ -28,13 +28,13 @@ function fireInCompany(view: View): boolean {
   return 2 * probes.filter((unit) => screen.hasCompanions(unit)).length > probes.length;
 }
 
-/** The nodes whose parents may be a local optimum: those with many misses, and those that may have new stand-ins. */
+/** The nodes whose parents may be a local optimum: those that miss many ones, and those that may have new stand-ins. */
 function doubtfulNodes({ view, revisions }: Description, again: boolean): number[] {
   const { misses } = layerTotals(view);
   const doubtful = new Uint8Array(view.nodes);
   if (again || fireInCompany(view)) revisions.markChanged("edges", "polish", doubtful);
   const standsOut = (node: number): boolean =>
-    misses.some((all, cellClass) => missesIn(view, node, cellClass) > (OUTLIER * all) / view.nodes);
+    [IDLE, CANCELLED].some((each) => missesIn(view, node, each) > (OUTLIER * misses[each]) / view.nodes);
   return nodesWhere(
     view,
     (node) => view.thresholds[node] === 0 && (doubtful[node] > 0 || (!again && standsOut(node))),

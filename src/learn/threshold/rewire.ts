@@ -6,17 +6,15 @@
 
 import { evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
 import { edgeTo, endOf, isNegative } from "../../net/encode/cells.js";
-import type { Column } from "./column.js";
 import type { Allowed, NodeFit } from "./node.js";
 
 /** The ones that stand for all of a node's. */
 const PROBES = 512;
 
 /** Units that between them are on in nearly all these samples, chosen greedily as a refit ranks its candidates. */
-function cover({ view }: Column, samples: Int32Array, except: readonly number[]): number[] {
+function cover({ column: { view }, votes }: NodeFit, samples: Int32Array, except: readonly number[]): number[] {
   const { indptr, indices } = view.codes;
   const units: number[] = [];
-  const votes = new Int32Array(view.units);
   const voted: number[] = [];
   const probes = evenPicks(samples, PROBES);
   for (const sample of probes) {
@@ -33,7 +31,7 @@ function cover({ view }: Column, samples: Int32Array, except: readonly number[])
       best = unit;
       bestRank = rank;
     }
-    if (best < 0) return units;
+    if (best < 0) break;
     units.push(best);
     left = left.filter((sample) => {
       const code = rowOf(view.codes, sample);
@@ -42,11 +40,13 @@ function cover({ view }: Column, samples: Int32Array, except: readonly number[])
       return false;
     });
   }
+  for (const unit of voted) votes[unit] = 0;
+  return units;
 }
 
 /** Tries `edges` with a cover of these ones on top. */
 function tryCovering(fit: NodeFit, edges: number[], ones: Int32Array, allowed: Allowed): void {
-  const units = cover(fit.column, ones, edges.filter((edge) => !isNegative(edge)).map(endOf));
+  const units = cover(fit, ones, edges.filter((edge) => !isNegative(edge)).map(endOf));
   const kept = edges.filter((edge) => !units.includes(endOf(edge)));
   if (units.length > 0) fit.retryFrom([...kept, ...units.map((unit) => edgeTo(unit, false))], allowed);
 }

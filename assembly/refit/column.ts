@@ -30,6 +30,8 @@ export class Column {
   edgeCount: i32;
   listCount: i32;
   threshold: i32;
+  /** What a negative edge takes off a sum. */
+  inhibition: i32;
   samples: i32;
   useStarts: Ints;
   uses: Ints;
@@ -53,14 +55,10 @@ export class Column {
     return i32((cell & POSITIVE_BITS) !== 0) + i32(cell >> 16 > this.threshold);
   }
 
-  /** The sum of the cells that switch when a sum goes up by one (a positive step) or down. */
-  @inline brink(step: i32): i32 {
-    return this.threshold + i32(step < 0);
+  /** What adding (direction 1) or removing (−1) an edge adds to the cells of its unit's samples. */
+  @inline stepOf(edge: i32, direction: i32): i32 {
+    return direction * (edge & 1 ? -SUM * this.inhibition : SUM + POSITIVE);
   }
-}
-
-function stepOf(edge: i32, direction: i32): i32 {
-  return direction * (edge & 1 ? -SUM : SUM + POSITIVE);
 }
 
 /** Leaves every cell 0. */
@@ -87,7 +85,7 @@ export function fillColumn(column: Column): void {
   for (let i = 0; i < column.listCount; i++) cells[column.list[i]] = LISTED | MISS;
   for (let k = 0; k < column.edgeCount; k++) {
     const unit = column.edges[k] >> 1;
-    const step = stepOf(column.edges[k], 1);
+    const step = column.stepOf(column.edges[k], 1);
     const end = column.useStarts[unit + 1];
     let i = column.useStarts[unit];
     for (; i + 4 <= end; i += 4) {
@@ -120,8 +118,8 @@ function move(change: Ints, lower: i32, direction: i32, zeros: i32, ones: i32): 
 export function tryEdge(column: Column, edge: i32, direction: i32, maxBroken: i32, maxUses: i32): bool {
   const cells = column.cells;
   const uses = column.uses;
-  const step = stepOf(edge, direction);
-  const brink = i32x4.splat(column.brink(step));
+  const step = column.stepOf(edge, direction);
+  const steps = i32x4.splat(step);
   const threshold = i32x4.splat(column.threshold);
   // Where no positive parent is on, or only this one, a positive edge also decides whether the cell is idle.
   const lone = i32x4.splat(POSITIVE * i32(direction < 0));
@@ -140,16 +138,17 @@ export function tryEdge(column: Column, edge: i32, direction: i32, maxBroken: i3
     four = v128.load32_lane(cells.at(load<i32>(at, 8)), four, 2);
     four = v128.load32_lane(cells.at(load<i32>(at, 12)), four, 3);
     const lanes = (1 << min(4, end - i)) - 1;
-    const sums = i32x4.shr_s(four, 16);
+    const driven = i32x4.gt_s(i32x4.shr_s(four, 16), threshold);
     const misses = i32x4.bitmask(i32x4.shl(four, 31));
-    const switched = i32x4.bitmask(i32x4.eq(sums, brink)) & lanes;
+    const after = i32x4.gt_s(i32x4.shr_s(i32x4.add(four, steps), 16), threshold);
+    const switched = i32x4.bitmask(v128.xor(driven, after)) & lanes;
     mended += popcnt(switched & misses);
     broken += popcnt(switched & ~misses);
     if (broken > maxBroken) return false;
     if (edge & 1) continue;
     const alone = i32x4.bitmask(i32x4.eq(v128.and(four, positiveBits), lone)) & lanes;
     reached += popcnt(alone);
-    reachedOnes += popcnt(alone & (misses ^ i32x4.bitmask(i32x4.gt_s(sums, threshold))));
+    reachedOnes += popcnt(alone & (misses ^ i32x4.bitmask(driven)));
   }
   const change = column.change;
   for (let outcome = 0; outcome < OUTCOMES; outcome++) change[outcome] = 0;
@@ -163,12 +162,12 @@ export function tryEdge(column: Column, edge: i32, direction: i32, maxBroken: i3
 export function applyEdge(column: Column, edge: i32, direction: i32): void {
   const cells = column.cells;
   const uses = column.uses;
-  const step = stepOf(edge, direction);
-  const brink = column.brink(step);
+  const step = column.stepOf(edge, direction);
+  const threshold = column.threshold;
   for (let i = column.useStarts[edge >> 1], end = column.useStarts[(edge >> 1) + 1]; i < end; i++) {
     const sample = uses[i];
     let cell = cells[sample];
-    cell = (cell + step) ^ i32(cell >> 16 === brink);
+    cell = (cell + step) ^ i32(cell >> 16 > threshold !== (cell + step) >> 16 > threshold);
     if ((cell & (LISTED | MISS)) === MISS) {
       cell |= LISTED;
       column.list[column.listCount++] = sample;

@@ -52,6 +52,8 @@ export interface FittedLayer {
   readonly saving: number;
   /** The codes of all the samples or of a fair part, in any order, where the learner has them at hand. */
   readonly codes?: Samples;
+  /** Set if the units are too doubtful for a layer above them to be worth the time. */
+  readonly lost?: boolean;
   /** The layers that were fitted along with this one. A learner that gives them has settled the depth itself. */
   readonly above?: readonly FittedLayer[];
   readonly heldOut?: NetReport["heldOut"];

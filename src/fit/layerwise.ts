@@ -55,7 +55,7 @@ export async function learnLayers(
   let top = await fitLayer(samples.kind === "real" ? samples : rows, settings);
   if (top.above !== undefined) return netOf(samples, [top, ...top.above], null, { stoppedEarly: false });
   const stack = [top];
-  while (top.layer.units > 0 && stack.length < depth) {
+  while (top.layer.units > 0 && !top.lost && stack.length < depth) {
     const { fitted, codes } = await fitAbove(top, rows, fitLayer, {
       ...settings,
       height: stack.length,

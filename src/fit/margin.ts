@@ -3,7 +3,7 @@
 import { createRequire } from "node:module";
 import type loadHighs from "highs";
 import { CofireError } from "../errors.js";
-import { countRows, rowOf } from "../matrix/lists.js";
+import { countRows } from "../matrix/lists.js";
 import type { Patterns } from "./patterns.js";
 
 type Highs = Awaited<ReturnType<typeof loadHighs.default>>;

@@ -25,7 +25,11 @@ export interface Ending {
 export function reportOn(samples: Samples, stack: readonly FittedLayer[], ending: Ending): NetReport {
   const [bottom] = stack;
   const { samplesNeeded = 0 } = ending;
-  const layers = stack.map(({ report }) => report);
+  // Units that explain a rough layer's codes are no truer than those.
+  const firstRough = stack.findIndex(({ report }) => report.verdict === "rough");
+  const layers = stack.map(({ report }, i) =>
+    firstRough >= 0 && i > firstRough ? { ...report, verdict: "rough" as const } : report,
+  );
   const notes = stack.flatMap(({ notes }, i) =>
     notes.map((note) => (stack.length > 1 ? `Layer ${i}: ${note}` : note)),
   );

@@ -21,6 +21,13 @@ describe("real weights in a threshold layer", () => {
     expect(result.agreement).toBeGreaterThan(0.9);
   });
 
+  test("are not mimicked by thresholds, or by edges from a unit's siblings", async () => {
+    const shape = { widths: [128, 128, 512], degree: 12, active: 2, weights: "real" };
+    const { net, result } = await relearn(shape, { count: 12_000 }, { depth: 1 });
+    expect(net.layers[0].thresholds).toBeUndefined();
+    expect(result.layers[0].exactPositive).toBeGreaterThan(0.87);
+  });
+
   test("are not used when signs are asked for, or are enough", async () => {
     const asked = await relearn({ ...SHAPE, weights: "real" }, { count: 10_000 }, { weights: "signs" });
     const noisy = await relearn(SHAPE, { count: 10_000, flip: 0.03 });

@@ -14,7 +14,7 @@ import { refit, reopenNodes } from "./refit.js";
 import { isLostInNoise, settle } from "./rounds.js";
 import { stateOf } from "./snapshot.js";
 import { layerOf } from "./summary.js";
-import { leavesTooMuch } from "./verdict.js";
+import { leavesTooMuch, lostShare } from "./verdict.js";
 import { blankWildRows } from "./wild.js";
 
 /** A composite that is taken apart may come back. */
@@ -44,9 +44,10 @@ export async function begin(
   return { samples, description, intake };
 }
 
-/** Whether the units save little, and are chance or leave much of the structure. More samples would then only buy more such units. */
+/** Whether the units are lost, or save little and are chance or leave much of the structure. More samples would then only buy more such units. */
 async function isGettingNowhere({ description, samples }: Attempt): Promise<boolean> {
   if (description.units === 0) return false;
+  if ((await lostShare(description)) > 0) return true;
   const { saving, barelyPays } = await payoffOf(description.job, description.view);
   if (saving >= MIN_SAVING) return false;
   return barelyPays || leavesTooMuch(await leftoversOf(description.job, layerOf(description), samples));
@@ -71,7 +72,8 @@ export async function runStages(attempt: Attempt, settings: FitSettings, opening
     await stage(async () => {
       if (sweep === undefined) await stopwatch.time("refit", () => refit(description));
       const { cost } = await settle(description, settings, sweep);
-      if (!settings.plain && !settings.earlier) await finish(description, settings, cost);
+      if (settings.plain || settings.earlier || (await lostShare(description)) > 0) return;
+      await finish(description, settings, cost);
     });
     if (intake.done || (await stopwatch.time("report", () => isGettingNowhere(attempt)))) return;
     await stopwatch.time("read", () => intake.nextStage());

@@ -9,6 +9,7 @@ const POSITIVE_BITS = 0xfffc;
 const EDGE_COUNT = 0;
 const LIST_COUNT = 1;
 const THRESHOLD = 2;
+const INHIBITION = 3;
 /** Kernels read uses four at a time. */
 const SPARE_USES = 3;
 
@@ -41,7 +42,7 @@ export class Column {
     this.#list = arena.uninitialized(Int32Array, samples + 1);
     this.tally = arena.zeros(Int32Array, OUTCOMES);
     this.record = arena.record(
-      ...[EDGE_COUNT, LIST_COUNT, THRESHOLD].fill(0),
+      ...[EDGE_COUNT, LIST_COUNT, THRESHOLD, INHIBITION].fill(0),
       samples,
       arena.copy(view.uses.indptr),
       uses,
@@ -88,7 +89,7 @@ export class Column {
 
   /** Rebuilds a node's cells from its edges and its misses. */
   load(node: number): void {
-    const { parents, missed, thresholds } = this.view;
+    const { parents, missed, thresholds, inhibition } = this.view;
     const { record, tally } = this;
     const list = this.#list;
     this.#kernels.clearColumn(record);
@@ -103,6 +104,7 @@ export class Column {
     record[EDGE_COUNT] = count;
     record[LIST_COUNT] = misses;
     record[THRESHOLD] = thresholds[node];
+    record[INHIBITION] = inhibition;
     this.#kernels.fillColumn(record);
     for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
       const wrong = missesIn(this.view, node, cellClass);
@@ -128,6 +130,14 @@ export class Column {
     for (const edge of this.edges) if (!wanted.delete(edge)) this.force(edge, -1);
     if (threshold !== this.threshold) this.#kernels.setThreshold(this.record, threshold);
     for (const edge of wanted) this.force(edge, 1);
+  }
+
+  /** Gives the negative edges another weight, and the node a threshold of 0. */
+  inhibit(inhibition: number): void {
+    const { edges } = this;
+    this.moveTo([], 0);
+    this.record[INHIBITION] = inhibition;
+    this.moveTo(edges, 0);
   }
 
   /** The samples in which the node or one of its parents is on, and perhaps a few more. The list holds until the column is next used. */

@@ -13,6 +13,8 @@ export interface View {
   readonly units: number;
   /** Whether edges may be negative. */
   readonly negative: boolean;
+  /** What a negative edge takes off a sum: 1, or more once it has a veto. */
+  readonly inhibition: number;
   /** Per unit its edges, and per node and sign its parents. */
   readonly children: Lists;
   readonly parents: Lists;
@@ -64,6 +66,7 @@ export class Description {
   readonly revisions: Revisions;
   /** How many samples were too wild to keep. Each stands in the description as an empty one. */
   wildRows = 0;
+  inhibition = 1;
   /** The layer that this one goes on from, if any. */
   heritage: Heritage | undefined;
   /** Per entry of `parents`, in pieces, once the edges have real weights. No step but the summary may follow. */
@@ -106,6 +109,7 @@ export class Description {
       nodes,
       units,
       negative,
+      inhibition: this.inhibition,
       children: edges.rows,
       parents: edges.columns,
       thresholds,

@@ -6,6 +6,7 @@ import { type Attempt, begin, runStages } from "./attempt.js";
 import { hasWideStructure, Sweep } from "./discover.js";
 import { refitThinEdges } from "./refit.js";
 import { summarize } from "./summary.js";
+import { lostShare } from "./verdict.js";
 import { warmStart } from "./warm-start.js";
 import { weigh } from "./weigh.js";
 
@@ -25,7 +26,9 @@ async function findUnits(samples: Samples, settings: FitSettings): Promise<Attem
 export const fitThresholdLayer: FitLayer = async (all, settings) => {
   const { stopwatch, weights } = settings;
   const { description, intake, samples } = await findUnits(all, settings);
+  const lost = (await lostShare(description)) > 0;
   await stopwatch.time("refit", () => refitThinEdges(description));
   await stopwatch.time("weigh", () => weigh(description, weights));
-  return stopwatch.time("report", () => summarize(description, intake, samples));
+  const fitted = await stopwatch.time("report", () => summarize(description, intake, samples));
+  return { ...fitted, lost: lost && fitted.report.verdict === "rough" };
 };

@@ -15,9 +15,14 @@ import type { Allowed, NodeFit } from "./node.js";
 import { regress } from "./regress.js";
 
 /** The nodes on which thresholds are tried before all get them, and the share of their cost that this must save. */
-export const PROBE: { readonly nodes: number; readonly saving: number } = { nodes: 32, saving: 0.05 };
+const PROBE = { nodes: 32, saving: 0.05 };
 /** A wrong threshold leaves more misses than this for each 1 of the node. Noise and flawed codes leave fewer. */
 const WRONG_SHARE = 0.2;
+
+/** In any layer a few nodes look raised: their one parent was found late, or is a weak one among real weights. */
+export function areFewRaised(thresholds: Int32Array): boolean {
+  return thresholds.filter(Boolean).length < PROBE.saving * thresholds.length;
+}
 
 /** Starts a loaded node afresh, under the thresholds around the likeliest, and keeps the cheapest. */
 export function restart(fit: NodeFit, allowed: Allowed): void {
@@ -50,7 +55,7 @@ export const probeThresholdsTask = defineTask(
 /** Whether the layer has thresholds, or a few of its nodes show that it should. */
 export async function thresholdsPay({ job, view }: Description): Promise<boolean> {
   if (hasRaisedNodes(view)) return true;
-  if (view.units === 0) return false;
+  if (view.units === 0 || view.inhibition > 1) return false;
   const nodes = evenPicks(Int32Array.from(view.thresholds.keys()), PROBE.nodes);
   const shared = { key: job.key(), view, prices: pricesOf(view) };
   const inputs = job

@@ -30,6 +30,8 @@ export interface RefitOptions {
   readonly degrees?: Degrees;
   /** Whether thresholds may change too. */
   readonly raising?: boolean;
+  /** A new weight for the negative edges. Every node must be open. */
+  readonly inhibition?: number;
   /** Per node, edges and a threshold to start from. */
   readonly start?: Start;
 }
@@ -45,6 +47,7 @@ interface RefitInput extends Range {
   readonly unsigned: boolean;
   readonly degrees: Degrees | undefined;
   readonly raising: boolean;
+  readonly inhibition: number;
   readonly from: Start | undefined;
   readonly stale: Uint8Array;
 }
@@ -65,10 +68,12 @@ function hasRareNegatives({ parents, nodes, heritage }: View): boolean {
   return !heritage && negatives < RARE_NEGATIVE * countItems(parents);
 }
 
-function refitNode(fit: NodeFit, node: number, { view, degrees, raising, from, unsigned }: RefitInput): void {
+function refitNode(fit: NodeFit, node: number, input: RefitInput): void {
+  const { view, degrees, raising, inhibition, from, unsigned } = input;
   const allowed = { negative: view.negative };
   const { column } = fit;
   fit.load(node);
+  if (inhibition !== view.inhibition) column.inhibit(inhibition);
   if (from) column.moveTo([...rowOf(from.parents, node)], from.thresholds[node]);
   fit.improve(allowed);
   // A node whose one parent was found late may have come to stand for that parent's siblings together.
@@ -119,7 +124,14 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
 /** Refits the nodes whose cells have changed. */
 export async function refit(
   description: Description,
-  { retired = [], degrees, raising = false, rewiring = false, start }: RefitOptions = {},
+  {
+    retired = [],
+    degrees,
+    raising = false,
+    rewiring = false,
+    inhibition = description.inhibition,
+    start,
+  }: RefitOptions = {},
 ): Promise<void> {
   const { job, view, thin, revisions } = description;
   const isRetired = job.shared("retired", Uint8Array, view.units);
@@ -138,6 +150,7 @@ export async function refit(
     unsigned: (rewiring || degrees !== undefined) && hasRareNegatives(view),
     degrees,
     raising,
+    inhibition,
     from: start,
     stale,
   };
@@ -155,6 +168,7 @@ export async function refit(
     }
   }
   revisions.markDone("refit");
+  description.inhibition = inhibition;
   await description.edges.commit("columns", view.units);
   await description.misses.commit("columns", view.samples);
 }

@@ -12,7 +12,11 @@ import type { Allowed, NodeFit } from "./node.js";
 const PROBES = 512;
 
 /** Units that between them are on in nearly all these samples, chosen greedily as a refit ranks its candidates. */
-function cover({ column: { view }, votes }: NodeFit, samples: Int32Array, except: readonly number[]): number[] {
+function cover(
+  { column: { view }, votes }: NodeFit,
+  samples: Int32Array,
+  except: readonly number[],
+): number[] {
   const { indptr, indices } = view.codes;
   const units: number[] = [];
   const voted: number[] = [];

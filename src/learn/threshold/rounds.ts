@@ -8,6 +8,8 @@ import { encode } from "./encode.js";
 import { discoverBehindThresholds } from "./raise.js";
 import { refit, refitThresholds } from "./refit.js";
 import { tidy } from "./tidy.js";
+import { lostShare } from "./verdict.js";
+import { vetoIfReal } from "./veto.js";
 import { blankWildRows } from "./wild.js";
 
 const MAX_ROUNDS = 20;
@@ -17,6 +19,8 @@ const MIN_PROGRESS = 1e-4;
 const LOST_IN_NOISE = 0.01;
 /** Units may still change in a stalled round, but after this many they are going in circles. */
 const MAX_STALLS = 2;
+/** A lost layer gets another round only if the last one left less than this share of its doubts. */
+const STILL_LOST = 0.95;
 
 export function mayRaise({ plain, weights }: FitSettings): boolean {
   return !plain && weights !== "real";
@@ -44,6 +48,7 @@ async function round(description: Description, sweep: Sweep, settings: FitSettin
   await description.dropIdleUnits();
   const found = Math.abs(description.units - sweep.oldUnits);
   await stopwatch.time("refit", () => refit(description));
+  await stopwatch.time("weigh", () => vetoIfReal(description, settings));
   if (mayRaise(settings)) await stopwatch.time("refit", () => refitThresholds(description));
   await stopwatch.time("encode", () => encode(description));
   await description.dropIdleUnits();
@@ -65,12 +70,15 @@ export async function settle(
   opening?: Sweep,
 ): Promise<Payoff> {
   let before = await totalCost(description.job, description.view);
-  for (let rounds = 1, stalls = 0; ; rounds++) {
+  for (let rounds = 1, stalls = 0, lostBefore = Number.POSITIVE_INFINITY; ; rounds++) {
     const sweep = (rounds === 1 && opening) || new Sweep(description);
     const changes = await round(description, sweep, settings);
     const payoff = await payoffOf(description.job, description.view);
     if (rounds === MAX_ROUNDS || (payoff.barelyPays && rounds > 1) || isLostInNoise(before, payoff))
       return payoff;
+    const lost = await lostShare(description);
+    if (lost > STILL_LOST * lostBefore) return payoff;
+    lostBefore = lost;
     const stalled = payoff.cost >= (1 - MIN_PROGRESS) * before;
     if (stalled && (changes === 0 || ++stalls > MAX_STALLS)) return payoff;
     before = payoff.cost;

@@ -26,7 +26,7 @@ export function layerOf({ job, view, weights: byParent }: Description): Layer {
   const weights = new Float32Array(edges.length);
   for (let i = 0; i < edges.length; i++) {
     indices[i] = endOf(edges[i]);
-    weights[i] = isNegative(edges[i]) ? -1 : 1;
+    weights[i] = isNegative(edges[i]) ? -view.inhibition : 1;
   }
   // Walking the nodes in order meets each unit's edges in order.
   const next = indptr.slice();

@@ -11,7 +11,7 @@ import { countItems, evenPicks, rowOf } from "../../matrix/lists.js";
 import { countPositive } from "../../net/encode/cells.js";
 import type { Verdict } from "../../net/report.js";
 import type { Payoff } from "./cost.js";
-import type { View } from "./description.js";
+import type { Description, View } from "./description.js";
 import { usesToExpect } from "./inherit.js";
 import { positiveEdges, RARE_SHARE } from "./suspects.js";
 
@@ -21,7 +21,8 @@ export const FLAW: { readonly recovered: number; readonly partial: number } = {
   partial: 0.25,
 };
 /** Only some false units look it. With more than this share in doubt, most may be false. */
-const MAX_DOUBTFUL = 1 / 6;
+const MAX_DOUBTFUL = 1 / 8;
+const MANY_MISSES = 2 ** 18;
 /** The units that are looked at. */
 const PROBES = 512;
 /** In a deep net true units may be very rare. One that only patches others also has under this share of the usual children. */
@@ -67,6 +68,13 @@ export const doubtTask = defineTask(
     return { overlapping: 1 - apart.length / probes.length, doubtful: 1 - sound.length / probes.length };
   },
 );
+
+/** The share of the units that are in doubt, if that makes the layer rough and its many misses make each round slow. Else 0. */
+export async function lostShare({ job, view }: Description): Promise<number> {
+  if (view.units === 0 || view.heritage || countItems(view.misses) <= MANY_MISSES) return 0;
+  const { doubtful } = await job.run(doubtTask, view);
+  return doubtful > MAX_DOUBTFUL ? doubtful : 0;
+}
 
 /** The verdict, with the notes that give its reasons. */
 export async function judgeLayer(

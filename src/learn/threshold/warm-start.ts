@@ -16,11 +16,12 @@ import { payoffOf } from "./cost.js";
 import type { Description } from "./description.js";
 import type { Sweep } from "./discover.js";
 import { encode } from "./encode.js";
-import { PROBE } from "./raise.js";
+import { areFewRaised } from "./raise.js";
 import { refit, reopenNodes } from "./refit.js";
 import { mayRaise, wave } from "./rounds.js";
 import { layerOf } from "./summary.js";
 import { doubtTask, FLAW } from "./verdict.js";
+import { vetoIfReal } from "./veto.js";
 
 /** The warm learner scores every pair of nodes, and every unit against every node. */
 const MAX_NODES = 4096;
@@ -53,18 +54,22 @@ async function goesAstray(
 }
 
 /** Gives a description with no units the model's units, codes and edges. */
-async function adopt(description: Description, { codes, parents, biases, slope }: Model): Promise<void> {
-  const { samples, nodes } = description;
+async function adopt(
+  description: Description,
+  { codes, parents, biases, slope }: Model,
+  settings: FitSettings,
+): Promise<void> {
+  const { samples } = description;
   await description.addUnits(listsFrom(Array.from({ length: codes.columns }, () => [])));
   const rows = description.codes.draft("rows");
   for (let block = 0; block < codes.blocks; block++)
     rows.append(rowsOf(codes, block), 0, Math.min(WIDTH, samples - WIDTH * block));
   await description.codes.commit("rows", codes.columns);
   const thresholds = Int32Array.from(biases, (bias) => Math.max(0, Math.floor(-bias / slope)));
-  // In any layer a few nodes look raised, because their one parent was found late.
-  if (thresholds.filter(Boolean).length < PROBE.saving * nodes) thresholds.fill(0);
+  if (areFewRaised(thresholds)) thresholds.fill(0);
   reopenNodes(description);
   await refit(description, { start: { parents, thresholds } });
+  await vetoIfReal(description, settings);
   await encode(description);
 }
 
@@ -88,9 +93,9 @@ export async function warmStart(
     grow(planesOf(description.view.misses, nodes, nodeOf), settings, mayRaise(settings)),
   );
   if (!isHard(model) || model.codes.columns <= FEW_UNITS) return undefined;
-  await stopwatch.time("refit", () => adopt(description, model));
+  await stopwatch.time("refit", () => adopt(description, model, settings));
   if ((await payoffOf(job, description.view)).barelyPays) return undefined;
-  // Units in doubt are still better than ones that don't pay.
+  // Units that are mostly in doubt are still better than ones that don't pay.
   const { doubtful } = await job.run(doubtTask, description.view);
-  return doubtful > FLAW.partial && (await pays(cold.description)) ? undefined : attempt;
+  return 2 * doubtful > 1 && (await pays(cold.description)) ? undefined : attempt;
 }

@@ -3,14 +3,15 @@
 import { type Context, defineTask } from "../../engine/task.js";
 import type { WeightKind } from "../../fit/fitted.js";
 import { loadSolver } from "../../fit/margin.js";
-import { type Lists, ListsBuilder } from "../../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
-import { layerTotals, type Prices, pricesOf } from "./cost.js";
-import { type Description, hasRaisedNodes, type View } from "./description.js";
+import { type Lists, ListsBuilder, rowLength } from "../../matrix/lists.js";
+import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
+import { layerTotals, missCost, type Prices, pricesOf } from "./cost.js";
+import { cellsIn, type Description, hasRaisedNodes, missesIn, type View } from "./description.js";
+import { areFewRaised } from "./raise.js";
 import { WeightFit } from "./weights.js";
 
 /** Under real weights a cancelled node is on about half the time, and under noise only as often as an idle one. */
-const HINT = { overIdle: 2, atLeast: 0.03 };
+const HINT = { overIdle: 2, atLeast: 0.02 };
 /** Nodes on which real weights are tried before all get them. */
 const TRIAL_NODES = 32;
 const NODES_PER_TASK = 2 ** 10;
@@ -60,8 +61,7 @@ export const weighTask = defineTask(
 );
 
 export function hintsAtRealWeights(view: View): boolean {
-  // Real weights are fitted against a threshold of 0.
-  if (view.units === 0 || hasRaisedNodes(view)) return false;
+  if (view.units === 0 || !areFewRaised(view.thresholds)) return false;
   const { errorRates } = pricesOf(view);
   return (
     errorRates[CANCELLED] > HINT.overIdle * errorRates[IDLE] + HINT.atLeast &&
@@ -69,20 +69,42 @@ export function hintsAtRealWeights(view: View): boolean {
   );
 }
 
+/**
+ * Whether real weights pay on a few nodes. What samples can tell of a weight is mostly its rank among the node's. Few
+ * samples tell less, so the weights never cost more than half of what the cancelled ones do.
+ */
 async function realWeightsPay({ job, view }: Description): Promise<boolean> {
   const count = Math.min(TRIAL_NODES, view.nodes);
   const nodes = Array.from({ length: count }, (_, i) => Math.floor((i * view.nodes) / count));
-  const shared = { key: job.key(), view, prices: pricesOf(view) };
+  const prices = pricesOf(view);
+  const shared = { key: job.key(), view, prices };
   const inputs = job.split(count).map(({ start, end }) => ({ ...shared, nodes: nodes.slice(start, end) }));
-  const parts = await job.map(weighTask, inputs, "weigh");
-  return parts.flatMap(({ savings }) => savings).reduce((sum, saving) => sum + saving, 0) > 0;
+  const savings = (await job.map(weighTask, inputs, "weigh")).flatMap((part) => part.savings);
+  const surplusAt = (node: number, i: number): number => {
+    const edges = rowLength(view.parents, edgeTo(node, false)) + rowLength(view.parents, edgeTo(node, true));
+    const cancelled = missCost(
+      missesIn(view, node, CANCELLED),
+      cellsIn(view, node, CANCELLED),
+      prices.priors[CANCELLED],
+    );
+    return savings[i] - Math.min(edges * Math.log(edges + 1), cancelled / 2);
+  };
+  return nodes.map(surplusAt).reduce((sum, surplus) => sum + surplus) > 0;
 }
 
-/** Gives the edges real weights if they were asked for or, where nothing was, if they lower the cost. */
+/** Whether real weights were asked for or, where nothing was, the samples call for them. */
+export async function wantsRealWeights(description: Description, asked?: WeightKind): Promise<boolean> {
+  const { view } = description;
+  if (view.units === 0) return false;
+  if (asked) return asked === "real";
+  return view.inhibition > 1 || (hintsAtRealWeights(view) && realWeightsPay(description));
+}
+
+/** Gives the edges real weights, if those are wanted. */
 export async function weigh(description: Description, asked: WeightKind | undefined): Promise<void> {
   const { job, view } = description;
-  const wanted = asked ? asked === "real" : hintsAtRealWeights(view) && (await realWeightsPay(description));
-  if (!wanted || view.units === 0) return;
+  // Real weights are fitted against a threshold of 0.
+  if ((!asked && hasRaisedNodes(view)) || !(await wantsRealWeights(description, asked))) return;
   const shared = { key: job.key(), view, prices: pricesOf(view) };
   const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map(({ start, end }) => ({
     ...shared,

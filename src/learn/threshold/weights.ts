@@ -22,7 +22,7 @@ export interface WeighedNode {
   readonly missed: number[][];
   /** The cells per outcome. */
   readonly tally: Int32Array;
-  /** How much less the node costs than with ±1 weights. */
+  /** How much less the node's edges and misses cost than they did. */
   readonly saving: number;
 }
 
@@ -85,8 +85,7 @@ export class WeightFit {
     const patterns = this.#groups.contested();
     const weights = Float32Array.from(centre(patterns, fitMargin(patterns)));
     const { missed, tally } = this.#outcomes(touched, weights);
-    // What the samples can tell of a weight is mostly its rank among the node's.
-    const after = tallyCost(tally, this.prices) + (edgeCost + Math.log(edges.length + 1)) * edges.length;
+    const after = tallyCost(tally, this.prices) + edgeCost * edges.length;
     return { edges, weights, missed, tally, saving: before - after };
   }
 

@@ -12,6 +12,13 @@ describe("learning a deep net", () => {
     expect(net.topActive).toBe(2);
   });
 
+  test("does not take the groups of an all-positive net for real weights", async () => {
+    const shape = { widths: [256, 512, 2048], degree: [12, 16], active: 2, weights: "ones" };
+    const { net, result } = await relearn(shape, { count: 10_000 }, { depth: 1 });
+    expect(new Set(net.layers[0].weights.map(Math.abs))).toEqual(new Set([1]));
+    expect(result.layers[0].spuriousUnits).toBeLessThan(5);
+  });
+
   const DEEP = { widths: [256, 256, 1024], degree: 16, active: 2, wiring: "regular" };
 
   test("stops at the depth asked for", async () => {

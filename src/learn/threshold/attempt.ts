@@ -15,6 +15,7 @@ import { isLostInNoise, settle } from "./rounds.js";
 import { stateOf } from "./snapshot.js";
 import { layerOf } from "./summary.js";
 import { leavesTooMuch, lostShare } from "./verdict.js";
+import { reviewVeto } from "./veto.js";
 import { blankWildRows } from "./wild.js";
 
 /** A composite that is taken apart may come back. */
@@ -68,12 +69,15 @@ export async function runStages(attempt: Attempt, settings: FitSettings, opening
   const { description, intake } = attempt;
   const { stopwatch } = settings;
   const stage = settings.checkpoint.stages(stateOf(description, intake));
-  for (let sweep = opening; ; sweep = undefined) {
+  for (let first = true; ; first = false) {
     await stage(async () => {
+      const sweep = first ? opening : undefined;
       if (sweep === undefined) await stopwatch.time("refit", () => refit(description));
       const { cost } = await settle(description, settings, sweep);
       if (settings.plain || settings.earlier || (await lostShare(description)) > 0) return;
       await finish(description, settings, cost);
+      if (first && (await stopwatch.time("weigh", () => reviewVeto(description, settings))))
+        await finish(description, settings, (await settle(description, settings)).cost);
     });
     if (intake.done || (await stopwatch.time("report", () => isGettingNowhere(attempt)))) return;
     await stopwatch.time("read", () => intake.nextStage());

@@ -95,7 +95,7 @@ export async function warmStart(
   if (!isHard(model) || model.codes.columns <= FEW_UNITS) return undefined;
   await stopwatch.time("refit", () => adopt(description, model, settings));
   if ((await payoffOf(job, description.view)).barelyPays) return undefined;
-  // Units that are mostly in doubt are still better than ones that don't pay.
+  // Units in doubt are still better than ones that don't pay.
   const { doubtful } = await job.run(doubtTask, description.view);
-  return 2 * doubtful > 1 && (await pays(cold.description)) ? undefined : attempt;
+  return doubtful > FLAW.partial && (await pays(cold.description)) ? undefined : attempt;
 }

@@ -113,6 +113,13 @@ describe("learning one threshold layer", () => {
     expect(many.report).toMatchObject({ notes: [], layers: [{ needsMoreSamples: false }] });
   });
 
+  test("does not take lost ones for noise while a negative edge could hardly have shown", async () => {
+    const shape = { widths: [2048, 4096], degree: 16, active: 2 };
+    const { report } = await relearn(shape, { count: 12_000 }, { depth: 1 });
+    expect(report.layers[0].needsMoreSamples).toBe(true);
+    expect(report.notes.join()).toMatch(/too few to tell lost ones from negative edges. About [\d,]+ would/);
+  });
+
   test("uses no negative edge when told that weights are ones", async () => {
     const { report } = await relearn(SHAPE, { count: 5000 }, { weights: "ones", depth: 1 });
     expect(report.layers[0].units).toBeGreaterThanOrEqual(128);

@@ -75,7 +75,8 @@ export class Description {
   private constructor(
     readonly job: Job,
     readonly nodes: number,
-    private readonly negative: boolean,
+    /** Whether edges may be negative. */
+    readonly negative: boolean,
   ) {
     this.edges = new Relation(job);
     this.codes = new Relation(job);

@@ -61,16 +61,35 @@ function overAllSamples(layer: Layer, view: View, { read, fair }: Intake): Layer
   };
 }
 
-/** About how many samples it takes for every negative edge to cancel a positive one at least once. */
-function witnessFloor({
-  units,
-  nodes,
-  edges,
-  negativeEdges,
-  meanActive,
-}: LayerReport & { nodes: number }): number {
-  const positiveParents = (edges - negativeEdges) / nodes;
-  return Math.log(edges) / ((meanActive / units) ** 2 * positiveParents);
+type Counts = Omit<LayerReport, "needsMoreSamples">;
+
+/** The chance that a given negative edge cancels a positive one in a sample. */
+function witnessRate({ units, edges, negativeEdges, meanActive }: Counts, nodes: number): number {
+  return ((meanActive / units) ** 2 * (edges - negativeEdges)) / nodes;
+}
+
+/** How more samples would change a layer's edges, if they would. */
+function shortageOf(
+  report: Counts,
+  { nodes, negative }: Description,
+  thinEdges: number,
+  rows: number,
+): string[] {
+  const rate = witnessRate(report, nodes);
+  // The floor is that of a net, so it means nothing for samples that are mostly something else.
+  const floor = report.explainedShare > 0.5 ? Math.log(report.edges) / rate : 0;
+  const estimate = floor > rows ? ` About ${roughly(floor)} would show nearly every negative edge.` : "";
+  if (thinEdges > 0) {
+    const subject = thinEdges === 1 ? "1 edge rests" : `${whole(thinEdges)} edges rest`;
+    return [
+      `${subject} on very few samples, so more samples would probably change some edges.${report.negativeEdges > 0 ? estimate : ""}`,
+    ];
+  }
+  // An edge's only witness looks just like a lost 1.
+  const mayHide = negative && report.meanActive > 1 && rate * rows < 1;
+  return mayHide && estimate && report.noise.falseOff
+    ? [`The samples are too few to tell lost ones from negative edges.${estimate}`]
+    : [];
 }
 
 function wildNote(count: number): string[] {
@@ -81,30 +100,10 @@ function wildNote(count: number): string[] {
       ];
 }
 
-function notesOn(
-  report: LayerReport,
-  nodes: number,
-  thinEdges: number,
-  read: number,
-  rows: number,
-): string[] {
-  const notes: string[] = [];
-  if (thinEdges > 0) {
-    // The floor is that of a net, so it means nothing for samples that are mostly something else.
-    const floor =
-      report.negativeEdges > 0 && report.explainedShare > 0.5 ? witnessFloor({ ...report, nodes }) : 0;
-    const estimate = floor > rows ? ` About ${roughly(floor)} would show nearly every negative edge.` : "";
-    const subject = thinEdges === 1 ? "1 edge rests" : `${whole(thinEdges)} edges rest`;
-    notes.push(
-      `${subject} on very few samples, so more samples would probably change some edges.${estimate}`,
-    );
-  }
-  if (read < rows && report.units > 0) {
-    notes.push(
-      `${report.verdict === "rough" ? "The fit was getting nowhere" : "The working set was full"} after ${whole(read)} samples, so the rest were not read.`,
-    );
-  }
-  return notes;
+function unreadNote({ units, verdict }: Counts, read: number, rows: number): string[] {
+  if (read >= rows || units === 0) return [];
+  const cause = verdict === "rough" ? "The fit was getting nowhere" : "The working set was full";
+  return [`${cause} after ${whole(read)} samples, so the rest were not read.`];
 }
 
 export async function summarize(
@@ -128,7 +127,7 @@ export async function summarize(
   const leftovers = clean ? NO_LEFTOVERS : await leftoversOf(job, layer, samples);
   const payoff = await payoffOf(job, view);
   const { verdict, notes } = await judgeLayer(job, view, leftovers, payoff);
-  const report: LayerReport = {
+  const report: Counts = {
     verdict,
     units: view.units,
     edges: layer.indices.length,
@@ -140,16 +139,17 @@ export async function summarize(
       falseOn: falseOn / Math.max(1, scale * (cells[IDLE] + cells[CANCELLED])),
       falseOff: misses[DRIVEN] / Math.max(1, scale * cells[DRIVEN]),
     },
-    needsMoreSamples:
-      thinEdges > 0 || (verdict !== "recovered" && leftovers.dependence > 0 && read === samples.rows),
   };
+  const shortage = shortageOf(report, description, thinEdges, samples.rows);
+  const undecided = verdict !== "recovered" && leftovers.dependence > 0 && read === samples.rows;
   return {
     layer,
-    report,
+    report: { ...report, needsMoreSamples: shortage.length > 0 || undecided },
     notes: [
       ...notes,
       ...wildNote(description.wildRows),
-      ...notesOn(report, view.nodes, thinEdges, read, samples.rows),
+      ...shortage,
+      ...unreadNote(report, read, samples.rows),
     ],
     codes: keptCodes(view.codes, fair, view.units, samples.name),
     saving: payoff.saving,

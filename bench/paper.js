@@ -61,15 +61,16 @@ const FIGURES = ["Printed: units", "Printed: outputs", "Default: units", "Defaul
 printRow([...HEADINGS, ...FIGURES]);
 printRow([...HEADINGS, ...FIGURES].map(() => "---"));
 for (const [name, model] of Object.entries(NETS).filter(([name]) => name.includes(process.argv[2] ?? ""))) {
-  const { widths, degree, active, count, drop, order = 3 } = model;
-  const truth = await generate({ ...model, seed: 1 });
+  const { count, drop, order = 3, ...shape } = model;
+  const { widths, degree, active, weights } = shape;
+  const truth = await generate({ ...shape, seed: 1 });
   const samples = await sample(truth, { count, drop, seed: 2 });
   // The verdict is about the net, and knows nothing of noise in its samples.
   const works = drop ? undefined : (await checkConditions(truth)).verdict.orders?.includes(order);
   printRow([
     ...[name, widths.join(", "), degree, active, count.toLocaleString("en")],
     works === undefined ? "" : works ? "works" : "fails",
-    ...(await accuracy(truth, await learnLayerwise(samples, model))),
+    ...(await accuracy(truth, await learnLayerwise(samples, { widths, degree, active, weights, order }))),
     ...(await accuracy(truth, await learn(samples))),
   ]);
 }

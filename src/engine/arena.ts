@@ -1,6 +1,16 @@
 import { CofireError, formatBytes } from "../errors.js";
 import type { Lists } from "../matrix/lists.js";
 import { type ArrayType, type TypedArray, typeOf } from "../matrix/typed.js";
+import { STRUCTS } from "./kernels/structs.js";
+
+type Structs = typeof STRUCTS;
+
+/** A value for each field of a struct. A pointer is an array of the arena, or 0 for none. */
+export type Fields<Name extends keyof Structs> = {
+  readonly [Field in keyof Structs[Name]]: Structs[Name][Field] extends { kind: "pointer" }
+    ? TypedArray | 0
+    : number;
+};
 
 const PAGE_BYTES = 2 ** 16;
 const MAX_PAGES = 2 ** 16;
@@ -50,6 +60,18 @@ export class Arena {
     return this.copy(
       Int32Array.from(fields, (field) => (typeof field === "number" ? field : field.byteOffset)),
     );
+  }
+
+  /** An instance of the `@unmanaged` class of this name in assembly/. `STRUCTS` says where each field is. */
+  struct<Name extends keyof Structs>(name: Name, values: Fields<Name>): Int32Array {
+    const fields: [string, { at: number; kind: string }][] = Object.entries(STRUCTS[name]);
+    const ints = this.uninitialized(Int32Array, fields.length);
+    const floats = new Float32Array(ints.buffer, ints.byteOffset, ints.length);
+    for (const [field, { at, kind }] of fields) {
+      const value = (values as Record<string, number | TypedArray>)[field];
+      (kind === "float" ? floats : ints)[at] = typeof value === "number" ? value : value.byteOffset;
+    }
+    return ints;
   }
 
   /** Runs `work`, then frees what it allocated. */

@@ -2,7 +2,9 @@ import * as ask from "./ask/index.js";
 import * as reading from "./engine/batches.js";
 import * as engine from "./engine/engine.js";
 import * as io from "./io/index.js";
+import { withBaskets } from "./io/with-baskets.js";
 import * as learner from "./learn/learn.js";
+import { areSeveralBaskets } from "./matrix/baskets.js";
 import * as net from "./net/index.js";
 import { withOptions } from "./options.js";
 import * as stats from "./stats/index.js";
@@ -14,6 +16,7 @@ export type { Progress, RunOptions } from "./engine/job.js";
 export { CofireError, type ErrorCode } from "./errors.js";
 export type * from "./io/index.js";
 export type { Learned, LearnOptions, Report } from "./learn/learn.js";
+export type { Baskets } from "./matrix/baskets.js";
 export type { Batch, DenseBatch, SparseBatch } from "./matrix/batch.js";
 export type { Samples } from "./matrix/samples.js";
 export type { EncodeOptions } from "./net/encode/encode.js";
@@ -23,7 +26,7 @@ export type * from "./stats/moments/index.js";
 
 export const createEngine = withOptions(engine.createEngine, 0, ["threads", "maxMemory"]);
 
-export const learn = withOptions(learner.learn, 1, [
+export const learn = withOptions(withBaskets(learner.learn, 0), 1, [
   "depth",
   "weights",
   "exact",
@@ -34,12 +37,12 @@ export const learn = withOptions(learner.learn, 1, [
   "checkpoint",
   "redis",
 ]);
-export const encode = withOptions(ask.encode, 2, ["layer", "probabilities"]);
+export const encode = withOptions(withBaskets(ask.encode, 1), 2, ["layer", "probabilities"]);
 export const decode = withOptions(ask.decode, 2, ["layer"]);
 
-export const evaluate = withOptions(ask.evaluate, 2, ["steps"]);
-export const suggest = withOptions(ask.suggest, 2, ["top"]);
-export const audit = withOptions(ask.audit, 2, ["top"]);
+export const evaluate = withOptions(withBaskets(ask.evaluate, 1, areSeveralBaskets), 2, ["steps"]);
+export const suggest = withOptions(withBaskets(ask.suggest, 1, areSeveralBaskets), 2, ["top"]);
+export const audit = withOptions(withBaskets(ask.audit, 1, areSeveralBaskets), 2, ["top"]);
 export const explain = withOptions(ask.explain, 2, ["layer"]);
 
 const DRAWING = ["count", "flip", "drop", "noise", "layer", "seed"] as const;
@@ -78,7 +81,7 @@ export const readSamples = withOptions(io.readSamples, 1, [
   "transpose",
   "binarize",
 ]);
-export const toSamples = withOptions(io.toSamples, 1, ["labels", "sampleNames"]);
+export const toSamples = withOptions(io.toSamples, 1, ["labels", "sampleNames", "asIs"]);
 export const writeSamples = withOptions(io.writeSamples, 2, ["sampleNames"]);
 export const batches = withOptions(reading.batches, 1, []);
 export const summarize = withOptions(stats.summarize, 1, []);

@@ -1,9 +1,10 @@
 import { Job, type RunOptions } from "../engine/job.js";
 import { badInput } from "../errors.js";
+import { areBaskets, type Baskets, fromBaskets } from "../matrix/baskets.js";
 import { BATCH_ROWS } from "../matrix/batch.js";
 import { SamplesBuilder } from "../matrix/memory.js";
 import { type Samples, withSampleNames } from "../matrix/samples.js";
-import { badOption, checkInteger } from "../options.js";
+import { badOption, checkFlag, checkInteger } from "../options.js";
 import { abortable } from "./abortable.js";
 import { badValue, checkLabels, checkShape } from "./checks.js";
 import { DenseRows } from "./dense-rows.js";
@@ -26,14 +27,16 @@ interface CsrMatrix {
   readonly columns: number;
 }
 
-/** What `toSamples` takes: rows in an array, an iterable or a stream; one flat array; or CSR arrays. */
-export type SampleData = Iterable<Cells> | AsyncIterable<Cells> | FlatMatrix | CsrMatrix;
+/** What `toSamples` takes: rows in an array, an iterable or a stream; one flat array; CSR arrays; or baskets. */
+export type SampleData = Iterable<Cells> | AsyncIterable<Cells> | FlatMatrix | CsrMatrix | Baskets;
 
 export interface ToSamplesOptions extends RunOptions {
   /** A distinct name for each column. */
   labels?: readonly string[];
   /** A name for each row. */
   sampleNames?: readonly string[];
+  /** A node of a model that has no column here is 0 in every sample. Otherwise that is refused. */
+  asIs?: boolean;
 }
 
 const NAME = "samples";
@@ -43,6 +46,7 @@ const NAME = "samples";
  *
  * @example
  * await toSamples([[1, 0, 1], [0, 1, 1]], { labels: ["milk", "tea", "bread"] });
+ * await toSamples([["milk", "bread"], ["tea", "bread"]]);
  * await toSamples({ rows: 2, columns: 3, values: Uint8Array.of(1, 0, 1, 0, 1, 1) });
  * await toSamples({ indptr: [0, 2, 4], indices: [0, 2, 1, 2], columns: 3 });
  */
@@ -50,15 +54,19 @@ export async function toSamples(data: SampleData, options: ToSamplesOptions = {}
   const samples = await fromData(new Job(options), data, options);
   const { sampleNames } = options;
   return withSampleNames(
-    samples,
+    checkFlag("asIs", options.asIs) ? { ...samples, asIs: true } : samples,
     sampleNames === undefined ? undefined : [...checkSampleNames(samples, sampleNames)],
   );
 }
 
-function fromData(job: Job, data: SampleData, options: ToSamplesOptions): Promise<Samples> {
+async function fromData(job: Job, data: SampleData, options: ToSamplesOptions): Promise<Samples> {
   const { labels } = options;
+  if (areBaskets(data) && data.some((row) => row.length > 0)) {
+    if (labels !== undefined) throw badInput(NAME, "baskets name their own columns, so leave out labels");
+    return fromBaskets(data, () => job.pause());
+  }
   if (typeof data === "object" && data !== null) {
-    if (Symbol.iterator in data) return fromRows(job, data, labels);
+    if (Symbol.iterator in data) return fromRows(job, data as Iterable<Cells>, labels);
     if (Symbol.asyncIterator in data) return fromRows(job, abortable(data, options.signal), labels);
     if ("indptr" in data) return fromCsr(job, data, labels);
     if ("values" in data) return fromFlat(job, data, labels);

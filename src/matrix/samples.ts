@@ -16,6 +16,10 @@ export interface Samples {
   readonly sampleNames?: readonly string[];
   /** Set where the columns are just the items that occur, as in baskets. Not part of the public API. */
   readonly listed?: true;
+  /** Set where the user vouches for the columns as they stand. Not part of the public API. */
+  readonly asIs?: true;
+  /** Set where names match whatever their letter case and spacing. Not part of the public API. */
+  readonly folded?: true;
   /** What error messages call these samples: a file's path, or a word. */
   readonly name: string;
   /** Where the batches come from. Not part of the public API. */

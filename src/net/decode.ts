@@ -1,13 +1,14 @@
 import type { RunOptions } from "../engine/job.js";
 import type { Context } from "../engine/task.js";
 import { badInput } from "../errors.js";
+import { listed } from "../format.js";
 import { toSparse } from "../matrix/batch.js";
 import { checkSamples, originOf, type ReadBatch, type Reader, type Samples } from "../matrix/samples.js";
 import { stackDecoder } from "./decoder.js";
 import { withColumnsMoved } from "./encode/columns.js";
 import { checkLayer, checkNet, describeOutput, shareLayer } from "./layers.js";
 import { materialize } from "./materialize.js";
-import { codeLabels } from "./names.js";
+import { unitsHeaded } from "./names.js";
 import type { Layer, Net } from "./net.js";
 
 export interface DecodeOptions extends RunOptions {
@@ -24,11 +25,21 @@ export const decodingReader: Reader<{ layers: readonly Layer[]; codes: Samples }
   },
 };
 
-/** Columns go by name if they have just the units' names. Otherwise they go by position, since units may be renamed. */
+/** Columns go by name. Units may have been renamed since, so a heading that is no unit's keeps its place. */
 function inUnitOrder(layer: Layer, codes: Samples): Samples {
-  const units = new Map(codeLabels(layer).labels?.map((label, unit) => [label, unit]));
-  const map = Int32Array.from(codes.labels ?? [], (label) => units.get(label) ?? -1);
-  return map.length === 0 || map.includes(-1) ? codes : withColumnsMoved(codes, map, layer.units);
+  const { labels } = codes;
+  if (labels === undefined) return codes;
+  const units = unitsHeaded(layer, labels);
+  const map = units.map((unit, column) => (unit < 0 ? column : unit));
+  const moved = map.findIndex((unit, column) => unit !== column);
+  if (moved < 0) return codes;
+  if (!units.includes(-1) && new Set(map).size === map.length)
+    return withColumnsMoved(codes, map, layer.units);
+  const stray = labels.filter((_, column) => units[column] < 0 || units.indexOf(units[column]) < column);
+  throw badInput(
+    codes.name,
+    `column ${moved + 1} is unit ${map[moved]}, so columns go by name, but no unit is left for ${listed(stray)}; correct the heading`,
+  );
 }
 
 /** The result of `decode`, computed each time it is read and never stored. */

@@ -2,6 +2,7 @@
 
 import { CofireError } from "../errors.js";
 import { counted } from "../format.js";
+import { fold, placesByFold } from "../matrix/fold.js";
 import { badOption } from "../options.js";
 import { checkLayer, checkNet } from "./layers.js";
 import type { Layer, Net } from "./net.js";
@@ -34,6 +35,18 @@ export function codeLabels(layer: Layer): { labels?: string[] } {
   const titles = layer.names.map((_, unit) => titleOf(layer, unit));
   const distinct = new Set(titles).size === titles.length;
   return { labels: distinct ? titles : titles.map((title, unit) => `${title} (${unit})`) };
+}
+
+/** Per heading of a file of codes, the unit that it names, or −1. */
+export function unitsHeaded(layer: Layer, headings: readonly string[]): Int32Array {
+  const titles = codeLabels(layer).labels ?? [];
+  const [exact, folded] = [new Map(titles.map((title, unit) => [title, unit])), placesByFold(titles)];
+  // Other programs number their columns from 1.
+  const fromZero = headings.includes("0");
+  return Int32Array.from(headings, (heading) => {
+    const number = fromZero || !/^\d+$/.test(heading) ? Number(NUMBERED.exec(heading)?.[1]) : Number.NaN;
+    return exact.get(heading) ?? folded.get(fold(heading)) ?? (number < layer.units ? number : -1);
+  });
 }
 
 function unitCalled(layer: Layer, index: number, key: string): number {

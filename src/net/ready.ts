@@ -8,8 +8,9 @@ import { badInput } from "../errors.js";
 import { BATCH_ROWS } from "../matrix/batch.js";
 import { checkSamples, type ReadBatch, type Samples } from "../matrix/samples.js";
 import { toShared } from "../matrix/typed.js";
-import { matchColumns, moveColumns } from "./encode/columns.js";
+import { moveColumns } from "./encode/columns.js";
 import { shareNet } from "./layers.js";
+import { nodesOfColumns } from "./match.js";
 import type { Layer, Net } from "./net.js";
 
 export interface ApplyOptions extends RunOptions {
@@ -73,7 +74,7 @@ export async function apportion(
 ): Promise<{ job: Job; portions: Portion[] }> {
   checkSamples(samples);
   const [{ activation, nodes }] = net.layers;
-  const map = matchColumns(net, samples, options.onWarning);
+  const map = nodesOfColumns(net, samples, options.onWarning);
   if (activation !== "linear" && samples.kind !== "binary") {
     throw badInput(
       samples.name,

@@ -65,9 +65,9 @@ test("a net without names takes its nodes' numbers", async () => {
 });
 
 test("samples report the columns that the net lacks", async () => {
-  expect((await evaluate(net, await toSamples([[1, 1]], { labels: ["soap", "tea"] }))).unknown).toEqual([
-    "soap",
-  ]);
+  expect(
+    (await evaluate(net, await toSamples([[1, 1]], { labels: ["soap", "tea"], asIs: true }))).unknown,
+  ).toEqual(["soap"]);
 });
 
 test("what is no basket is refused", async () => {

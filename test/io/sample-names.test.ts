@@ -6,6 +6,7 @@ import {
   decode,
   encode,
   evaluate,
+  nameUnits,
   readSamples,
   suggest,
   toSamples,
@@ -73,7 +74,6 @@ test.each([[["=ann", 'b,"ob']], [["1", "0"]], [["7.5", "7.5"]], [undefined]])(
 );
 
 test.each([
-  ["a table", "jam,bread,tea\n1,1,0", "matrix", [/lacks 1 column of the model.*"milk"/]],
   ["many baskets", "jam,bread\n".repeat(50), "baskets", [/lacks 2 columns.*"tea", "milk"/]],
   ["a few baskets", "jam,bread\n".repeat(5), "baskets", []],
 ])("encode tells of absent columns where they are due, in %s", async (_, text, layout, expected) => {
@@ -82,4 +82,28 @@ test.each([
     onWarning: (message) => warnings.push(message),
   });
   expect(warnings).toEqual(expected.map((warning) => expect.stringMatching(warning)));
+});
+
+const table = (text, options = {}) => readSamples(Buffer.from(text), options);
+
+test("a matrix that lacks a column of the model is refused, unless it is 0", async () => {
+  const text = "jam,bread,tea\n1,1,0";
+  for (const call of [encode, evaluate, suggest, audit])
+    await expectRefusal(call(net, await table(text)), /lacks 1 column of the model, "milk".*--as-is/);
+  const samples = await toSamples([[1, 1]], { labels: ["bread", "jam"], asIs: true });
+  expect(await rowsOf(await encode(net, samples))).toEqual([[1, 0]]);
+});
+
+test.each(["on call,Day Shift", "ON  CALL,day shift", "unit 1,unit 0", '"1","0"'])(
+  "decode finds the units of the headings %s",
+  async (header) => {
+    const named = nameUnits(net, { 0: "day shift", 1: "on call" });
+    expect(await rowsOf(await decode(named, await table(`${header}\n1,0`)))).toEqual([rows[1]]);
+  },
+);
+
+test("decode takes an unknown heading only where no column has moved", async () => {
+  const named = nameUnits(net, { 0: "day shift", 1: "on call" });
+  expect(await rowsOf(await decode(named, await table("days,on call\n1,0")))).toEqual([rows[0]]);
+  await expectRefusal(decode(named, await table("on call,days\n1,0")), /column 1 is unit 1.*"days"/);
 });

@@ -2,13 +2,13 @@ import * as ask from "./ask/index.js";
 import * as reading from "./engine/batches.js";
 import * as engine from "./engine/engine.js";
 import * as io from "./io/index.js";
-import { withBaskets } from "./io/with-baskets.js";
 import * as learner from "./learn/learn.js";
 import { areSeveralBaskets } from "./matrix/baskets.js";
 import * as net from "./net/index.js";
 import { withOptions } from "./options.js";
 import * as stats from "./stats/index.js";
 import * as moments from "./stats/moments/index.js";
+import { withBaskets } from "./with-baskets.js";
 
 export type * from "./ask/index.js";
 export type { Engine, EngineOptions } from "./engine/engine.js";
@@ -63,7 +63,7 @@ export const simulate = withOptions(net.simulate, 1, DRAWING);
 export const score = withOptions(net.score, 2, ["seed"]);
 export const nameUnits = withOptions(net.nameUnits, 2, ["layer"]);
 export const loadNet = withOptions(io.loadNet, 1, []);
-export const saveNet = withOptions(io.saveNet, 2, []);
+export const saveNet = withOptions(io.saveNet, 2, ["force"]);
 
 export const readSamples = withOptions(io.readSamples, 1, [
   "layout",
@@ -73,16 +73,22 @@ export const readSamples = withOptions(io.readSamples, 1, [
   "sampleColumn",
   "itemColumn",
   "valueColumn",
+  "ignoreColumn",
+  "ignoreRow",
+  "ignoreItem",
   "split",
   "marks",
   "emptyAsZero",
   "skipEmptyLines",
+  "foldNames",
+  "asIs",
   "labels",
+  "firstItem",
   "transpose",
   "binarize",
 ]);
 export const toSamples = withOptions(io.toSamples, 1, ["labels", "sampleNames", "asIs"]);
-export const writeSamples = withOptions(io.writeSamples, 2, ["sampleNames"]);
+export const writeSamples = withOptions(io.writeSamples, 2, ["sampleNames", "force"]);
 export const batches = withOptions(reading.batches, 1, []);
 export const summarize = withOptions(stats.summarize, 1, []);
 

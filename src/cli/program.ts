@@ -64,6 +64,8 @@ export function createProgram(): Command {
         ),
     });
   for (const command of COMMANDS) {
+    if (command.options.some(({ flags }) => /--(?:output|html) <file>/.test(flags)))
+      command.option("--force", "replace a file of another kind");
     command
       .option("--threads <count>", "worker threads (default: one per core)", parseNumber)
       .option("--json", "print the result as one JSON value");

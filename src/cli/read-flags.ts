@@ -11,6 +11,11 @@ function parseMark(text: string): string {
   return text.replace(/\\(?:[tn]|u[\da-fA-F]{4})/g, (escaped) => JSON.parse(`"${escaped}"`));
 }
 
+/** The flag may also be given several times. */
+function parseList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",")];
+}
+
 function parseMarks(text: string): Record<string, number> {
   const marks = text.split(",").map((mark) => /^(.+)=\s*([01])\s*$/.exec(mark));
   if (!marks.every((mark) => mark !== null))
@@ -32,11 +37,22 @@ function readFlags(): Option[] {
     flag("--no-sample-column", "no column names the sample"),
     flag("--item-column <column>", "pairs or baskets: the column of the items"),
     flag("--value-column <column>", "pairs: the column of the items' values (default: each is 1)"),
+    flag("--ignore-column <list>", "leave out these columns").argParser(parseList),
+    flag("--ignore-row <list>", "leave out rows that begin with these words, such as Total").argParser(
+      parseList,
+    ),
+    flag("--ignore-item <list>", "pairs or baskets: these are no items").argParser(parseList),
     flag("--split <text>", "a cell holds several items, with this between them").argParser(parseMark),
     flag("--marks <list>", "the words for 1 and 0, such as pass=1,fail=0").argParser(parseMarks),
     flag("--empty-as-zero", "read an empty cell as 0"),
     flag("--skip-empty-lines", "an empty line is not a sample with nothing in it"),
+    flag("--no-skip-empty-lines", "an empty line is a sample with nothing in it"),
+    flag("--fold-names", "names that differ only in case, spacing or Unicode form are one"),
+    flag("--as-is", "every field is what the layout says it is, however odd it looks"),
     flag("--labels <file>", "the nodes' names, a line each, or a 10x features file"),
+    flag("--first-item <number>", "the item that has the first name of --labels: 0 or 1").argParser(
+      parseNumber,
+    ),
     flag("--transpose", "the file has a column per sample"),
     flag("--binarize <threshold>", "read values above this as 1, and the others as 0").argParser(parseNumber),
   ];

@@ -1,14 +1,14 @@
 import type { Command } from "commander";
 import { createEngine } from "../engine/engine.js";
-import type { RunOptions } from "../engine/job.js";
 import { CofireError } from "../errors.js";
+import type { SaveOptions } from "../io/replace.js";
 import { createProgressBar } from "./progress.js";
 import { complain, printJson, printLines } from "./terminal.js";
 
 /** What a command is given besides its arguments and flags. */
 export interface Session {
-  /** For every library call: the engine, the abort signal, and where progress and warnings go. */
-  readonly run: RunOptions & { readonly onWarning: (message: string) => void };
+  /** For every library call: the engine, the abort signal, where progress and warnings go, and `--force`. */
+  readonly run: SaveOptions & { readonly onWarning: (message: string) => void };
   /** Marks a call that has temporary files, so that Ctrl-C waits for it to remove them. */
   writing(call: Promise<unknown>): Promise<void>;
 }
@@ -19,14 +19,20 @@ export interface Result {
   readonly lines: Iterable<string>;
 }
 
+interface Shared {
+  threads?: number;
+  json?: boolean;
+  force?: boolean;
+}
+
 type Work<Flags> = (session: Session, flags: Flags, ...paths: string[]) => Promise<Result>;
 
 /** A command's action: sets up a session, does `work` in it, and prints the result. */
 export function action<Flags>(work: Work<Flags>): (this: Command) => Promise<void> {
   return async function (this: Command): Promise<void> {
-    const flags = this.opts() as Flags & { threads?: number; json?: boolean };
+    const flags = this.opts() as Flags & Shared;
     try {
-      const result = await inSession(flags.threads, (session) => work(session, flags, ...this.args));
+      const result = await inSession(flags, (session) => work(session, flags, ...this.args));
       await (flags.json ? printJson(result.json) : printLines(result.lines));
     } catch (error) {
       throw inTermsOfFlags(this, error);
@@ -35,7 +41,7 @@ export function action<Flags>(work: Work<Flags>): (this: Command) => Promise<voi
 }
 
 async function inSession(
-  threads: number | undefined,
+  { threads, force }: Shared,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
   const engine = createEngine({ threads });
@@ -61,7 +67,7 @@ async function inSession(
   };
   try {
     return await work({
-      run: { engine, signal: aborter.signal, onProgress: bar?.update, onWarning },
+      run: { engine, signal: aborter.signal, onProgress: bar?.update, onWarning, force },
       writing,
     });
   } finally {

@@ -27,28 +27,48 @@ export interface ReadOptions extends RunOptions {
   itemColumn?: Column;
   /** In pairs, the column that holds the item's value. Without one, every pair is 1. */
   valueColumn?: Column;
+  /** The column or columns to leave out. */
+  ignoreColumn?: Column | readonly Column[];
+  /** Leaves out the rows that begin with one of these words, such as `Total` or `#`. */
+  ignoreRow?: string | readonly string[];
+  /** In pairs or baskets, what is no item, such as the `-1` that pads a line. */
+  ignoreItem?: string | readonly string[];
   /** In pairs or baskets, the text between the items of one cell. */
   split?: string;
   /** In a matrix or a column of values, the words that stand for 1 and 0, in place of the usual ones. */
   marks?: Readonly<Record<string, 0 | 1>>;
   /** Reads an empty cell, or one such as `NA`, as 0. */
   emptyAsZero?: boolean;
-  /** Passes over an empty line even where it could be a sample with nothing in it. */
+  /** Where an empty line could be a sample with nothing in it: `true` if it is none, and `false` if it is. */
   skipEmptyLines?: boolean;
+  /** Names that differ only in letter case, spacing or Unicode form are one name. */
+  foldNames?: boolean;
+  /** Every field is what the layout says it is, and nothing is refused for looking like a mistake. */
+  asIs?: boolean;
   /** The nodes' names: an array, or a file with one on each line. */
   labels?: readonly string[] | Source;
+  /** With `labels` and numbered items, the number that has the first name: 0 or 1. */
+  firstItem?: 0 | 1;
   /** Set it if the file has a column per sample. */
   transpose?: boolean;
   /** Turns values above this into 1, and the others into 0. For counts, 0 keeps what occurs at all. */
   binarize?: number;
-  /** Hears of each guess, such as a skipped title, and of data that seems to need another option. */
+  /** Hears of what was passed over or renamed, such as a title or a repeated label. */
   onWarning?: (message: string) => void;
 }
 
 /** The checked options that say how a table is laid out. */
 export interface TableSettings
-  extends Pick<ReadOptions, "separator" | "header" | "itemColumn" | "valueColumn" | "split">,
-    Required<Pick<ReadOptions, "layout" | "encoding" | "emptyAsZero" | "skipEmptyLines" | "transpose">> {
+  extends Pick<
+      ReadOptions,
+      "separator" | "header" | "itemColumn" | "valueColumn" | "split" | "skipEmptyLines" | "firstItem"
+    >,
+    Required<Pick<ReadOptions, "layout" | "encoding" | "emptyAsZero" | "foldNames" | "asIs" | "transpose">> {
+  /** Whether the user named the layout. */
+  readonly chosenLayout: boolean;
+  readonly ignoreColumn: readonly Column[];
+  readonly ignoreRow: readonly string[];
+  readonly ignoreItem: readonly string[];
   /** Empty if the user said that there is none. */
   readonly sampleColumn?: readonly Column[];
   /** In lower case. */
@@ -58,6 +78,9 @@ export interface TableSettings
 /** The layouts that have a use for each option. */
 const USES = {
   sampleColumn: ["matrix", "baskets", "pairs"],
+  ignoreColumn: ["matrix", "baskets", "pairs"],
+  ignoreRow: ["matrix", "baskets", "pairs"],
+  ignoreItem: ["pairs", "baskets"],
   itemColumn: ["pairs", "baskets"],
   valueColumn: ["pairs"],
   split: ["pairs", "baskets"],
@@ -73,10 +96,13 @@ export function checkTableOptions(options: ReadOptions): TableSettings {
   }
   if (layout === "pairs" && options.marks !== undefined && options.valueColumn === undefined)
     throw new CofireError("BAD_OPTION", "in pairs, marks needs --value-column");
+  if (options.firstItem !== undefined && options.labels === undefined)
+    throw new CofireError("BAD_OPTION", "firstItem needs --labels");
   const header = ifGiven(options.header, (value) => checkFlag("header", value));
   const column = (name: string) => (value: unknown) => checkColumn(name, value, header);
   return {
     layout,
+    chosenLayout: options.layout !== undefined,
     header,
     separator: ifGiven(options.separator, checkSeparator),
     encoding: checkEncoding(options.encoding ?? "utf-8"),
@@ -85,10 +111,16 @@ export function checkTableOptions(options: ReadOptions): TableSettings {
     ),
     itemColumn: ifGiven(options.itemColumn, column("itemColumn")),
     valueColumn: ifGiven(options.valueColumn, column("valueColumn")),
+    ignoreColumn: [options.ignoreColumn ?? []].flat().map(column("ignoreColumn")),
+    ignoreRow: checkWords("ignoreRow", options.ignoreRow),
+    ignoreItem: checkWords("ignoreItem", options.ignoreItem),
+    firstItem: ifGiven(options.firstItem, (value) => checkChoice("firstItem", value, [0, 1] as const)),
     split: ifGiven(options.split, checkSplit),
     marks: ifGiven(options.marks, checkMarks),
     emptyAsZero: checkFlag("emptyAsZero", options.emptyAsZero),
-    skipEmptyLines: checkFlag("skipEmptyLines", options.skipEmptyLines),
+    skipEmptyLines: ifGiven(options.skipEmptyLines, (value) => checkFlag("skipEmptyLines", value)),
+    foldNames: checkFlag("foldNames", options.foldNames),
+    asIs: checkFlag("asIs", options.asIs),
     transpose: checkFlag("transpose", options.transpose),
   };
 }
@@ -96,10 +128,13 @@ export function checkTableOptions(options: ReadOptions): TableSettings {
 /** A file of bare numbers has no columns to choose from, and to ignore the choice would read ids as data. */
 export function refuseTableOptions(
   name: string,
-  { sampleColumn, itemColumn, valueColumn }: TableSettings,
+  { sampleColumn = [], itemColumn, valueColumn, ignoreColumn, ignoreRow }: TableSettings,
 ): void {
-  if (!sampleColumn?.length && itemColumn === undefined && valueColumn === undefined) return;
-  throw badInput(name, "holds a bare matrix, and columns can be chosen only in text, JSON Lines and Parquet");
+  if ([...sampleColumn, ...ignoreColumn, ...ignoreRow, itemColumn, valueColumn].every((one) => !one)) return;
+  throw badInput(
+    name,
+    "holds a bare matrix, and rows or columns can be chosen only in text, JSON Lines and Parquet",
+  );
 }
 
 function ifGiven<Value, Checked>(
@@ -116,6 +151,12 @@ function checkColumn(name: string, value: unknown, header?: boolean): Column {
   if (text === "") throw badOption(name, "a column's name, or its number from 1", value);
   if (header === false) throw badOption(name, "a number from 1, since there is no header", value);
   return text;
+}
+
+function checkWords(name: string, value: unknown = []): string[] {
+  const words = [value].flat().map((word) => (typeof word === "string" ? word.normalize().trim() : ""));
+  if (words.includes("")) throw badOption(name, "a word, or a list of words", value);
+  return words;
 }
 
 function checkSeparator(value: unknown): string {

@@ -11,7 +11,7 @@ import { checkTableOptions, type ReadOptions, refuseTableOptions } from "./read-
 import { type Input, openSource, type Source } from "./source.js";
 import type { Reading, Table } from "./table/reading.js";
 import { binarized, transposed } from "./transforms.js";
-import { valueHint } from "./value-hint.js";
+import { doubtValues } from "./values.js";
 
 /**
  * Opens samples in `.npy`, SciPy's `.npz`, Matrix Market, Parquet, JSON Lines or plain text, gzipped or not. The
@@ -34,7 +34,15 @@ export async function readSamples(source: Source, options: ReadOptions = {}): Pr
   const job = new Job(options);
   const input = await openSource(job, source, "samples", signal);
   const { name, format } = input;
-  const reading: Reading = { ...settings, job, name, warn: (message) => onWarning?.(`${name}: ${message}`) };
+  const reading: Reading = {
+    ...settings,
+    job,
+    name,
+    warn: (message) => onWarning?.(`${name}: ${message}`),
+    doubt(message, otherwise = "--as-is"): void {
+      if (!settings.asIs) throw badInput(name, `${message}; otherwise use ${otherwise}`);
+    },
+  };
 
   const table: Table =
     format === "text" || format === "parquet"
@@ -45,25 +53,27 @@ export async function readSamples(source: Source, options: ReadOptions = {}): Pr
     const { relabelled } = await import("./relabel.js");
     samples = await relabelled(reading, samples, labels, signal);
   }
-  const hint = table.hint ?? (onWarning && binarize === undefined ? valueHint(samples) : undefined);
-  if (hint !== undefined) reading.warn(hint);
-  return withSampleNames(binarize === undefined ? samples : binarized(samples, binarize), table.sampleNames);
+  if (binarize === undefined) await doubtValues(reading, { ...table, samples });
+  else samples = binarized(samples, binarize);
+  if (settings.asIs) samples = { ...samples, asIs: true };
+  if (settings.foldNames) samples = { ...samples, folded: true };
+  return withSampleNames(samples, table.sampleNames);
 }
 
 async function fromTable(reading: Reading, input: Input, options: ReadOptions): Promise<Table> {
   const table =
     input.format === "parquet"
-      ? await (await import("./parquet.js")).readParquet(reading, await input.bytes())
+      ? await (await import("./parquet/read-parquet.js")).readParquet(reading, await input.bytes())
       : await (await import("./text/read-text.js")).readText(reading, input);
   if (!reading.transpose) return table;
-  const { samples, sampleNames, hint } = table;
+  const { samples, sampleNames } = table;
   const { distinctLabels } = await import("./table/labels.js");
   const labels = sampleNames && (await distinctLabels(reading, sampleNames));
   const turned = await transposed(samples, labels, options);
   return {
+    ...table,
     samples: samples.listed ? { ...turned, listed: true } : turned,
     sampleNames: samples.labels,
-    hint,
   };
 }
 

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { appendFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { jobOver, streamBatches } from "../engine/batches.js";
-import type { Job, RunOptions } from "../engine/job.js";
+import type { Job } from "../engine/job.js";
 import { badInput } from "../errors.js";
 import { type Batch, toDense, toSparse } from "../matrix/batch.js";
 import { type NameList, type Samples, sampleNamesOf } from "../matrix/samples.js";
@@ -11,10 +11,11 @@ import { writeAtomically } from "./atomic.js";
 import { type CsvRow, shortFloat, toCsv } from "./csv.js";
 import { bytesOf, npyHeader } from "./numpy/npy.js";
 import type { NamedArray } from "./numpy/write-npz.js";
+import { checkReplaceable, type SaveOptions } from "./replace.js";
 
 type Writer = (job: Job, samples: Samples, scratch: string) => AsyncIterable<Uint8Array | string>;
 
-export interface WriteOptions extends RunOptions {
+export interface WriteOptions extends SaveOptions {
   /** In CSV, begins each line with its sample's name, or with its number from 0 if it has none. */
   sampleNames?: boolean;
 }
@@ -44,6 +45,7 @@ export async function writeSamples(
   const writer = WRITERS[extname(path).toLowerCase()];
   if (writer === undefined)
     throw badInput(path, "the name must end in .npz, .npy or .csv, which picks the format");
+  await checkReplaceable(path, "samples or codes", options);
   const job = jobOver(samples, options);
   if (checkFlag("sampleNames", options.sampleNames)) {
     if (writer !== WRITERS[".csv"]) throw badInput(path, "only a .csv file can hold the samples' names");

@@ -15,7 +15,7 @@ beforeAll(async () => {
   write("empty.csv", "");
   write("nan.csv", "1,0\nNaN,1\n");
   write("ragged.csv", "1,0,1\n0,1,1\n1,0\n");
-  write("out.npz", "precious");
+  await saveNet(net, path("out.npz"));
 });
 
 test.each([
@@ -26,8 +26,8 @@ test.each([
   ["learn nan.csv -o out.npz", /nan\.csv: .*NaN/],
   ["learn ragged.csv -o out.npz", /ragged\.csv: .*--layout/],
   ["learn wide.npz -o out.npz", /wide\.npz: holds a model, not samples/],
-  ["decode net.npz samples.npz -o out.npz", /samples\.npz: has 20 columns, but layer 0 has 10 units/],
-  ["encode wide.npz samples.npz -o out.npz", /samples\.npz: .*20.*30/],
+  ["decode net.npz samples.npz -o samples.npy", /samples\.npz: has 20 columns, but layer 0 has 10 units/],
+  ["encode wide.npz samples.npz -o samples.npy", /samples\.npz: .*20.*30/],
   ["learn samples.npz -o nan.csv", /nan\.csv: a model is written as \.npz/],
   ["learn -o out.npz", /either a file of samples or --simulate/],
   ["learn samples.npz --flip 0.1 -o out.npz", /--flip needs --simulate/],
@@ -37,14 +37,15 @@ test.each([
   ["sample missing.npz --count 1 -o nowhere/out.npz", /there is no folder nowhere/],
   ["sample missing.npz --count 1 -o out.txt", /out\.txt: the name must end in/],
   ["sample net.npz --count 1 -o ./net.npz", /net\.npz: is given twice/],
-  ["sample net.npz --count 1 --codes c.npz --layer 1 -o out.npz", /--layer must be .* from 0 to 0/],
-  ["sample net.npz --count many -o out.npz", /--count .*Expected a number/],
-  ["sample net.npz -o out.npz", /required option '--count/],
+  ["sample net.npz --count 1 --codes c.npz --layer 1 -o samples.npy", /--layer must be .* from 0 to 0/],
+  ["sample net.npz --count many -o samples.npy", /--count .*Expected a number/],
+  ["sample net.npz -o samples.npy", /required option '--count/],
   ["count samples.npz --min-count 0", /--min-count must be/],
   ["info samples.npz --thread 2", /Did you mean --threads/],
 ])("%s exits 2 with one line, and leaves the output alone", async (line, message) => {
+  const samples = read("samples.npy");
   const { code, stdout, stderr } = await run(line);
   expect(stderr).toMatch(message);
   expect(stderr).toMatch(/^cofire: [^\n]+\n$/);
-  expect([code, stdout, read("out.npz").toString()]).toEqual([2, "", "precious"]);
+  expect([code, stdout, read("out.npz"), read("samples.npy")]).toEqual([2, "", read("net.npz"), samples]);
 });

@@ -70,7 +70,8 @@ describe.each([
     const { net, report } = await learn(narrow, { from });
     expect(childrenOf(net, strong).slice(0, 6)).toEqual(before);
     expect([net.labels, report.absentColumns]).toEqual([COLUMNS, ["a0"]]);
-    if (kind === "exact") expect(await rebuilt(net, narrow)).toEqual(await namesIn(narrow));
+    if (kind === "exact")
+      expect(await rebuilt(net, { ...narrow, asIs: true })).toEqual(await namesIn(narrow));
     else expect(report.layers[0]).toMatchObject({ added: [], unused: [] });
   });
 });

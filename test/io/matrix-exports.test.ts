@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
-import { expect, test } from "vitest";
-import { cellsOf, expectCells, expectRefusal, npy } from "./support.js";
+import { test } from "vitest";
+import { cellsOf, expectCells, expectRefusal } from "./support.js";
 
 const NAMED = "ann:jam,tea bob: cy:oat,tea";
 const NUMBERED = "0:jam,tea 1: 2:oat,tea";
@@ -9,16 +9,16 @@ const IDS = "71:jam=2,tea 75: 73:oat,tea=3";
 test.each([
   ["who,jam,oat,tea\nann,x,,X\nbob,,,\ncy,,x,x", {}, NAMED, []],
   ["who\tjam\toat\ttea\nann\t✓\t\t✓\nbob\ncy\t\t✓\t✓", {}, NAMED, []],
-  ["jam,oat,tea\nx,,x\n,,\n,x,x", {}, NUMBERED, [/line 3 is empty/]],
+  ["jam,oat,tea\nx,,x\n,,\n,x,x", { skipEmptyLines: false }, NUMBERED, []],
   ["who,jam,oat,tea\nann,Y,N,y\nbob,N,N,N\ncy,n,Y,Y", {}, NAMED, []],
   ["jam,oat,tea\nt,f,t\nf,f,f\nf,t,t", {}, NUMBERED, []],
   ["who,jam,oat,tea\nann,+,-,+\nbob,-,-,-\ncy,-,+,+", { marks: { "+": 1, "-": 0 } }, NAMED, []],
-  ["jam,oat,tea\nF,,f\n,,\n,F,F", { marks: { F: 1 } }, NUMBERED, [/line 3 is empty/]],
+  ["jam,oat,tea\nF,,f\n,,\n,F,F", { marks: { F: 1 }, skipEmptyLines: false }, NUMBERED, []],
   ["a,all,b\n0,0,0\n1,1,0", {}, "0: 1:a,all", []],
   ["x,y,n\nY,N,Y\nN,N,N\nN,Y,Y", {}, "0:x,n 1: 2:y,n", []],
   ["x,y\n1,0\n0,1", {}, "0:x 1:y", []],
   ["who,jam,oat,tea\nann,1,,1\nbob,,NA,\ncy,,1,1", { emptyAsZero: true }, NAMED, []],
-  ["jam,oat,tea\n1,,1\n,,\n,1,1", { emptyAsZero: true }, NUMBERED, [/line 3 is empty/]],
+  ["jam,oat,tea\n1,,1\n,,\n,1,1", { emptyAsZero: true, skipEmptyLines: false }, NUMBERED, []],
   ["# jam oat tea\n1 0 1\n0 0 0\n0 1 1", {}, NUMBERED, [/line 1.*header/]],
   ["# jam,oat,tea\n1,0,1\n0,0,0\n0,1,1", { header: true }, NUMBERED, [/line 1.*header/]],
   ["# jam,oat,tea\n1,0,1\n0,0,0", { header: false }, "0:0,2 1:", []],
@@ -31,51 +31,31 @@ test.each([
   ["jam,who,oat,tea\n1,ann,0,1\n0,bob,0,0\n0,cy,1,1", { sampleColumn: 2 }, NAMED, []],
   [",who,jam,oat,tea\n0,ann,1,0,1\n1,bob,0,0,0\n2,cy,0,1,1", { sampleColumn: "who" }, NAMED, []],
   ["bill,jam,oat,tea\n71,2,0,1\n75,0,0,0\n73,0,1,3", { sampleColumn: "bill" }, IDS, [/counts/]],
-  ["id,jam\n0,1\n1,0\n2,1", { sampleColumn: false, binarize: 0 }, "0:jam 1:id 2:id,jam", [/pairs/]],
   [
-    "bill,jam,oat,tea,All\n71,1,0,1,2\n75,0,0,0,0\n73,0,1,1,2\nAll,1,1,2,4",
-    { sampleColumn: 1 },
-    "71:jam,tea 75: 73:oat,tea",
-    [/"All" holds the rows' totals/, /line 5.*totals/],
+    "id,jam\n0,1\n1,0\n2,1",
+    { sampleColumn: false, binarize: 0, layout: "matrix" },
+    "0:jam 1:id 2:id,jam",
+    [],
   ],
-  ["who,jam,oat,tea,Total\nann,x,,x,2\nbob,,,,0\ncy,,x,x,2\nTotal,1,1,2,4", {}, NAMED, [/"Total"/, /line 5/]],
-  [",n,n,n\nitem,jam,oat,tea\nwho,,,\nann,1,0,1\nbob,0,0,0\ncy,0,1,1", {}, NAMED, [/pivot table/]],
-  ["#version: 2\n#by: me\nwho,jam,oat,tea\nann,1,0,1\nbob,0,0,0\ncy,0,1,1", {}, NAMED, [/lines up to 2/]],
+  [
+    "who,jam,oat,tea,Total\nann,x,,x,2\nbob,,,,0\ncy,,x,x,2\nTotal,1,1,2,4",
+    { ignoreRow: "Total", ignoreColumn: "Total" },
+    NAMED,
+    [],
+  ],
+  [
+    ",n,n,n\nitem,jam,oat,tea\nwho,,,\nann,1,0,1\nbob,0,0,0\ncy,0,1,1",
+    { ignoreRow: ["n", "who"] },
+    NAMED,
+    [],
+  ],
+  ["#version: 2\n#by: me\nwho,jam,oat,tea\nann,1,0,1\nbob,0,0,0\ncy,0,1,1", {}, NAMED, []],
   ["who|jam|oat|tea\n---+---+---+---\nann|t|f|t\nbob|f|f|f\ncy|f|t|t\n(3 rows)", {}, NAMED, []],
   ["a,all,b\n1,0,1\n0,1,0", {}, "0:a,b 1:all", []],
   ["a,b,a,a-1\n1,0,1,0", {}, "0:a,a-2", [/"a" is called "a-2"/]],
   [",c1,c2\nTP53,1,0\nTP53,0,1", { transpose: true }, "c1:TP53 c2:TP53-1", [/share a name/]],
 ])("reads %j", async (text, options, cells, warnings) => {
   await expectCells(text, options, cells, ...warnings);
-});
-
-const counts = (head, row) => [head, ...Array.from({ length: 10 }, (_, i) => row(i))].join("\n");
-
-test.each([
-  [counts("bill,a,b", (i) => `${900 + 7 * i},${i % 3},${i % 4}`), /"bill".*--sample-column/],
-  [counts("a,b,bill", (i) => `${i % 3},${i % 4},${900 + 7 * i}`), /"bill".*--sample-column/],
-  [counts("a,b,c,user_id", (i) => `0,${i % 3},${i % 4},${900 + 7 * i}`), /"user_id" is left out/],
-  [counts("userId,movieId,stars", (i) => `${1 + (i >> 2)},${50 + i},3.5`), /--layout pairs/],
-])("ids do not pass for data in silence, even when binarized, %#", async (text, warning) => {
-  expect((await cellsOf(text, { binarize: 0 })).warnings).toEqual([expect.stringMatching(warning)]);
-});
-
-test("margins under any heading are left out where they add up", async () => {
-  const lines = Array.from({ length: 20 }, (_, i) => `s${i},1,${i % 2},1,${2 + (i % 2)}`);
-  const { cells, warnings } = await cellsOf(["who,a,b,c,Summe", ...lines, "Summe,20,10,20,50"].join("\n"));
-  expect(cells).toMatch(/^s0:a,c s1:a,b,c .* s19:a,b,c$/);
-  expect(warnings).toEqual([expect.stringMatching(/"Summe" holds/), expect.stringMatching(/line 22/)]);
-});
-
-test.each([
-  [-1, 1, 0],
-  [0, 255, 0],
-  [1, 2, 1],
-])("a table of %i and %i gets the hint that reads it as 0 and 1", async (off, on, binarize) => {
-  const values = [on, off, off, on, off, off, on, off];
-  const bytes = npy("<i2", [4, 2], values);
-  expect((await cellsOf(bytes)).warnings).toEqual([expect.stringMatching(`--binarize ${binarize}$`)]);
-  await expectCells(bytes, { binarize }, "0:0 1:1 2: 3:0");
 });
 
 test("a gap in a table of numbers, or beside N, is refused", async () => {

@@ -69,7 +69,7 @@ test("finds the one value that makes a large file real, in a file or in several 
   const cells = Buffer.alloc(5000 * 1000, 1);
   expect((await readSamples(put("ones.npy", npy("|u1", [5000, 1000], cells)))).kind).toBe("binary");
   cells[cells.length - 1] = 2;
-  expect((await readSamples(npy("|u1", [5000, 1000], cells))).kind).toBe("real");
+  expect((await readSamples(npy("|u1", [5000, 1000], cells), { asIs: true })).kind).toBe("real");
 });
 
 test("reads the end of a file over 4 GiB without the rest", async () => {

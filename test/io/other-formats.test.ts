@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import fc from "fast-check";
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import yazl from "yazl";
+import { readSamples } from "../../src/index.js";
 import { cellsOf, damaged, expectCells, expectRefusal, npy, npz, readOrRefused, vector } from "./support.js";
 
 /** Written by PyArrow: with Snappy and a pandas index, with Zstandard and two row groups, and with gzip. */
@@ -20,6 +21,43 @@ test("Parquet takes every layout, and the column flags", async () => {
   await expectRefusal(cellsOf(parquet("matrix")), /line 2, column 4 is empty.*--empty-as-zero/);
   await expectRefusal(cellsOf(parquet("pairs").subarray(0, 200)), /Parquet file that is cut off/);
   await expectCells("PAR1,PAR2\n1,0", {}, "0:PAR1");
+});
+
+test.each([
+  ["big", [`1${"0".repeat(29)}1`, `1${"0".repeat(29)}2`, "-5"]],
+  ["price", ["20", "-0.05", "1.5"]],
+  ["bytes", ["0xfe01", "0xff01", "ann"]],
+  ["micros", ["1970-01-01T00:00:00.000001Z", "1970-01-01T00:00:00.000002Z", "1970-01-01T00:00:00.001Z"]],
+  [
+    "nanos",
+    ["1969-12-31T23:59:59.999999999Z", "1970-01-01T00:00:00.000000002Z", "1970-01-01T00:00:00.000000003Z"],
+  ],
+])("Parquet's ids are exact: %s", async (sampleColumn, names) => {
+  const samples = await readSamples(parquet("ids"), { layout: "pairs", sampleColumn, itemColumn: "item" });
+  expect(samples.sampleNames).toEqual(names);
+});
+
+test("Parquet keeps an index that is a range, and both columns of one name", async () => {
+  for (const layout of ["pairs", "baskets"])
+    await expectCells(parquet("range"), { layout }, "10:jam,tea 15:tea 20:oat");
+  await expectCells(parquet("twins"), {}, "0:jam 1:jam-1", /share a name/);
+});
+
+test("a Parquet page that does not match its checksum is refused", async () => {
+  const bytes = parquet("ids");
+  bytes.write("sea", bytes.indexOf("tea"));
+  await expectRefusal(
+    cellsOf(bytes, { layout: "pairs", sampleColumn: 1, itemColumn: 6 }),
+    /"item".*checksum/,
+  );
+});
+
+test("a key of JSON Lines that comes late is read or left out, as the user says", async () => {
+  const text = `${'{"u": "ann", "i": "jam"}\n'.repeat(200)}{"u": "bob", "i": "tea", "held": 0}`;
+  const layout = "pairs";
+  await expectRefusal(cellsOf(text, { layout }), /line 201 has the key "held".*--ignore-column/);
+  await expectCells(text, { layout, ignoreColumn: "held" }, "ann:jam bob:tea");
+  await expectRefusal(cellsOf(text, { layout, ignoreColumn: ["held", "hold"] }), /no key "hold"/);
 });
 
 test("damage to a Parquet file never causes a crash", async () => {
@@ -46,6 +84,7 @@ test.each([
   ['{"who": "ann", "jam": true, "tea": 0}\n{"who": "bob", "tea": 1, "jam": false}', {}, "ann:jam bob:tea"],
   ['{"jam": 1}\n{"tea": 1}\n{}', { emptyAsZero: true }, "0:jam 1:tea 2:"],
   ['["jam", NaN]\n["NaN tea", NaN]', { layout: "baskets" }, "0:jam 1:NaN tea"],
+  ['{"id": 51, "30": 1, "4": 0}\n{"4": 1, "id": 7, "30": 1}', {}, "51:30 7:30,4"],
   ["[1, 0]\n[0, 1]", {}, "0:0 1:1"],
   [
     "# a note\n+1 qid:3 2:0.5 10:1 # more\n-1\n1,2 2:1\n7:-2",
@@ -61,6 +100,9 @@ test.each([
   [`${'{"a": 1}\n'.repeat(200)}{"a": 1, "b": 1}`, {}, /line 201 has the key "b"/],
   ['[["a", "b"], ["c"]]', { layout: "baskets" }, /one JSON value/],
   ['[\n  {"a": 1},\n  {"a": 0}\n]', { layout: "baskets" }, /one JSON value/],
+  [`${"[".repeat(20_000)}${"]".repeat(20_000)}\n[]`, { layout: "baskets" }, /nested values/],
+  ['{"who": "ann", "has": {"jam": 1}}\n{"who": "bob", "has": {}}', { layout: "pairs" }, /nested values/],
+  ['{"who": {"n": 1}, "has": ["jam"]}\n{"who": {"n": 2}, "has": []}', { layout: "pairs" }, /nested values/],
   ["1 2:1 3:x", { layout: "libsvm" }, /line 1 has "3:x"/],
   ["1 2:1 3:1", {}, /--layout libsvm/],
   ["% a note\n@RELATION shop\n@data\n1,0", { layout: "baskets" }, /ARFF/],
@@ -73,7 +115,7 @@ test.each([
 
 test("libsvm with several labels may begin with its size, and have empty samples", async () => {
   const text = "3 4 2\n0,1 3:1\n \n1 2:1";
-  await expectCells(text, { layout: "libsvm" }, "0:3 1: 2:2", /line 1.*size/, /line 3 is empty/);
+  await expectCells(text, { layout: "libsvm", skipEmptyLines: false }, "0:3 1: 2:2", /line 1.*size/);
 });
 
 test("an .xlsx file is named", async () => {

@@ -53,17 +53,16 @@ test.each([
   const text = `user,right,state\nann,jam,${yes}\nann,jam,${yes}\nann,oat,${no}\nbob,jam,${no}`;
   await expectCells(text, { layout, valueColumn: "state" }, "ann:jam bob:");
   for (const options of [{}, { sampleColumn: 1, itemColumn: 2 }])
-    expect((await cellsOf(text, { layout, ...options })).warnings[0]).toMatch(/"state".*--value-column/);
+    await expectRefusal(cellsOf(text, { layout, ...options }), /"state".*--value-column/);
 });
 
 test("a denial among other words is noticed, and the hints lead to it", async () => {
   const text = "user,right,level\nann,jam,Read\nann,oat,No Access\nbob,jam,Edit";
   const options = { layout, sampleColumn: 1, itemColumn: 2 };
-  expect((await cellsOf(text, options)).warnings).toEqual([expect.stringMatching(/line 3.*--value-column/)]);
+  await expectRefusal(cellsOf(text, options), /line 3.*--value-column/);
   await expectRefusal(cellsOf(text, { ...options, valueColumn: 3 }), /"Read".*--marks/);
   const marks = { read: 1, edit: 1, "no access": 0 };
   await expectCells(text, { ...options, valueColumn: 3, marks }, "ann:jam bob:jam");
-  await expectCells("a,x,1\nb,y,-1", { layout, valueColumn: 3 }, "a:x b:y=-1", /-1 and 1.*--binarize 0/);
 });
 
 test.each([",variable,value", ",,0"])(
@@ -77,48 +76,38 @@ test.each([",variable,value", ",,0"])(
 
 test("a melted table is not read as all ones in silence, whatever its words", async () => {
   const lines = Array.from({ length: 20 }, (_, i) => `u${i >> 1},p${i % 2},${i % 3 ? "sim" : "não"}`);
-  const { warnings } = await cellsOf(lines.join("\n"), { layout, sampleColumn: 1, itemColumn: 2 });
-  expect(warnings).toEqual([expect.stringMatching(/every sample then has every item.*--value-column/)]);
+  await expectRefusal(
+    cellsOf(lines.join("\n"), { layout, sampleColumn: 1, itemColumn: 2 }),
+    /every sample with every item.*--value-column/,
+  );
 });
 
 test("rows with a gap in a column of numbers are not taken for titles", async () => {
   const text =
     "a,b,c,d\nann,jam,x,\nbob,tea,x,\nann,tea,x,5\nann,tea,x,6\nann,tea,x,6\nann,tea,x,6\nann,tea,x,6";
-  await expectCells(text, { layout, sampleColumn: 1, itemColumn: 2 }, RIGHTS, /line 1.*header/);
+  await expectCells(text, { layout, sampleColumn: 1, itemColumn: 2 }, RIGHTS);
 });
 
 test("a mark inside the ids is not the separator", async () => {
   await expectCells("user,item\nsso|a,jam\nsso|b,tea", { layout }, "sso|a:jam sso|b:tea");
   await expectCells("user,item\na;1,jam\nb;2,tea", { layout }, "a;1:jam b;2:tea");
   await expectCells("sep=,\nsso|a,jam\nsso|b,tea", { layout }, "sso|a:jam sso|b:tea");
-  const { warnings } = await cellsOf("sso|a,jam\nsso|b,tea", { layout });
-  expect(warnings).toEqual([expect.stringMatching(/line 1, "sso\|a,jam".*--separator/)]);
+  await expectRefusal(cellsOf("sso|a,jam\nsso|b,tea", { layout }), /line 1, "sso\|a,jam".*--separator/);
 });
 
-test("100.0 is 100 where both occur", async () => {
-  await expectCells(
-    "1,100\n2,100.0\n2.0,7.0\n1,1.5",
-    { layout },
-    "1:100,1.5 2:7,100",
-    /"2" and "2.0"/,
-    /"100.0"/,
-  );
-  await expectCells("a,1.0\na,2.0", { layout }, "a:1.0,2.0");
+test("a line without an item keeps its sample", async () => {
+  await expectCells("user,item\nann,jam\nbob,", { layout }, "ann:jam bob:");
 });
 
-test("a line without an item keeps its sample, and one without a sample is skipped", async () => {
-  const text = "user,item\nann,jam\nbob,\n,tea";
-  await expectCells(text, { layout }, "ann:jam bob:", /line 4 has no sample/, /line 3 has no item/);
-});
+test.each(['\ufeff"user","item"', "USER, Item"])(
+  "the header %j of a joined file is passed over",
+  async (again) => {
+    await expectCells(`user,item\nann,jam\n${again}\nbob,tea\nann,tea`, { layout }, RIGHTS);
+  },
+);
 
-test.each([
-  ["user,groups\nann,jam;tea\nbob,tea", /"jam;tea".*--split ";"/],
-  ["who,groups\nann,jam\nann,tea", /"who,groups".*--header/],
-  ["# who,what\nann,jam\nann,tea", /line 1.*header.*--no-header/],
-  ["user,item\nann,jam\nTotal,", /line 3 is skipped as a row of totals/],
-  ["user,item\nann,jam\nann,nan", /"nan" is read as an item/],
-])("warns of %j", async (text, warning) => {
-  expect((await cellsOf(text, { layout })).warnings).toEqual([expect.stringMatching(warning)]);
+test("a name above numbered samples is one of them", async () => {
+  await expectCells("root,7\n1,5\n2,5\n1,6", { layout }, "1:5,6 2:5 root:7");
 });
 
 test("names that hold a comma are not taken for lists", async () => {
@@ -132,7 +121,7 @@ test.each([
   [ORDERS, { sampleColumn: "Order" }, /choose with --item-column,/],
   [ORDERS, { sampleColumn: "Ordr", itemColumn: 3 }, /no column "Ordr".*"Order", "Day"/],
   [ORDERS, { sampleColumn: 1, itemColumn: 5 }, /no column 5/],
-  [`${ORDERS}8,mon,salt, fine,1`, { sampleColumn: "Order", itemColumn: 3 }, /line 6 has 5 fields/],
+  [`${ORDERS}8,mon,salt, fine,1`, { sampleColumn: "Order", itemColumn: 3 }, /line 6.* has 5 fields/],
   [ORDERS, { sampleColumn: "Order", itemColumn: 3, valueColumn: 2 }, /line 2, column 2 is "mon"/],
   ["a,x,1\nb,x,", { valueColumn: 3 }, /line 2, column 3 is empty.*--empty-as-zero/],
   ["a,a,b\n1,2,3", { sampleColumn: "a", itemColumn: "b" }, /two columns named "a"/],

@@ -86,6 +86,13 @@ test.each([
 
 const table = (text, options = {}) => readSamples(Buffer.from(text), options);
 
+test("an item in another spelling than the model's is refused, folded or left unknown", async () => {
+  const read = (options) => table("JAM,Bread\ntea,milk", { layout: "baskets", ...options });
+  await expectRefusal(encode(net, await read()), /"Bread" where the model has "bread".*--fold-names/);
+  expect(await rowsOf(await decode(net, await encode(net, await read({ foldNames: true }))))).toEqual(rows);
+  expect((await evaluate(net, await read({ asIs: true }))).unknown).toEqual(["Bread", "JAM"]);
+});
+
 test("a matrix that lacks a column of the model is refused, unless it is 0", async () => {
   const text = "jam,bread,tea\n1,1,0";
   for (const call of [encode, evaluate, suggest, audit])

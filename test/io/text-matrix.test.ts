@@ -35,12 +35,7 @@ test.each([
 test.each([
   ["Orders, May 2024\n\nmilk,green tea,café\n1,0,1\n0,1,1\n1,1,0", /line 1.*title/],
   ["Survey\n1 0 1\n0 1 1\n1 1 0", /line 1.*title/],
-  ["0,1,2\n1,0,1\n0,1,1\n1,1,0", /header of numbered columns/],
-  ["who,2023,2024,2025\nann,1,0,1\nbob,0,1,1\ncy,1,1,0", /header of numbered columns/],
-  ["1,1,0,1\n2,0,1,1\n3,1,1,0", /first column.*ids/],
-  ["a,b,c,note\n1,0,1,new\n0,1,1,\n1,1,0,late", /"note" holds text/],
-  ["who,a,b,c\nann,1,0,1\nbob,0,1,1\ncy,1,1,0\nTotal,2,2,2", /line 5.*totals/],
-])("tells of its guess in %j", async (text, warning) => {
+])("tells of the title in %j", async (text, warning) => {
   expect(await readText(text)).toMatchObject({ rows, warnings: [expect.stringMatching(warning)] });
 });
 
@@ -86,16 +81,16 @@ test("transposing makes the names of the rows the labels", async () => {
 });
 
 test.each([
-  ["1 4\n1 7\n2 4\n", /--layout pairs/],
-  ["3 8 9\n1 3 7\n", /--layout baskets/],
-  ["0 0 3\n1 0 0\n", /--binarize/],
-])("gives a hint for %j", async (text, hint) => {
-  expect((await readText(text)).warnings).toEqual([expect.stringMatching(hint)]);
+  "0,1,2\n1,0,1\n0,1,1\n1,1,0",
+  "who,2023,2024,2025\nann,1,0,1\nbob,0,1,1\ncy,1,1,0",
+  ",7,8,9\na,1,0,1\nb,0,1,1\nc,1,1,0\n,7,8,9",
+])("numbers above 0 and 1 are a header, in %j", async (text) => {
+  expect(await readText(text)).toMatchObject({ rows, warnings: [] });
 });
 
 test.each([
   ["1,0,1\n0,1\n", /line 2 has 2 cells, but line 1 has 3.*--layout/],
-  ["milk,tea\nbread,eggs,jam\n", /line 2 holds "jam".*--layout/],
+  ["milk,tea\nbread,eggs,jam\n", /line 2.*--layout/],
   ["a,b\n1,0\n0,x\n1,1", /line 3, column 2 is "x"/],
   ["1,0\nNaN,1\n", /line 2, column 1 is "NaN"/],
   ["1,0,1\n1,,1\n", /line 2, column 2 is empty/],
@@ -103,7 +98,7 @@ test.each([
   ["1,5;1.234\n0;2\n", /"1.234", which is ambiguous/],
   ["1,1e99\n", /too large/],
   ["a,b\n1,0,1\n1,1,1\n", /2 names, but line 2 has 3 cells/],
-  ["a,b,c\n", /no numbers/],
+  ["a,b,c\n", /no samples/],
   ['a,"b\n1,0\n', /line 1 opens a quote/],
   [" \n\n", /is empty/],
   [Buffer.from("caf\xe9,tea\n1,0\n", "latin1"), /UTF-8/],

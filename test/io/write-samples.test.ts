@@ -60,10 +60,11 @@ test.each(["npz", "npy", "csv"])(
     const path = put(`${extension}/out.${extension}`, "old");
     const lateNaN = await readSamples(
       npy("<f4", [3e6, 1], Buffer.concat([Buffer.alloc(1200, 64), Buffer.alloc(12e6 - 1200, 255)])),
+      { asIs: true },
     );
-    await expectRefusal(writeSamples(lateNaN, path), /row 301.*NaN/);
+    await expectRefusal(writeSamples(lateNaN, path, { force: true }), /row 301.*NaN/);
     const stop = new AbortController();
-    const options = { signal: stop.signal, onProgress: () => stop.abort("enough") };
+    const options = { force: true, signal: stop.signal, onProgress: () => stop.abort("enough") };
     await expect(writeSamples(samplesOf(coinFlips(1000, 4, 0.5)), path, options)).rejects.toBe("enough");
     expect(readdirSync(`${folder}/${extension}`)).toEqual([`out.${extension}`]);
     expect(readFileSync(path, "utf8")).toBe("old");
@@ -72,7 +73,7 @@ test.each(["npz", "npy", "csv"])(
 
 test("writes through a link, and names a path that it cannot write", async () => {
   const samples = samplesOf([[1, 0]]);
-  symlinkSync(put("target.csv", "old"), `${folder}/link.csv`);
+  symlinkSync(put("target.csv", "0,0\n"), `${folder}/link.csv`);
   await writeSamples(samples, `${folder}/link.csv`);
   expect(readFileSync(`${folder}/target.csv`, "utf8")).toBe("1,0\n");
   await expectRefusal(writeSamples(samples, `${folder}/none/a.npy`), /none\/a\.npy: cannot be written/);

@@ -39,7 +39,7 @@ export const benchCommand: Command = withNoiseFlags(
   .action(action(runBench));
 
 async function runBench({ run, writing }: Session, flags: Flags, ...names: string[]): Promise<Result> {
-  if (flags.output !== undefined) checkOutput(flags.output, flags.compare);
+  if (flags.output !== undefined) await checkOutput(run, "benchmark results", flags.output, flags.compare);
   const { bench } = await import("../../bench/index.js");
   let last: { run: Benchmarks; part: PartName } | undefined;
   const call = bench({

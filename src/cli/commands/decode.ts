@@ -23,7 +23,7 @@ async function decodeFile(
   netPath: string,
   codesPath: string,
 ): Promise<Result> {
-  checkSamplesOutput(flags.output, netPath, codesPath, flags.labels);
+  await checkSamplesOutput(run, flags.output, netPath, codesPath, flags.labels);
   if (flags.sampleNames) checkNamesOutput(flags.output);
   const { loadNet, readSamples, writeSamples } = await import("../../io/index.js");
   const { decodeLazily } = await import("../../net/decode.js");

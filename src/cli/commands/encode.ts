@@ -23,7 +23,7 @@ async function encodeFile(
   netPath: string,
   samplesPath: string,
 ): Promise<Result> {
-  checkSamplesOutput(flags.output, netPath, samplesPath, flags.labels);
+  await checkSamplesOutput(run, flags.output, netPath, samplesPath, flags.labels);
   if (flags.sampleNames) checkNamesOutput(flags.output);
   const { loadNet, readSamples, writeSamples } = await import("../../io/index.js");
   const { encode } = await import("../../ask/codes.js");

@@ -27,7 +27,7 @@ async function evaluateFile(
   samplesPath: string,
 ): Promise<Result> {
   const { output } = flags;
-  if (output !== undefined) checkTableOutput(output, netPath, samplesPath, flags.labels);
+  if (output !== undefined) await checkTableOutput(run, output, netPath, samplesPath, flags.labels);
   const { loadNet, readSamples } = await import("../../io/index.js");
   const { writeAtomically } = await import("../../io/atomic.js");
   const { evaluate } = await import("../../ask/evaluate.js");

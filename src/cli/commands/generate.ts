@@ -39,7 +39,7 @@ async function plant(
   { run, writing }: Session,
   flags: GenerateOptions & { output: string },
 ): Promise<Result> {
-  checkModelOutput(flags.output);
+  await checkModelOutput(run, flags.output);
   const { generate } = await import("../../net/generate.js");
   const { saveNet } = await import("../../io/model/save-net.js");
   const net = await generate({ ...flags, ...run });

@@ -76,7 +76,7 @@ export const learnCommand: Command = withNoiseFlags(
 async function learnNet(session: Session, flags: Flags, path?: string): Promise<Result> {
   const { run, writing } = session;
   const { output } = flags;
-  checkModelOutput(output, path, flags.simulate, flags.labels);
+  await checkModelOutput(run, output, path, flags.simulate, flags.labels);
   const learn = await chooseLearner(flags);
   const { loadNet, saveNet } = await import("../../io/index.js");
   const from = flags.from === undefined ? undefined : await loadNet(flags.from, run);

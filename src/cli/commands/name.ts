@@ -34,7 +34,7 @@ async function rename(
   path: string,
   ...pairs: string[]
 ): Promise<Result> {
-  checkModelOutput(output);
+  await checkModelOutput(run, output);
   const given = parseNames(pairs);
   const { loadNet, saveNet } = await import("../../io/index.js");
   const { nameUnits } = await import("../../net/names.js");

@@ -23,8 +23,8 @@ async function draw(
   { output, codes, layer, ...flags }: Flags,
   path: string,
 ): Promise<Result> {
-  checkSamplesOutput(output, path);
-  if (codes !== undefined) checkSamplesOutput(codes, path, output);
+  await checkSamplesOutput(run, output, path);
+  if (codes !== undefined) await checkSamplesOutput(run, codes, path, output);
   else if (layer !== undefined) throw new CofireError("BAD_OPTION", "--layer needs --codes");
   const { loadNet, writeSamples } = await import("../../io/index.js");
   const { simulate } = await import("../../net/simulate.js");

@@ -22,8 +22,8 @@ async function show(
   { all, edges, html }: { all?: boolean; edges?: string; html?: string },
   path: string,
 ): Promise<Result> {
-  if (edges !== undefined) checkOutput(edges, path);
-  if (html !== undefined) checkOutput(html, path, edges);
+  if (edges !== undefined) await checkOutput(run, "a list of edges", edges, path);
+  if (html !== undefined) await checkOutput(run, "a page", html, path, edges);
   const { loadNet } = await import("../../io/index.js");
   const { writeAtomically } = await import("../../io/atomic.js");
   const { edgesCsv, thresholdsOf, unitLines, unitsOf } = await import("../units.js");

@@ -1,8 +1,9 @@
-import { Job, type RunOptions } from "../../engine/job.js";
+import { Job } from "../../engine/job.js";
 import type { Net } from "../../net/net.js";
 import { withoutZeroThresholds } from "../../net/rules.js";
 import { badOption } from "../../options.js";
 import { writeAtomically } from "../atomic.js";
+import { checkReplaceable, type SaveOptions } from "../replace.js";
 import { checkModel, formatOf } from "./format.js";
 
 /**
@@ -13,16 +14,17 @@ import { checkModel, formatOf } from "./format.js";
  * await saveNet(net, "net.npz");
  * const bytes = await saveNet(net);
  */
-export function saveNet(net: Net, path: string, options?: RunOptions): Promise<undefined>;
-export function saveNet(net: Net, path?: undefined, options?: RunOptions): Promise<Uint8Array>;
+export function saveNet(net: Net, path: string, options?: SaveOptions): Promise<undefined>;
+export function saveNet(net: Net, path?: undefined, options?: SaveOptions): Promise<Uint8Array>;
 export async function saveNet(
   net: Net,
   path?: string,
-  options: RunOptions = {},
+  options: SaveOptions = {},
 ): Promise<Uint8Array | undefined> {
   const job = new Job(options);
   if (!Array.isArray(net?.layers)) throw badOption("net", "a net", net);
   checkModel("net", net);
+  if (path !== undefined) await checkReplaceable(path, "a model", options);
   const { npzChunks, vector } = await import("../numpy/write-npz.js");
   const layers = net.layers.map(withoutZeroThresholds);
   const arrays = [

@@ -64,11 +64,6 @@ export function isInteger(cell: string): boolean {
   return /^\d+(?:\.0)?$/.test(cell);
 }
 
-/** The 100 of 100.0, 100.00 or 100,0. */
-export function stemOf(name: string): string | undefined {
-  return name.endsWith("0") ? /^(\d+)[.,]00?$/.exec(name)?.[1] : undefined;
-}
-
 export function isId(cell: string): boolean {
   return isWhole(cell) || isName(cell);
 }

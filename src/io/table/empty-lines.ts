@@ -1,14 +1,12 @@
-import { counted } from "../../format.js";
 import { FEW } from "./head.js";
 import type { End, Line, Reading } from "./reading.js";
 
-/** Where a sample with nothing in it is written as an empty line, such a line keeps its row. */
+/** An empty line may be a sample with nothing in it, or mere spacing. Only the user can tell. */
 export class EmptyLines {
-  readonly #keep: boolean;
+  readonly #possible: boolean;
   /** The row whose gap only sets it off from a header or a title. */
   readonly #setOff: number | undefined;
-  #count = 0;
-  #first = 0;
+  #found = false;
 
   /** @param possible whether an empty line can be a sample of this table */
   constructor(
@@ -18,30 +16,25 @@ export class EmptyLines {
   ) {
     const [first, ...rest] = body;
     const doubleSpaced = body.length >= FEW && rest.every(({ gap }) => gap > 0);
-    this.#keep = possible && !reading.skipEmptyLines && !doubleSpaced;
-    this.#setOff = first.number > first.gap + 1 ? first.number : undefined;
+    this.#possible = possible && !(reading.skipEmptyLines ?? doubleSpaced);
+    const isSetOff = first.number > first.gap + 1 && reading.skipEmptyLines === undefined;
+    this.#setOff = isSetOff ? first.number : undefined;
   }
 
   /** How many empty samples come before this row. */
   above({ number, gap }: Line): number {
-    if (gap === 0 || !this.#keep || number === this.#setOff) return 0;
-    this.#first ||= number - gap;
-    this.#count += gap;
+    if (gap === 0 || !this.#possible || number === this.#setOff) return 0;
+    if (this.reading.skipEmptyLines === undefined)
+      this.reading.doubt(
+        `line ${number - gap} is empty; if it is no sample, use --skip-empty-lines`,
+        "--no-skip-empty-lines",
+      );
+    this.#found = true;
     return gap;
   }
 
-  /** How many empty samples come last. Editors leave empty lines there too, so they count only after others did. */
+  /** How many empty samples come last. Editors leave empty lines there too. */
   finish(end: End = { gap: 0 }): number {
-    if (this.#count === 0) {
-      if (this.#keep && end.gap > 0)
-        this.reading.warn(
-          `ends with ${counted(end.gap, "empty line")}, which ${end.gap > 1 ? "are" : "is"} not read as a sample`,
-        );
-      return 0;
-    }
-    this.reading.warn(
-      `line ${this.#first} is empty, and is read as a sample with nothing in it (${counted(this.#count + end.gap, "such line")}); if it is none, use --skip-empty-lines`,
-    );
-    return end.gap;
+    return this.#possible && (this.#found || this.reading.skipEmptyLines === false) ? end.gap : 0;
   }
 }

@@ -7,8 +7,6 @@ const HEAD_LINES = 200;
 const HEAD_CHARACTERS = 2 ** 17;
 const FEWEST_HEAD_LINES = 12;
 
-/** Titles and a header take at most this many lines. */
-export const MAX_PREAMBLE_LINES = 5;
 /** With one sign of something it takes many rows to rule out chance, and with two signs a few. */
 export const MANY = 8;
 export const FEW = 3;
@@ -68,7 +66,7 @@ export function span(start: number, end: number): number[] {
   return Array.from({ length: end - start }, (_, i) => start + i);
 }
 
-export function isDistinct(cells: readonly string[]): boolean {
+export function isDistinct(cells: readonly unknown[]): boolean {
   return new Set(cells).size === cells.length;
 }
 
@@ -81,20 +79,7 @@ export function commonest(values: readonly number[]): number {
 /** Whether a row shares a field with another. The words of a title or a header do not come back. */
 export function recurs(row: Row, head: readonly Row[]): boolean {
   const own = new Set(filled(row));
-  return head.some((other) => other.text !== row.text && other.fields.some((field) => own.has(field)));
-}
-
-/**
- * How many lines stand above the data, if a few first lines fail `isData` and the many that follow pass it.
- *
- * @param isExcused whether a later line may fail all the same
- */
-export function countAbove(
-  head: readonly Row[],
-  isData: (row: Row) => boolean,
-  isExcused: (row: Row) => boolean = () => false,
-): number {
-  const count = head.findIndex(isData);
-  const apart = count > 0 && head.slice(count).every((row) => isData(row) || isExcused(row));
-  return apart && count <= MAX_PREAMBLE_LINES && 2 * count < head.length ? count : 0;
+  const isCopy = (other: Row): boolean =>
+    filled(other).length === own.size && filled(other).every((field) => own.has(field));
+  return head.some((other) => other.fields.some((field) => own.has(field)) && !isCopy(other));
 }

@@ -11,17 +11,18 @@ function heading(words: string): RegExp {
 
 export const SAMPLE_HEADING: RegExp = heading(SAMPLE);
 export const ITEM_HEADING: RegExp = heading(ITEM);
-export const VALUE_HEADING: RegExp = /^(?:value|count|freq|n|qty|quantity|weight)$/i;
 /** What pandas and R put above the numbers of the rows. */
 export const INDEX_HEADING: RegExp = /^(?:|index|unnamed: 0|#)$/i;
-export const ID_HEADING: RegExp = /^(?:#?(?:.*[ _.-])?id|index|row|sample|unnamed: 0|#)$/i;
-export const TOTAL_HEADING: RegExp = /^(?:(?:grand |row )?totals?|sum|all):?$/i;
+const ID_HEADING = /^(?:#?(?:.*[ _.-])?id|index|row|sample|unnamed: 0|#)$/i;
+export const TOTAL_HEADING: RegExp = /^(?:(?:Grand )?Totals?|grand total|(?:GRAND )?TOTALS?|Sum|All):?$/;
 
 /** Whether the numbers under a heading such as `InvoiceNo` are likelier to be ids than amounts. */
 export function namesIds(text: string): boolean {
   return ID_HEADING.test(text) || SAMPLE_HEADING.test(text) || /[a-z](?:Id|ID|No)$/.test(text);
 }
 
-export function namesPair([sample = "", item = ""]: readonly string[]): boolean {
-  return SAMPLE_HEADING.test(sample) && ITEM_HEADING.test(item);
+/** Whether one of these headings is a usual word for a sample, and another for an item. */
+export function namesPair(headings: readonly string[]): boolean {
+  const sample = headings.findIndex((heading) => SAMPLE_HEADING.test(heading));
+  return sample >= 0 && headings.some((heading, field) => field !== sample && ITEM_HEADING.test(heading));
 }

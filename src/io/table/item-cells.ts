@@ -1,13 +1,13 @@
 import { CofireError } from "../../errors.js";
-import { BATCH_ROWS } from "../../matrix/batch.js";
+import { BATCH_ROWS, binaryBatch } from "../../matrix/batch.js";
 import { SamplesBuilder } from "../../matrix/memory.js";
-import type { Samples } from "../../matrix/samples.js";
-import { checkShape } from "../checks.js";
+import type { NameList, Samples } from "../../matrix/samples.js";
+import { checkShape, quote } from "../checks.js";
 import { type RawRows, tidyRows } from "../sparse-rows.js";
 import { isNoItem } from "./cells.js";
-import { itemLabels } from "./labels.js";
+import { itemLabels } from "./item-doubts.js";
 import { requireRoom } from "./memory.js";
-import { Names } from "./names.js";
+import { Names, type Sorted } from "./names.js";
 import type { Reading } from "./reading.js";
 
 const PAGE_CELLS = 2 ** 15;
@@ -28,6 +28,8 @@ export class ItemCells {
   #count = 0;
   #rows = 0;
   #binary = true;
+  /** Whether all values are −1, 0 or 1, and so say whether a pair holds. Only then are zeros kept. */
+  #signs = true;
 
   /** @param valued whether a cell may be other than 1 */
   constructor(
@@ -39,9 +41,11 @@ export class ItemCells {
 
   /** An item whose value is 0 still gets its column. */
   add(row: number, item: string, value = 1): void {
-    if (this.reading.emptyAsZero && isNoItem(item)) return;
+    const { emptyAsZero, ignoreItem } = this.reading;
+    if ((emptyAsZero && isNoItem(item)) || ignoreItem.includes(item)) return;
     const id = this.items.add(item);
-    if (value === 0) return;
+    this.#signs &&= value === 0 || Math.abs(value) === 1;
+    if (value === 0 && !this.#signs) return;
     const at = this.#count++ % PAGE_CELLS;
     if (at === 0) this.#addPage();
     const page = this.#pages[this.#pages.length - 1];
@@ -49,7 +53,7 @@ export class ItemCells {
     page.items[at] = id;
     if (page.values) page.values[at] = value;
     this.#rows = Math.max(this.#rows, row + 1);
-    this.#binary &&= value === 1;
+    this.#binary &&= value === 0 || value === 1;
   }
 
   /** Call it between steps. Refuses the table if it could not be finished beside `otherBytes`. */
@@ -63,15 +67,17 @@ export class ItemCells {
   /**
    * The values of a repeated cell add up, unless all the values are 0 or 1.
    *
-   * @param places each row's final number, if that is not the one that it was added with
+   * @param samples the rows' names and final numbers, if those are not the ones that they were added with
+   * @param split whether the items come from lists that were taken apart already
    */
-  async finish(rows: number, places?: Int32Array): Promise<Samples> {
+  async finish(rows: number, split: boolean, samples?: Sorted): Promise<Samples> {
     const { job, name } = this.reading;
     const { names, places: columnOf } = await this.items.sorted();
     const columns = names.length;
     checkShape(name, rows, columns);
-    const builder = new SamplesBuilder({ name, columns, labels: await itemLabels(this.reading, names) });
-    const { indptr, indices, values } = await this.#byRow(rows, places, columnOf);
+    const labels = await itemLabels(this.reading, names, { split, alone: rows > 1 && this.#count <= rows });
+    const builder = new SamplesBuilder({ name, columns, labels });
+    const { indptr, indices, values } = await this.#byRow(rows, samples?.places, columnOf);
     for (let firstRow = 0; firstRow < rows; firstRow += BATCH_ROWS) {
       await job.pause();
       const offsets = indptr.subarray(firstRow, firstRow + BATCH_ROWS + 1);
@@ -81,9 +87,29 @@ export class ItemCells {
         indices: indices.subarray(start, end),
         values: values?.subarray(start, end),
       };
-      builder.append(tidyRows(raw, { name, firstRow, columns }));
+      if (samples && this.#signs) this.#doubtDenials(raw, (row) => samples.names.at(firstRow + row), labels);
+      const batch = tidyRows(raw, { name, firstRow, columns });
+      builder.append(this.#binary ? binaryBatch(batch, columns) : batch);
     }
     return { ...builder.finish(), listed: true };
+  }
+
+  #doubtDenials(
+    { indptr, indices, values }: RawRows,
+    nameOf: NameList["at"],
+    labels: readonly string[],
+  ): void {
+    for (let row = 0; values && row + 1 < indptr.length; row++) {
+      const holds = new Map<number, boolean>();
+      for (let i = indptr[row]; i < indptr[row + 1]; i++) {
+        if (holds.get(indices[i]) === values[i] <= 0)
+          this.reading.doubt(
+            `${quote(labels[indices[i]])} is both granted and denied to ${quote(nameOf(row) as string)}; if one line overrules the other, keep only that`,
+            "--as-is, by which any grant counts",
+          );
+        holds.set(indices[i], values[i] > 0);
+      }
+    }
   }
 
   #addPage(): void {
@@ -107,7 +133,7 @@ export class ItemCells {
     });
     for (let row = 2; row < indptr.length; row++) indptr[row] += indptr[row - 1];
     const indices = new Int32Array(this.#count);
-    const values = this.#binary ? undefined : new Float32Array(this.#count);
+    const values = this.valued ? new Float32Array(this.#count) : undefined;
     await this.#forEachPage((page, length) => {
       for (let i = 0; i < length; i++) {
         const at = indptr[page.rows[i] + 1]++;

@@ -1,88 +1,79 @@
 import { badInput } from "../../errors.js";
+import { counted } from "../../format.js";
 import { unescapeFormula } from "../csv.js";
 import { DenseRows } from "../dense-rows.js";
-import { type DecimalMark, decimalMarkOf, faultOf, isMissing, isName, numberIn } from "./cells.js";
+import { bodyOf } from "./body.js";
+import { type DecimalMark, decimalMarkOf, faultOf, isName, numberIn } from "./cells.js";
+import { columnName, nameIn } from "./columns.js";
 import { EmptyLines } from "./empty-lines.js";
-import { type Frame, findFrame } from "./frame.js";
-import { widthOf } from "./head.js";
-import { nameIn } from "./header.js";
-import {
-  idsHint,
-  LAYOUT_HINT,
-  listsHint,
-  looksLikePairs,
-  numberedHeaderHint,
-  PAIRS_HINT,
-  wordsHint,
-} from "./hints.js";
+import { type Frame, findFrame, LAYOUT_HINT } from "./frame.js";
+import { columnOf, FEW, widthOf } from "./head.js";
 import { distinctLabels } from "./labels.js";
+import { MARKS_HINT } from "./marks.js";
+import { doubtMatrix, totalsWatch } from "./matrix-doubts.js";
 import { requireRoom } from "./memory.js";
 import type { Reading, Row, Rows, Table } from "./reading.js";
 import { Texts } from "./texts.js";
-import { TotalRows } from "./totals.js";
 
 /** A line per sample and a cell per column. */
 export async function readMatrix(reading: Reading, rows: Rows): Promise<Table> {
   const { job, name } = reading;
   const frame = findFrame(reading, rows);
-  const { header, body, nameFields, fields, spelling } = frame;
+  const { header, body, nameFields, fields, blank } = frame;
   if (fields.length === 0) throw badInput(name, `has no columns of numbers; ${LAYOUT_HINT}`);
-  const values = body.map((row) => fields.map((field) => row.fields[field] ?? ""));
-  const mark = decimalMarkOf(values.flat(), rows.separator);
-  // Files that were joined end to end repeat their header. One of numbers could not be told from a row.
-  const repeatedHeader = header?.fields.some(isName) ? header.text : undefined;
+  const mark = decimalMarkOf(
+    fields.flatMap((field) => columnOf(body, field)),
+    rows.separator,
+  );
   const headings =
     header && fields.map((field) => unescapeFormula(header.fields[field]) || `column ${field + 1}`);
   // Transposed, they name the samples, which may share a name.
   const labels = headings && !reading.transpose ? await distinctLabels(reading, headings) : headings;
+  const cells = new Float32Array(fields.length);
+  const first = body.map((row) => [...readCells(reading, row, frame, mark, cells)]);
+  doubtMatrix(reading, frame, first);
 
   const matrix = new DenseRows(job, { name, columns: fields.length, labels });
   const names = nameFields.length > 0 ? new Texts() : undefined;
-  const empty = new EmptyLines(reading, frame, !names && fields.every((field) => spelling("", field) === 0));
-  const cells = new Float32Array(fields.length);
-  const totals = new TotalRows(reading, fields.length, frame.totalHeading);
-  for await (const group of rows.all) {
-    await job.pause();
+  const empty = new EmptyLines(reading, frame, !names && blank === 0);
+  const watch = totalsWatch(reading, fields.length);
+  for await (const group of bodyOf(reading, rows, frame)) {
     for (const row of group) {
-      if (row.number < body[0].number || row.text === repeatedHeader) continue;
       for (let count = empty.above(row); count > 0; count--) matrix.next().fill(0);
-      readCells(name, row, frame, mark, cells);
-      const sample = nameIn(row, nameFields);
-      if (totals.skips(row, sample, cells)) continue;
-      names?.push(unescapeFormula(sample));
-      matrix.next().set(cells);
+      watch(row, readCells(reading, row, frame, mark, matrix.next()));
+      names?.push(unescapeFormula(nameIn(row, nameFields)));
     }
     requireRoom(reading, matrix.bytes + (names?.bytes ?? 0));
   }
   for (let count = empty.finish(rows.end); count > 0; count--) matrix.next().fill(0);
-  const samples = matrix.finish();
-  if (looksLikePairs(frame))
-    return { samples, sampleNames: names, hint: `is read as a matrix, but ${PAIRS_HINT}` };
-  if (samples.kind === "binary") return { samples, sampleNames: names };
-  const ids = reading.sampleColumn?.length === 0 ? undefined : idsHint(frame, fields);
-  const numbered = header || reading.header === false ? undefined : numberedHeaderHint(body, values);
-  return { samples, sampleNames: names, hint: listsHint(values, names !== undefined) ?? numbered ?? ids };
+  return { samples: matrix.finish(), sampleNames: names };
 }
 
-function readCells(name: string, row: Row, frame: Frame, mark: DecimalMark, cells: Float32Array): void {
-  const { header, body, width, fields, spelling } = frame;
+function readCells(
+  { name }: Reading,
+  row: Row,
+  { header, body, width, fields, blank, spelled }: Frame,
+  mark: DecimalMark,
+  cells: Float32Array,
+): Float32Array {
   // Under a header, a line may end early where blanks are zeros.
-  const short = row.fields.length < width && !(header && spelling("", width - 1) === 0);
+  const short = row.fields.length < width && !(header && blank === 0);
   if (short || widthOf(row) > width) {
-    const found = widthOf(row) === 1 ? "1 cell" : `${widthOf(row)} cells`;
-    throw badInput(
-      name,
-      `line ${row.number} has ${found}, but line ${body[0].number} has ${width}; ${LAYOUT_HINT}`,
-    );
+    const found = `line ${row.number} has ${counted(widthOf(row), "cell")}`;
+    throw badInput(name, `${found}, but line ${body[0].number} has ${width}; ${LAYOUT_HINT}`);
   }
   for (let column = 0; column < fields.length; column++) {
     const field = fields[column];
     const cell = row.fields[field] ?? "";
     const value = numberIn(cell, mark);
-    cells[column] = Number.isNaN(value) ? spelling(cell, field) : value;
+    cells[column] = Number.isNaN(value) ? spelled(cell, field) : value;
     if (Number.isFinite(cells[column])) continue;
-    const hint =
-      isName(cell) || isMissing(cell) || !header?.fields.some(isName) ? `; ${wordsHint(body)}` : "";
-    throw badInput(name, `line ${row.number}, column ${field + 1} is ${faultOf(cell, mark)}${hint}`);
+    const words = new Set(columnOf(body, field).filter(isName));
+    const advice = `if the column is no data, use --ignore-column ${columnName(header, field)}; ${words.size <= FEW && body.length > FEW ? MARKS_HINT : LAYOUT_HINT}`;
+    const fault = `line ${row.number}, column ${field + 1} is ${faultOf(cell, mark)}`;
+    if (isName(cell) && row.number === body[0].number && !header && words.size === 1)
+      throw badInput(name, `${fault}; if the line is a header, use --header`);
+    throw badInput(name, isName(cell) ? `${fault}; ${advice}` : header ? fault : `${fault}; ${LAYOUT_HINT}`);
   }
+  return cells;
 }

@@ -1,9 +1,10 @@
 import type { Job } from "../../engine/job.js";
 import { ranges } from "../../engine/task.js";
 import { CofireError } from "../../errors.js";
+import { fold } from "../../matrix/fold.js";
 import type { NameList } from "../../matrix/samples.js";
 import { quote } from "../checks.js";
-import { isWhole, stemOf } from "./cells.js";
+import { isWhole } from "./cells.js";
 import type { Reading } from "./reading.js";
 import { hashOf, Texts, withRoom } from "./texts.js";
 
@@ -27,9 +28,8 @@ export class Names {
   #slots = new Int32Array(16);
   #hashes = new Int32Array(16);
   #uses = new Uint32Array(16);
-  #hasFloats = false;
 
-  constructor(private readonly reading: Pick<Reading, "job" | "name" | "warn">) {}
+  constructor(private readonly reading: Pick<Reading, "job" | "name" | "doubt" | "asIs" | "foldNames">) {}
 
   get size(): number {
     return this.#texts.length;
@@ -62,13 +62,13 @@ export class Names {
   async sorted(): Promise<Sorted> {
     const { job } = this.reading;
     const texts = this.#texts;
-    const floats = this.#hasFloats ? await this.#mergeFloats() : undefined;
+    const twins = await this.#findTwins();
     const values = new Float64Array(this.size);
     const ids = new Int32Array(this.size);
     let count = 0;
     await this.#forEach((name, id) => {
       values[id] = isWhole(name) ? Number(name) : Infinity;
-      if (!floats?.[id]) ids[count++] = id;
+      if (!twins.has(id)) ids[count++] = id;
     });
     const order = await sort(
       job,
@@ -77,32 +77,43 @@ export class Names {
     );
     const places = new Int32Array(this.size);
     for (let place = 0; place < order.length; place++) places[order[place]] = place;
-    floats?.forEach((entry, id) => {
-      if (entry > 0) places[id] = places[entry - 1];
-    });
+    for (const [id, usual] of twins) places[id] = places[usual];
     return { names: { length: count, at: (place) => texts.at(order[place]) }, places };
   }
 
-  /** If some number is written both as 100 and as 100.0: per name of the second kind, 1 + the id of the first. */
-  async #mergeFloats(): Promise<Int32Array | undefined> {
-    let twins: string | undefined;
-    await this.#forEach((name) => {
-      const stem = stemOf(name);
-      if (stem !== undefined && this.uses(stem) > 0) twins ??= `${quote(stem)} and ${quote(name)}`;
-    });
-    if (twins === undefined) return undefined;
-    this.reading.warn(`${twins} are read as one name, and so are others like them`);
-    const floats = new Int32Array(this.size);
+  /** Per name that is another spelling of a commoner one, the id of that. Without `foldNames`, there must be none. */
+  async #findTwins(): Promise<Map<number, number>> {
+    const { asIs, foldNames, doubt } = this.reading;
+    if (asIs && !foldNames) return new Map();
+    const texts = this.#texts;
+    /** The folded forms of the names that have another, and per form the id of its usual spelling. */
+    const forms = new Names(this.reading);
+    let usual = new Int32Array(16);
+    const formOf = new Map<number, number>();
     await this.#forEach((name, id) => {
-      const stem = stemOf(name);
-      if (stem !== undefined) floats[id] = 1 + this.add(stem);
-    });
-    return floats;
+      const folded = fold(name);
+      if (folded === name) return;
+      const known = forms.size;
+      const form = forms.add(folded);
+      usual = withRoom(usual, form + 1);
+      const other = form < known ? usual[form] : this.#slots[this.#slotOf(folded, hashOf(folded))] - 1;
+      usual[form] = id;
+      if (other < 0) return;
+      if (!foldNames)
+        doubt(
+          `has both ${spelled(texts.at(other))} and ${spelled(name)}; if they are one name, use --fold-names`,
+        );
+      if ((this.#uses[id] - this.#uses[other] || texts.compare(other, id)) < 0) usual[form] = other;
+      formOf.set(id, form).set(other, form);
+    }, forms);
+    return new Map(
+      [...formOf].map(([id, form]) => [id, usual[form]] as const).filter(([id, other]) => id !== other),
+    );
   }
 
-  async #forEach(visit: (name: string, id: number) => void): Promise<void> {
+  async #forEach(visit: (name: string, id: number) => void, growing: Names = this): Promise<void> {
     for (const { start, end } of ranges(this.size, NAMES_PER_STEP)) {
-      await this.pause();
+      await growing.pause();
       for (let id = start; id < end; id++) visit(this.#texts.at(id), id);
     }
   }
@@ -122,7 +133,6 @@ export class Names {
       throw new CofireError("TOO_LARGE", message);
     }
     this.#texts.push(name);
-    this.#hasFloats ||= stemOf(name) !== undefined;
     this.#hashes = withRoom(this.#hashes, id + 1);
     this.#uses = withRoom(this.#uses, id + 1);
     this.#hashes[id] = hash;
@@ -142,6 +152,11 @@ export class Names {
     }
     this.#slots = slots;
   }
+}
+
+/** A name with the code of each blank that is not a plain space, since two names may differ only there. */
+function spelled(name: string): string {
+  return quote(name).replace(/[^\S ]|\p{Cf}/gu, (blank) => `\\u{${blank.codePointAt(0)?.toString(16)}}`);
 }
 
 /** A merge sort, which can pause. Runs that are in order already, as most exports' ids are, cost one comparison. */

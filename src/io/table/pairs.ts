@@ -1,97 +1,72 @@
 import { badInput } from "../../errors.js";
 import { counted } from "../../format.js";
-import { quote } from "../checks.js";
-import { decimalMarkOf, faultOf, isMissing, isName, isWhole, numberIn } from "./cells.js";
-import { Denials } from "./denials.js";
-import { columnOf, filled, isDistinct, MANY, PLENTY, widthOf } from "./head.js";
-import { nameIn } from "./header.js";
-import { ITEM_HEADING, SAMPLE_HEADING, TOTAL_HEADING } from "./headings.js";
-import { headerHint } from "./hints.js";
+import { bodyOf, doubtFirstRow, shown } from "./body.js";
+import { decimalMarkOf, faultOf, isMissing, isName, isNoItem, numberIn } from "./cells.js";
+import { nameIn } from "./columns.js";
+import { columnOf, MANY, PLENTY, widthOf } from "./head.js";
+import { SAMPLE_HEADING } from "./headings.js";
 import { ItemCells } from "./item-cells.js";
-import { forEachItem, warnOfLists } from "./lists.js";
+import { forEachItem, ITEM_MARK, itemsIn } from "./lists.js";
 import { MARKS_HINT, markIn } from "./marks.js";
 import { Names } from "./names.js";
+import { denialWatch } from "./pair-doubts.js";
 import { findPairFrame, type PairFrame } from "./pair-frame.js";
 import type { Reading, Row, Rows, Table } from "./reading.js";
 
 /** A line per cell, which names its sample and its item. */
 export async function readPairs(reading: Reading, rows: Rows): Promise<Table> {
-  const { name, split, warn } = reading;
+  const { name, split, doubt } = reading;
   const frame = findPairFrame(reading, rows);
-  const { header, body } = frame;
-  const pairs = body.map((row) => pairIn(name, row, frame));
-  const alone = pairs.length > 1 && isDistinct(pairs.map(([sample]) => sample));
-  warnOfLists(
-    reading,
-    pairs.map(([, item]) => item),
-    alone,
-  );
-
   const valueIn = valueReader(reading, frame, rows.separator);
+  const watch = denialWatch(reading, frame);
   const samples = new Names(reading);
   const cells = new ItemCells(reading, frame.value !== undefined);
-  const [nameless, itemless] = [
-    new Lapses("no sample, and is skipped"),
-    new Lapses("no item, and adds none to its sample"),
-  ];
-  const denials = new Denials(frame, frame.unread);
-  let lines = 0;
-  for await (const group of rows.all) {
+  const pairs = frame.body.map((row) => pairIn(name, row, frame));
+  let [lines, copies] = [0, 0];
+  let hasLists = split !== undefined;
+  for await (const group of bodyOf(reading, rows, frame)) {
     for (const row of group) {
-      if (row.number < body[0].number || row.text === header?.text) continue;
       const [sample, cell] = pairIn(name, row, frame);
+      if (sample === "" || isNoItem(sample)) {
+        if (reading.emptyAsZero) continue;
+        doubt(`${shown(row)} names no sample; fill it in, or skip such lines with --empty-as-zero`);
+      }
+      watch(row);
       lines++;
-      if (cell === "" && header !== undefined && TOTAL_HEADING.test(sample)) {
-        warn(`line ${row.number} is skipped as a row of totals`);
-        continue;
-      }
-      if (sample === "") {
-        nameless.add(row);
-        continue;
-      }
-      denials.see(row);
+      if (sample === pairs[0][0] && cell === pairs[0][1]) copies++;
+      hasLists ||= cell.startsWith(ITEM_MARK);
       const id = samples.add(sample);
-      if (cell === "") itemless.add(row);
-      else forEachItem(cell, split, (item) => cells.add(id, item, valueIn(row)));
+      forEachItem(cell, split, (item) => cells.add(id, item, valueIn(row)));
     }
     await cells.pause(samples.bytes);
     await samples.pause();
   }
-  denials.tell(reading, lines >= PLENTY && cells.items.size > 1 && lines === samples.size * cells.items.size);
-  nameless.tell(reading);
-  itemless.tell(reading);
-  const [sample, item] = pairs[0];
-  const stray = samples.uses(sample) === 1 && (split !== undefined || cells.items.uses(item) === 1);
-  const unsettled = header === undefined && reading.header === undefined;
-  const enough = lines >= (cells.items.size < lines ? MANY : PLENTY);
-  if (stray && unsettled && couldBeHeadings(sample, item, enough && cells.items.uses(item) === 1))
-    warn(headerHint(body[0]));
-  const { names, places } = await samples.sorted();
-  return { samples: await cells.finish(names.length, places), sampleNames: names };
-}
-
-function couldBeHeadings(sample: string, item: string, rare: boolean): boolean {
-  if (SAMPLE_HEADING.test(sample) || ITEM_HEADING.test(item)) return true;
-  // pandas heads unnamed columns 0 and 1.
-  return rare && ((!isWhole(sample) && !isWhole(item)) || (sample === "0" && item === "1"));
+  const { items } = cells;
+  if (
+    frame.unread.length > 0 &&
+    lines >= PLENTY &&
+    Math.min(items.size, samples.size) > 1 &&
+    lines === samples.size * items.size
+  )
+    doubt("lists every sample with every item; if a column says whether a pair holds, use --value-column");
+  // pandas heads unnamed columns 0 and 1. Where files were joined, a header comes again.
+  const couldHead = pairs[0].some(isName) || pairs[0].join() === "0,1";
+  const isOwn = ([sample, cell]: readonly string[]): boolean =>
+    samples.uses(sample) <= copies &&
+    cell !== "" &&
+    itemsIn(cell, split).every((item) => items.uses(item) <= copies);
+  if (!frame.header && ((couldHead && lines >= MANY + copies) || SAMPLE_HEADING.test(pairs[0][0])))
+    doubtFirstRow(reading, frame, pairs.map(isOwn));
+  const sorted = await samples.sorted();
+  return { samples: await cells.finish(sorted.names.length, hasLists, sorted), sampleNames: sorted.names };
 }
 
 /** A line's sample and its cell of items. Either may be empty. */
 function pairIn(name: string, row: Row, { sample, item, width }: PairFrame): readonly string[] {
-  const { number, fields } = row;
-  const pair = width === undefined ? filled(row) : undefined;
-  if (pair?.length === 2) return pair;
-  const tooMany = pair ? pair.length > 2 : widthOf(row) > (width as number);
-  if (!tooMany && item < fields.length) return [nameIn(row, sample), fields[item]];
-  const found = pair?.length ?? fields.length;
-  const hint =
-    found === 1 || width !== undefined
-      ? "if it is split in the wrong places, use --separator"
-      : "if each line lists a sample's items, use --layout baskets with --sample-column 1, and if it has other columns, --sample-column with --item-column";
-  const expected = width === undefined ? "a pair is a sample and an item" : `the table has ${width}`;
+  if (widthOf(row) <= width && item < row.fields.length) return [nameIn(row, sample), row.fields[item]];
   throw badInput(
     name,
-    `line ${number} has ${counted(found, "field")}, ${quote(row.text)}, but ${expected}; ${hint}`,
+    `${shown(row)} has ${counted(row.fields.length, "field")}, but the table has ${width}; if it is split in the wrong places, use --separator, and if it lists a sample's items, --layout baskets`,
   );
 }
 
@@ -112,21 +87,4 @@ function valueReader(
     const hint = worded && cell !== "" ? `; ${MARKS_HINT}` : "";
     throw badInput(name, `line ${number}, column ${field + 1} is ${faultOf(cell, mark)}${hint}`);
   };
-}
-
-/** Lines that lack something, of which the user hears once. */
-class Lapses {
-  #first = 0;
-  #count = 0;
-
-  constructor(private readonly lack: string) {}
-
-  add({ number }: Row): void {
-    this.#first ||= number;
-    this.#count++;
-  }
-
-  tell({ warn }: Reading): void {
-    if (this.#count > 0) warn(`line ${this.#first} has ${this.lack} (${counted(this.#count, "such line")})`);
-  }
 }

@@ -6,8 +6,14 @@ import type { TableSettings } from "../read-options.js";
 export interface Reading extends TableSettings {
   readonly job: Job;
   readonly name: string;
-  /** Tells the user of a guess. The file's name is put before the message. */
+  /** Tells the user of something that was passed over or renamed. The file's name is put before the message. */
   warn(message: string): void;
+  /**
+   * Refuses a reading that may be wrong, unless the user wants the file as it is.
+   *
+   * @param otherwise the flag that says that the reading is right, where there is a narrower one than `--as-is`
+   */
+  doubt(message: string, otherwise?: string): void;
 }
 
 export interface Line {
@@ -48,6 +54,6 @@ export interface Rows {
 export interface Table {
   readonly samples: Samples;
   readonly sampleNames?: NameList;
-  /** Advice on what the numbers seem to be, where the text says more than the numbers alone. */
-  readonly hint?: string;
+  /** Set for a table of fields, as people make them, and not for a bare array of numbers. */
+  readonly fielded?: true;
 }

@@ -3,14 +3,18 @@
 import { ITEM_MARK } from "./lists.js";
 import type { Row } from "./reading.js";
 
+/** Stands for a record, or for a list within a list. It may be in a column that is not read. */
+export const NESTED = "\u2063a nested value";
+
 export function fieldOf(value: unknown): string {
-  if (typeof value === "string") return value.replaceAll(ITEM_MARK, "").normalize().trim();
+  return Array.isArray(value) ? ITEM_MARK + value.map(plainField).join(ITEM_MARK) : plainField(value);
+}
+
+function plainField(value: unknown): string {
+  if (typeof value === "string") return value.replaceAll(ITEM_MARK, "␀").normalize().trim();
   if (value === null || value === undefined || Number.isNaN(value)) return "";
-  if (typeof value !== "object") return String(value);
   if (value instanceof Date) return value.toJSON() ?? "";
-  if (value instanceof Uint8Array) return Buffer.from(value).toString("hex");
-  if (Array.isArray(value)) return ITEM_MARK + value.map(fieldOf).join(ITEM_MARK);
-  return JSON.stringify(value, (_, part) => (typeof part === "bigint" ? String(part) : part));
+  return typeof value === "object" ? NESTED : String(value);
 }
 
 /** A header that stands on no line. */

@@ -1,5 +1,8 @@
 import { badInput } from "../../errors.js";
+import { listed } from "../../format.js";
 import { quote } from "../checks.js";
+import { shown } from "../table/body.js";
+import { namedColumns } from "../table/columns.js";
 import { peek } from "../table/head.js";
 import type { Line, Reading, Row, Rows } from "../table/reading.js";
 import { fieldOf, headerOf } from "../table/records.js";
@@ -39,28 +42,47 @@ export function isJsonDocument([first, second]: readonly Line[]): boolean {
   return second === undefined && values.length > 0 && values.every(isRecord) && !isBasket;
 }
 
+/** An object's keys as they are written. JavaScript puts those that are numbers first, so they are parsed padded. */
+function keysIn(line: Line): string[] {
+  const pad = (string: string, colon?: string): string => (colon ? `" ${string.slice(1)}` : string);
+  const text = line.text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g, pad);
+  return Object.keys(recordIn({ ...line, text }) ?? {}).map((key) => key.slice(1));
+}
+
 /** A line is an array of fields, or an object whose keys are the header. The first lines say which keys there are. */
 export async function jsonRows(reading: Reading, head: readonly Line[], lines: Lines): Promise<Rows> {
-  const { name, layout } = reading;
-  const records = head.map(recordIn).filter((record) => record !== undefined);
-  const arrays = Array.isArray(records[0]);
-  const keys = arrays ? [] : [...new Set(records.flatMap((record) => Object.keys(record)))];
-  const known = new Set(keys);
+  const { name, layout, doubt } = reading;
+  const arrays = Array.isArray(head.map(recordIn).find(Boolean));
+  const early = arrays ? [] : [...new Set(head.flatMap(keysIn))];
+  // A key that the user names may come later.
+  const isEarly = (column: string): boolean =>
+    early.some((key) => fieldOf(key).toLowerCase() === column.toLowerCase());
+  const awaited = new Set(arrays ? [] : namedColumns(reading).filter((column) => !isEarly(column)));
+  const keys = [...early, ...awaited];
+  const known = new Set(early);
   const readsAll = layout === "matrix" || (layout === "baskets" && reading.itemColumn === undefined);
   const rowOf = (line: Line): Row => {
     const { number, text, gap } = line;
     const record = recordIn(line);
     if (record === undefined || Array.isArray(record) !== arrays)
-      throw badInput(name, `line ${number}, ${quote(text)}, is not a JSON ${arrays ? "array" : "object"}`);
+      throw badInput(name, `${shown(line)} is not a JSON ${arrays ? "array" : "object"}`);
     if (Array.isArray(record)) return { number, text, gap, fields: record.map(fieldOf) };
-    const stranger = readsAll ? Object.keys(record).find((key) => !known.has(key)) : undefined;
-    if (stranger !== undefined)
-      throw badInput(name, `line ${number} has the key ${quote(stranger)}, which the first lines lack`);
+    for (const key of Object.keys(record)) {
+      if (known.has(key)) continue;
+      known.add(key);
+      if (awaited.delete(key)) continue;
+      const late = `line ${number} has the key ${quote(key)}, which the first lines lack`;
+      const leave = `--ignore-column ${quote(key)}`;
+      if (readsAll) throw badInput(name, `${late}; add it to the first line, or leave it out with ${leave}`);
+      doubt(`${late}; if it is to be read, choose it with --item-column or --value-column`, leave);
+    }
     const fields = keys.map((key) => (Object.hasOwn(record, key) ? fieldOf(Reflect.get(record, key)) : ""));
     return { number, text, gap, fields };
   };
   async function* rows(): AsyncGenerator<Row[]> {
     for await (const group of lines) yield group.filter((line) => !isComment(line)).map(rowOf);
+    for (const key of awaited)
+      throw badInput(name, `has no key ${quote(key)}; its keys are ${listed([...known])}`);
   }
   return { ...(await peek(rows())), header: arrays ? undefined : headerOf(keys) };
 }

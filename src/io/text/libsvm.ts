@@ -66,5 +66,5 @@ export async function readLibsvm(
     await cells.pause();
   }
   rows += empty.finish(end);
-  return { samples: await cells.finish(rows) };
+  return { samples: await cells.finish(rows, true) };
 }

@@ -8,6 +8,8 @@ export type Lines = AsyncGenerator<readonly Line[]>;
 
 /** Well under the longest string that V8 can hold. */
 const MAX_LINE_LENGTH = 2 ** 28;
+/** Files that were joined end to end have one where each began. */
+const BYTE_ORDER_MARK = "\ufeff";
 const LINE_BREAK = /\r\n?|\n/;
 
 export async function* linesOf({ name, chunks }: Input, encoding: string, end: End = { gap: 0 }): Lines {
@@ -28,7 +30,7 @@ export async function* linesOf({ name, chunks }: Input, encoding: string, end: E
     for (const text of texts) {
       number++;
       if (/\S/.test(text)) {
-        lines.push({ number, text: text.normalize(), gap });
+        lines.push({ number, text: (text[0] === BYTE_ORDER_MARK ? text.slice(1) : text).normalize(), gap });
         gap = 0;
       } else gap++;
     }

@@ -33,18 +33,15 @@ export async function readText(reading: Reading, input: Input): Promise<Table> {
 }
 
 /** Other formats would pass for lists of strangely named items. */
-function checkFormat({ name, layout, split, warn }: Reading, head: readonly Line[]): void {
+function checkFormat({ name, layout, split, doubt }: Reading, head: readonly Line[]): void {
   const { number, text } = head.find((line) => !/^\s*[#%]/.test(line.text)) ?? head[0];
   const line = `line ${number}, ${quote(text)},`;
   if (/^\s*@relation\s/i.test(text))
     throw badInput(name, "is an ARFF file, which is not read; save it as CSV");
   if (isJsonDocument(head))
     throw badInput(name, "is one JSON value; save it as JSON Lines, with a record on each line");
-  if (layout !== "libsvm" && looksLikeLibsvm(head)) {
-    const hint = `${line} looks like libsvm; if it is, use --layout libsvm`;
-    if (layout === "matrix") throw badInput(name, hint);
-    warn(hint);
-  }
+  if (layout !== "libsvm" && looksLikeLibsvm(head))
+    doubt(`${line} looks like libsvm; if it is, use --layout libsvm`);
   if (split === undefined && head.every((other) => /^\[(?:'.*')?\]$/.test(other.text)))
-    warn(`${line} looks like a Python list; if it is, use --separator "\\t" with --split ","`);
+    doubt(`${line} looks like a Python list; if it is, use --separator "\\t" with --split ","`);
 }

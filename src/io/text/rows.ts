@@ -1,19 +1,23 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import { badInput } from "../../errors.js";
 import { quote } from "../checks.js";
+import { isIgnored, shown } from "../table/body.js";
+import { isName } from "../table/cells.js";
 import { peek, widthOf } from "../table/head.js";
 import type { End, Line, Reading, Row, Rows } from "../table/reading.js";
 import type { Lines } from "./lines.js";
 import { findSeparator } from "./separator.js";
 
-/** A space must follow the mark, since `#tag` and `%fat` are names. PowerShell's `#TYPE` is no data either. */
-const COMMENT = /^\s*(?:[#%]+(?:\s|$)|#TYPE )/;
+/** A space must follow the mark, since `#tag` and `%fat` are names. `#version: 2` and PowerShell's `#TYPE` are none. */
+const COMMENT = /^\s*(?:[#%]+(?:\s|$)|#+\w[\w -]*[:=]|#TYPE )/;
 /** Excel's way to name the separator. */
 const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*$/i;
 /** What a database's shell or Markdown draws around a table: lines of dashes, a fence, and a count of the rows. */
 const ORNAMENT = /^(?:[-+|:,;\s]+$(?<=--.*)|```\w*$|\(\d+ rows?(?: affected)?\)\s*$)/;
 /** A quoted name may hold line breaks, but one that runs on for this many lines lacks its closing quote. */
 const MAX_QUOTED_LINES = 20;
+/** Of more comments than this before a table, only the last is looked at. */
+const COMMENTS_KEPT = 200;
 
 export function isComment({ text }: Line): boolean {
   return COMMENT.test(text) || SEPARATOR_LINE.test(text) || ORNAMENT.test(text);
@@ -31,7 +35,19 @@ export async function rowsOf(reading: Reading, lines: Lines, end: End): Promise<
       reading,
       head.filter((line) => !isComment(line)),
     );
-  const rows = await peek(splitLines(reading, all, separator, end));
+  // A comment before the table holds no data, unless it is made of the table's own names.
+  const names = new Set(
+    reading.layout === "matrix" ? [] : head.flatMap(({ text }) => splitPlain(text, separator)),
+  );
+  const suspects = preamble.filter(({ text }) => {
+    const fields = splitPlain(text, separator).filter(Boolean);
+    return COMMENT.test(text) && fields.length > 1 && fields.slice(1).every((field) => names.has(field));
+  });
+  async function* table(): Lines {
+    yield suspects;
+    yield* all;
+  }
+  const rows = await peek(splitLines(reading, table(), separator, end));
   // PowerShell always writes a header below its #TYPE.
   if (reading.header !== false && rows.head.length > 1 && preamble[0]?.text.startsWith("#TYPE "))
     return { separator, end, ...rows, header: rows.head[0], head: rows.head.slice(1) };
@@ -44,7 +60,7 @@ export async function rowsOf(reading: Reading, lines: Lines, end: End): Promise<
   };
 }
 
-/** Takes off the comments that a text begins with, however many, and keeps the first and the last. */
+/** Takes off the comments that a text begins with, however many. */
 async function takeComments(lines: Lines): Promise<{ preamble: Line[]; rest: Lines }> {
   const preamble: Line[] = [];
   let first: readonly Line[] = [];
@@ -53,7 +69,7 @@ async function takeComments(lines: Lines): Promise<{ preamble: Line[]; rest: Lin
     if (done) break;
     let at = 0;
     for (; at < value.length && isComment(value[at]); at++)
-      preamble[Math.min(1, preamble.length)] = value[at];
+      preamble[Math.min(COMMENTS_KEPT, preamble.length)] = value[at];
     first = value.slice(at);
   }
   async function* rest(): Lines {
@@ -74,16 +90,17 @@ function commentedHeader(line: Line, first: Row, separator: string): Row | undef
 }
 
 async function* splitLines(
-  { name, layout, warn }: Reading,
+  reading: Reading,
   lines: Lines,
   separator: string,
   end: End,
 ): AsyncGenerator<Row[]> {
+  const { name, layout } = reading;
   /** Lines that are not split yet, or that lie within a quote that is still open. */
   let waiting: Line[] = [];
   let rows: Row[] = [];
   let gap = 0;
-  let rowLike: Line | undefined;
+  let width: number | undefined;
   const unclosed = ({ number }: Line): Error =>
     badInput(name, `line ${number} opens a quote that is never closed`);
   const flush = (): void => {
@@ -94,6 +111,7 @@ async function* splitLines(
       if (row.fields.some(Boolean) || (layout === "baskets" && row.text === '""')) {
         rows.push(gap === 0 ? row : { ...row, gap: row.gap + gap });
         gap = 0;
+        width = row.fields.length;
       } else gap += row.gap + 1;
     }
     if (fault) throw badInput(name, `line ${rest[0].number} has a quote in the wrong place`);
@@ -104,9 +122,7 @@ async function* splitLines(
     for (const line of group) {
       const comment = isComment(line);
       if (comment) flush();
-      if (!comment || waiting.length > 0) waiting.push(line);
-      else if (separator !== " " && COMMENT.test(line.text) && line.text.includes(separator))
-        rowLike ??= line;
+      if (!comment || waiting.length > 0 || isRow(reading, line, separator, width)) waiting.push(line);
     }
     flush();
     yield rows;
@@ -114,10 +130,19 @@ async function* splitLines(
   }
   if (waiting.length > 0) throw unclosed(waiting[0]);
   end.gap += gap;
-  if (rowLike)
-    warn(
-      `line ${rowLike.number}, ${quote(rowLike.text)}, is skipped as a comment; if it is data, put its first field in quotes`,
-    );
+}
+
+/** Whether a line that begins as a comment is a row all the same, which is in doubt if it would make a valid one. */
+function isRow(reading: Reading, line: Line, separator: string, width?: number): boolean {
+  const fields = splitPlain(line.text, separator);
+  if (!COMMENT.test(line.text) || isIgnored(reading, { fields })) return false;
+  const fits =
+    fields.length === (width ?? fields.length) &&
+    !(reading.layout === "matrix" && fields.slice(1).every(isName));
+  if (!fits && reading.layout !== "baskets") return false;
+  const [mark] = /[#%]+\w*/.exec(line.text) as RegExpExecArray;
+  reading.doubt(`${shown(line)} could be data; if it is a comment, use --ignore-row ${quote(mark)}`);
+  return true;
 }
 
 /** The whole records of these lines, and the `rest`, which begins with an open quote or a `fault`. */

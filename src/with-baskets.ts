@@ -1,5 +1,5 @@
-import { Job } from "../engine/job.js";
-import { areBaskets, type Baskets, fromBaskets } from "../matrix/baskets.js";
+import { Job } from "./engine/job.js";
+import { areBaskets, type Baskets, fromBaskets } from "./matrix/baskets.js";
 
 type Call = (...values: never[]) => Promise<unknown>;
 type Widened<Values, At extends number> = { [I in keyof Values]: I extends `${At}` ? Baskets : Values[I] };

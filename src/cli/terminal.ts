@@ -10,9 +10,9 @@ export function printable(text: string): string {
   return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** Writes one line to standard error. */
+/** Writes one line to standard error, without the password of any URL in it. */
 export function complain(message: string): void {
-  process.stderr.write(`cofire: ${printable(message)}\n`);
+  process.stderr.write(`cofire: ${printable(message.replace(/(?<=:\/\/[^\s:/@]*:)\S*@/g, "***@"))}\n`);
 }
 
 export function printLines(lines: Iterable<string>): Promise<void> {

@@ -41,7 +41,7 @@ export async function doubtValues(reading: Reading, { samples, sampleNames, fiel
   const values = [...seen.values].sort((a, b) => a - b).map(shortFloat);
   // The zeros of listed cells are only those that were not listed.
   const [off, on, more] = samples.listed && values.join() === "-1,0,1" ? [-1, 1] : values;
-  if (samples.rows >= MANY && on > 0 && more === undefined)
+  if (samples.rows >= MANY && on > 0 && Number.isInteger(off) && more === undefined)
     reading.doubt(
       `holds only ${off} and ${on}; if those mean off and on, use --binarize ${Math.max(0, off)}`,
     );

@@ -1,4 +1,4 @@
-/** What is left of a name without its letter case, spacing and Unicode form. 100.0 is 100, as pandas writes it so. */
+/** A name without its letter case, spacing, Unicode form and final period. pandas may write 100 as 100.0. */
 export function fold(name: string): string {
   if (/^[a-z\d_-]*$/.test(name)) return name;
   return name
@@ -7,7 +7,7 @@ export function fold(name: string): string {
     .replace(/\s+/g, " ")
     .trim()
     .toLowerCase()
-    .replace(/^(\d+)[.,]00?$/, "$1");
+    .replace(/^(\d+)[.,]00?$|(?<=\p{L})\.$/u, "$1");
 }
 
 /** Per folded name, its place among `names`, or −1 if several have it. */

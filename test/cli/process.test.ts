@@ -14,7 +14,7 @@ beforeAll(async () =>
 test.skipIf(process.platform === "win32")("Ctrl-C in mid-write leaves the folder as it was", async () => {
   write("out.npz", "precious");
   const before = readdirSync(folder);
-  const { child, ended } = start("sample net.npz --count 1e8 -o out.npz");
+  const { child, ended } = start("sample net.npz --count 1e8 -o out.npz --force");
   try {
     await vi.waitUntil(() => readdirSync(folder).length > before.length, { timeout: 60_000 });
   } finally {

@@ -62,7 +62,7 @@ test.each([
   ["learn - --binarize 0 --soft --exact -o x.npz", "--exact does not go with --soft"],
   ["learn - --soft --method paper -o x.npz", "--soft is not for --method paper"],
   ["evaluate shop.npz - -o rows.npy", "written as CSV"],
-  ["evaluate shop.npz - -o shop.npz", "given twice"],
+  ["encode shop.npz - -o shop.npz", "given twice"],
 ])("%s is refused", async (line, message) => {
   expect(await run(line, "0,2\n1,0\n")).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });

@@ -162,11 +162,15 @@ test("as it is, every field is what the layout says", async () => {
   );
 });
 
-test("a column that only looks like totals or notes is data", async () => {
+test("a column that only looks like totals or notes can be data", async () => {
   expect((await cellsOf(matrix(",All", () => ",1"))).cells).toMatch(/^u00:fig,oat,All /);
-  expect((await cellsOf(matrix(",new", (i) => (i % 2 ? ",N" : ",Y")))).cells).toMatch(
-    /^u00:fig,oat,new u01:fig,jam,oat /,
-  );
+  const text = matrix(",new", (i) => (i % 2 ? ",N" : ",Y"));
+  await expectRefusal(cellsOf(text), /--ignore-column "new".*--marks/);
+  expect((await cellsOf(text, { marks: { y: 1, n: 0 } })).cells).toMatch(/^u00:fig,oat,new u01:fig,jam,oat /);
+});
+
+test("the samples' names may stand in any column", async () => {
+  await expectCells(`${ITEMS},who\n${lines((i) => `${BITS[i]},${who(i)}`)}`, {}, NAMED);
 });
 
 test("a pair that is both granted and denied is refused", async () => {

@@ -1,7 +1,7 @@
 import { badInput } from "../../errors.js";
 import { areIds, isMissing, isName, isWhole, numberIn } from "./cells.js";
 import { chosenFields } from "./columns.js";
-import { columnOf, span, widest, widthOf } from "./head.js";
+import { columnOf, isDistinct, MANY, span, widest, widthOf } from "./head.js";
 import { namesIds, TOTAL_HEADING } from "./headings.js";
 import { markIn } from "./marks.js";
 import type { Reading, Rows } from "./reading.js";
@@ -43,9 +43,7 @@ export function findFrame(reading: Reading, rows: Rows): Frame {
   }
   const all = span(margin, width).filter((field) => !ignored.includes(field));
   const nameFields =
-    sample ??
-    rows.index?.filter((field) => all.includes(field)) ??
-    all.slice(0, Number(all.length > 1 && namesRows(reading, top, all[0])));
+    sample ?? rows.index?.filter((field) => all.includes(field)) ?? guessNames(reading, top, all);
   // Beside the column that names the samples, pandas still writes the numbers of the rows, under no heading.
   const hasIndex =
     sample?.length !== 0 && header?.fields[margin] === "" && columnOf(body, margin).every(isWhole);
@@ -53,16 +51,18 @@ export function findFrame(reading: Reading, rows: Rows): Frame {
   return { ...top, width, nameFields, fields, blank, spelled };
 }
 
-function namesRows({ marks }: Reading, { header, body }: Top, field: number): boolean {
-  const [heading, ids] = [header?.fields[field], columnOf(body, field)];
-  const words = ids.filter(isName);
-  if (
-    heading === "" ||
-    (2 * words.length > ids.length && words.some((id) => markIn(id, marks) === undefined))
-  )
-    return true;
+/** The first column if it holds words or is headed as ids, or else one that has a word of its own for each row. */
+function guessNames({ marks }: Reading, { header, body }: Top, fields: readonly number[]): number[] {
+  if (fields.length < 2) return [];
+  const isWord = (cell: string): boolean => isName(cell) && markIn(cell, marks) === undefined;
+  const [heading, ids] = [header?.fields[fields[0]], columnOf(body, fields[0])];
   const quoted = body.every(({ text }) => text.startsWith('"') && !text.trimEnd().endsWith('"'));
-  return heading !== undefined && namesIds(heading) && (quoted || (areIds(ids) && words.length === 0));
+  const isHeaded =
+    heading === "" || (namesIds(heading ?? "") && (quoted || (areIds(ids) && ids.every(isWhole))));
+  if (isHeaded || (2 * ids.filter(isName).length > ids.length && ids.some(isWord))) return [fields[0]];
+  const isOwn = (cells: readonly string[]): boolean =>
+    isDistinct(cells) && cells.every((cell) => isWord(cell) && !/^[-+]?\d/.test(cell));
+  return body.length < MANY ? [] : fields.filter((field) => isOwn(columnOf(body, field))).slice(0, 1);
 }
 
 /** @param apart the fields that are known to hold no values */
@@ -81,7 +81,11 @@ function findSpelling(
     !cells.some((cell) => /\d/.test(cell) && numberIn(cell) !== 0) &&
     !(cells.includes("x") && cells.includes("y")) &&
     (hasTrue || !cells.includes("f"));
-  const marked = columns.map((cells) => marks !== undefined || areMarks(cells));
+  // Beside columns of numbers, a single one of words may be a note on the sample, such as its status.
+  const isNote =
+    columns.slice(1).filter((cells) => cells.some(isName)).length === 1 &&
+    columns.filter((cells) => cells.includes("1")).length > 1;
+  const marked = columns.map((cells) => marks !== undefined || (!isNote && areMarks(cells)));
   // Where the only marks are for 1, a blank is the mark for 0.
   const used = marks
     ? [...marks.values()]

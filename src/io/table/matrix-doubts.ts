@@ -56,7 +56,7 @@ export function doubtMatrix(reading: Reading, frame: Frame, rows: readonly Numbe
   // A column that is the sum of the others is half the sum of all.
   const sums = rows.map((row) => row.reduce((sum, value) => sum + value, 0));
   const total = columns.findIndex((cells) => cells.every((cell, row) => isNear(2 * cell, sums[row])));
-  if (total >= 0 && rows.filter((row) => row.filter(Boolean).length >= FEW).length >= FEW) {
+  if (total >= 0 && rows.filter((row) => row.filter((value) => value > 0).length >= FEW).length >= FEW) {
     const name = columnName(header, fields[total]);
     doubt(`column ${name} is the sum of the others; if it is no data, use --ignore-column ${name}`);
   }
@@ -68,7 +68,9 @@ export function doubtMatrix(reading: Reading, frame: Frame, rows: readonly Numbe
     const isAlone = distinct === 1 && rows.length >= MANY && (column === 0 || column === columns.length - 1);
     return (
       couldBeIds(cells) &&
-      (isDistinct(cells) ? isNamed || besideBits || isAlone : (isNamed || besideBits) && !cells.includes(0))
+      (isDistinct(cells)
+        ? isNamed || besideBits || isAlone
+        : (isNamed || besideBits) && !cells.includes(0) && rows.length >= MANY)
     );
   });
   if (ids < 0 || columns.length < 2 || reading.sampleColumn?.length === 0) return;

@@ -78,7 +78,10 @@ function guessTop(reading: Reading, head: readonly Row[]): { titles: number; fou
         );
     return { titles: at, found: true };
   }
-  const isTitle = (row: Row): boolean => layout !== "baskets" && isWords(row) && widthOf(row) !== width;
+  const isShaped = (row: Row): boolean =>
+    filled(row).length > 1 && row.fields.length === head.at(-1)?.fields.length;
+  const isTitle = (row: Row): boolean =>
+    layout !== "baskets" && isWords(row) && widthOf(row) !== width && !isShaped(row);
   const titles = Math.max(
     0,
     head.slice(0, MAX_LINES + 1).findIndex((row) => !isTitle(row)),

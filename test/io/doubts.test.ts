@@ -37,6 +37,7 @@ const CASES = {
       /line 32.*sum.*--ignore-row "Summe"/,
       { ignoreRow: "Summe" },
     ],
+    ["totals on top", matrix().replace("\n", `\nTotal,${sums}\n`), /line 2.*totals/, { ignoreRow: "Total" }],
     ["means", `${matrix()}\nAll,${sums.map((sum) => sum / 30)}`, /line 32.*totals/, { ignoreRow: "All" }],
     ["ids", matrix(",badge", (i) => `,${900 + 7 * i}`), /"badge" looks like ids/, { ignoreColumn: 7 }],
     [

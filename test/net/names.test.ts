@@ -42,11 +42,11 @@ test("codes and explanations carry the names", async () => {
   expect(units).toEqual([{ unit: 1, name: "guests", probability: 1, children: ["baking", "=tea, time"] }]);
 });
 
-test("codes are decoded by name, and by position once a unit is renamed", async () => {
+test("codes are decoded by name, and refused if they have moved and a unit is renamed", async () => {
   const codes = await toSamples([[1, 0, 0]], { labels: ["=tea, time", "baking", "unit 1"] });
   const decoded = async (net) => (await rowsOf(await decode(net, codes, { layer: 0 })))[0].join("");
   expect(await decoded(named)).toBe("0000001110");
-  expect(await decoded(nameUnits(named, { 0: "cakes" }))).toBe("1110000000");
+  await expect(decoded(nameUnits(named, { 0: "cakes" }))).rejects.toThrow('"baking"');
 });
 
 test("the command names units, and every other command shows them", async () => {

@@ -20,7 +20,8 @@ export function ignoring(row: Row): string {
 }
 
 export function isIgnored({ ignoreRow }: Reading, { fields }: Pick<Row, "fields">): boolean {
-  return ignoreRow.some((word) => `${fields.find(Boolean)} `.startsWith(`${word} `));
+  const first = fields.find(Boolean) ?? "";
+  return ignoreRow.some((word) => first.startsWith(word) && /^(?:$|[\s:=])/.test(first.slice(word.length)));
 }
 
 /** The rows below the header. */
@@ -34,12 +35,14 @@ export async function* bodyOf(reading: Reading, rows: Rows, { body, repeats }: T
     last = data.at(-1) ?? last;
     yield data;
   }
-  const [name = ""] = last.fields;
-  if (
-    TOTAL_HEADING.test(name) &&
-    !body.some((row) => row.number !== last.number && row.fields.includes(name))
-  )
-    reading.doubt(`${shown(last)} looks like a row of totals; if it is, ${ignoring(last)}`);
+  for (const row of [body[0], last]) {
+    const [name = ""] = row.fields;
+    if (
+      TOTAL_HEADING.test(name) &&
+      !body.some(({ number, fields }) => number !== row.number && fields.includes(name))
+    )
+      reading.doubt(`${shown(row)} looks like a row of totals; if it is, ${ignoring(row)}`);
+  }
 }
 
 /** Tells a repeated header, whatever its quotes or letter case, and doubts one in another order. */

@@ -58,7 +58,9 @@ function guessNames({ marks }: Reading, { header, body }: Top, fields: readonly 
   const [heading, ids] = [header?.fields[fields[0]], columnOf(body, fields[0])];
   const quoted = body.every(({ text }) => text.startsWith('"') && !text.trimEnd().endsWith('"'));
   const isHeaded =
-    heading === "" || (namesIds(heading ?? "") && (quoted || (areIds(ids) && ids.every(isWhole))));
+    heading === "" ||
+    (namesIds(heading ?? "") &&
+      (quoted || (areIds(ids) && ids.every((id) => isWhole(id) || TOTAL_HEADING.test(id)))));
   if (isHeaded || (2 * ids.filter(isName).length > ids.length && ids.some(isWord))) return [fields[0]];
   const isOwn = (cells: readonly string[]): boolean =>
     isDistinct(cells) && cells.every((cell) => isWord(cell) && !/^[-+]?\d/.test(cell));

@@ -38,7 +38,7 @@ export const encode = withOptions(ask.encode, 2, ["layer", "probabilities"]);
 export const decode = withOptions(ask.decode, 2, ["layer"]);
 
 export const evaluate = withOptions(ask.evaluate, 2, ["steps"]);
-export const suggest = withOptions(ask.suggest, 2, ["top"]);
+export const suggest = withOptions(ask.suggest, 2, ["top", "by", "exclude", "among"]);
 export const audit = withOptions(ask.audit, 2, ["top"]);
 export const explain = withOptions(ask.explain, 2, ["layer"]);
 

@@ -134,21 +134,23 @@ export function annealChains(
 }
 
 /**
- * Runs the chains on, and tallies the units. With `lifts`, it adds there each reached node's `lift` less 1, the
- * inverse one for a node that `isOn`.
+ * Runs the chains on, and tallies the units. With `lifts`, it sums there each reached node's `lift` of every
+ * sweep, the inverse one for a node that `isOn`.
  */
 export function sweepChains(chains: Chains, sweeps: i32, isOn: Bytes, lifts: Vectors): void {
   setConstants();
   const bottom = chains.bottom;
   const reached = bottom.reached;
   const wanted = changetype<usize>(lifts) !== 0;
-  for (let round = 0; round < sweeps; round++) {
+  for (let round = 0, listed = 0; round < sweeps; round++) {
     sweepAll(chains, 1, !wanted);
     if (!wanted) continue;
     listReached(bottom);
+    // Until a node is reached, its lift is 1. To sum the excess over 1 instead would round small lifts to 0.
+    for (; listed < bottom.reachedCount; listed++) lifts[reached[listed]] = splat(<f32>round);
     for (let i = 0, end = bottom.reachedCount; i < end; i++) {
       const node = reached[i];
-      lifts[node] = f32x4.add(lifts[node], f32x4.sub(bottom.lift(node, isOn[node] !== 0), ONE));
+      lifts[node] = f32x4.add(lifts[node], bottom.lift(node, isOn[node] !== 0));
     }
   }
 }

@@ -1,14 +1,20 @@
+import type { RunOptions } from "../engine/job.js";
 import { badInput } from "../errors.js";
 import { listed } from "../format.js";
+import { toSamples } from "../io/to-samples.js";
 import { binaryBatch } from "../matrix/batch.js";
 import { listsFrom } from "../matrix/lists.js";
 import { SamplesBuilder } from "../matrix/memory.js";
 import type { Samples } from "../matrix/samples.js";
-import { unknownColumns } from "../net/encode/columns.js";
 import type { Net } from "../net/net.js";
 
 /** One sample, as the names of the nodes that are on. In a net without names, as their numbers. */
 export type Basket = readonly (string | number)[];
+
+/** What a question takes: samples, one basket, or many baskets of names. */
+export type Input = Samples | Basket | readonly (readonly string[])[];
+
+const BASKET = "the basket";
 
 const nodesByName = new WeakMap<readonly string[], Map<string, number>>();
 
@@ -28,36 +34,66 @@ function nodeNamed({ labels, layers }: Net, name: string): number | undefined {
   return nodes.get(name) ?? nodes.get(name.trim());
 }
 
-export function isBasket(input: Samples | Basket): input is Basket {
-  return Array.isArray(input);
+export function isBasket(input: Input): input is Basket {
+  return Array.isArray(input) && !Array.isArray(input[0]);
 }
 
-/** The input as samples, and the names in it that the net has never seen. */
-export function resolve(
-  net: Net,
-  input: Samples | Basket,
+export function warnOfUnknown(
+  source: string,
+  names: readonly string[],
   warn?: (message: string) => void,
-): { samples: Samples; unknown: string[] } {
-  if (!isBasket(input)) {
-    if (input?.origin === undefined)
-      throw badInput("input", "expected an array of names, or what readSamples, toSamples or sample gives");
-    return { samples: input, unknown: unknownColumns(net, input) };
-  }
-  const ones = new Set<number>();
+): void {
+  if (names.length > 0) warn?.(`${source}: the model has never seen ${listed(names)}`);
+}
+
+/** The nodes of these names, in order and each once, and the names that the net has never seen. */
+export function lookUp(net: Net, names: Basket, source: string): { nodes: Int32Array; unknown: string[] } {
+  const nodes = new Set<number>();
   const unknown = new Set<string>();
-  for (const [i, item] of input.entries()) {
+  for (const [i, item] of names.entries()) {
     if (typeof item !== "string" && typeof item !== "number") {
-      throw badInput("the basket", `item ${i + 1} is neither a name nor a number`);
+      throw badInput(source, `item ${i + 1} is neither a name nor a number`);
     }
     const name = String(item);
     const node = nodeNamed(net, name);
-    if (node !== undefined) ones.add(node);
+    if (node !== undefined) nodes.add(node);
     else if (name.trim() !== "") unknown.add(name.trim());
   }
-  if (unknown.size > 0)
-    warn?.(`the basket: ignored items that the model has never seen: ${listed([...unknown])}`);
-  const { nodes } = net.layers[0];
-  const builder = new SamplesBuilder({ columns: nodes, name: "the basket" });
-  builder.append(binaryBatch(listsFrom([Int32Array.from(ones).sort()]), nodes));
-  return { samples: builder.finish(), unknown: [...unknown] };
+  return { nodes: Int32Array.from(nodes).sort(), unknown: [...unknown] };
+}
+
+interface Resolved {
+  readonly samples: Samples;
+  /** If the input is one basket, its names that the net has never seen. */
+  readonly unknown?: string[];
+  /** One basket's `samples` have only the net's columns. These have one more for each unknown name. */
+  readonly withUnknown?: Samples;
+}
+
+export async function resolve(net: Net, input: Input, run: RunOptions): Promise<Resolved> {
+  if (isBasket(input)) {
+    const { nodes: ones, unknown } = lookUp(net, input, BASKET);
+    const [{ nodes }] = net.layers;
+    const samples = oneRow(ones, nodes);
+    if (unknown.length === 0) return { samples, unknown };
+    const all = Int32Array.from([...ones, ...unknown.map((_, i) => nodes + i)]);
+    return { samples, unknown, withUnknown: oneRow(all, nodes + unknown.length) };
+  }
+  const samples = Array.isArray(input) ? await manyBaskets(net, input, run) : (input as Samples);
+  if (samples?.origin === undefined)
+    throw badInput("input", "expected baskets of names, or what readSamples, toSamples or sample gives");
+  return { samples };
+}
+
+async function manyBaskets(net: Net, baskets: unknown[], run: RunOptions): Promise<Samples> {
+  const { engine, signal } = run;
+  const samples = await toSamples(baskets as Parameters<typeof toSamples>[0], { engine, signal });
+  if (samples.labels && !net.labels) throw badInput("the baskets", "have names, and the model has none");
+  return samples;
+}
+
+function oneRow(ones: Int32Array, columns: number): Samples {
+  const builder = new SamplesBuilder({ columns, name: BASKET });
+  builder.append(binaryBatch(listsFrom([ones]), columns));
+  return builder.finish();
 }

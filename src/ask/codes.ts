@@ -3,8 +3,10 @@
 import { type Samples, sampleNamesOf, withSampleNames } from "../matrix/samples.js";
 import { type DecodeOptions, decode as runDown } from "../net/decode.js";
 import { type EncodeOptions, encode as findCodes } from "../net/encode/encode.js";
+import { checkNet } from "../net/layers.js";
 import type { Net } from "../net/net.js";
 import { warnOfAbsent } from "./absent.js";
+import { type Input, resolve, warnOfUnknown } from "./basket.js";
 
 /**
  * Finds each sample's code: the units that were on, or in a logistic net those more likely on than off. It sees
@@ -14,8 +16,11 @@ import { warnOfAbsent } from "./absent.js";
  * @example
  * const codes = await encode(net, samples, { layer: 0 });
  */
-export async function encode(net: Net, samples: Samples, options: EncodeOptions = {}): Promise<Samples> {
+export async function encode(net: Net, input: Input, options: EncodeOptions = {}): Promise<Samples> {
+  checkNet("net", net);
+  const { samples, unknown = [] } = await resolve(net, input, options);
   const codes = await findCodes(net, samples, options);
+  warnOfUnknown(samples.name, unknown, options.onWarning);
   warnOfAbsent(net, samples, options.onWarning);
   return withSampleNames(codes, sampleNamesOf(samples));
 }

@@ -6,7 +6,7 @@ import { checkLayer, checkNet } from "../net/layers.js";
 import { childNameOf, nameOf } from "../net/names.js";
 import type { Net } from "../net/net.js";
 import { badOption } from "../options.js";
-import { type Basket, isBasket, resolve } from "./basket.js";
+import { type Basket, isBasket, resolve, warnOfUnknown } from "./basket.js";
 
 export interface Explanation {
   /** The units that are more likely on than off, the likeliest first. */
@@ -48,7 +48,8 @@ export async function explain(
   checkNet("net", net);
   if (!isBasket(basket)) throw badOption("basket", "an array of names", basket);
   const layer = checkLayer(net, options.layer ?? 0);
-  const { samples, unknown } = resolve(net, basket, options.onWarning);
+  const { samples, unknown = [] } = await resolve(net, basket, options);
+  warnOfUnknown(samples.name, unknown, options.onWarning);
   const codes = await encode(net, samples, { ...options, layer, probabilities: true });
   const { indices, values } = toSparse((await batches(codes, options).next()).value);
   const units = Array.from(indices, (unit, i) => ({ unit, probability: values?.[i] ?? 1 }))

@@ -15,10 +15,11 @@ export function logisticOracle(context: Context, layers: readonly Layer[]): Orac
   return {
     byRest: descending(nodes, restingChance),
     logLikelihood: (ones, steps) => chains.anneal(ones, steps).mean,
-    predict(ones): Prediction {
+    predict(ones, bit): Prediction {
       const moved = new Map<number, number>();
       chains.anneal(ones, WARM_UP_STEPS);
       chains.nodeChances(ones, PREDICTION_SWEEPS, (node, chance) => moved.set(node, chance));
+      chains.heavyChances(ones, bit, (node, chance) => moved.set(node, chance));
       return { moved, restingChance };
     },
   };

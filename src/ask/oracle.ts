@@ -2,8 +2,8 @@
 export interface Oracle {
   /** In nats. Where the net has units, it is on average a lower bound, which more `steps` may tighten. */
   logLikelihood(ones: Int32Array, steps: number): number;
-  /** It holds until the next call. */
-  predict(ones: Int32Array): Prediction;
+  /** It is for the nodes that have this `bit`, and holds until the next call. */
+  predict(ones: Int32Array, bit: 0 | 1): Prediction;
   /** The nodes, by their chance when no unit moves them, the likeliest first. */
   readonly byRest: Int32Array;
 }

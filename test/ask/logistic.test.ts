@@ -93,3 +93,46 @@ test.each([20, 200, 10_000])("with weights of %i, a unit's missing child is cert
     { node: 4, probability: expect.closeTo(0, 3) },
   ]);
 });
+
+test.each([20, 60, 200])("with a weight of %i, a chance that stays small is still exact", async (weight) => {
+  // The first two children show that the unit is on. It takes one of the others up to 1%, and one down to it.
+  const rare = Math.log(99);
+  const layer = layerOf(
+    [[weight, weight, weight, -weight]],
+    [weight / 2, weight / 2, weight + rare, rare - weight],
+    {
+      rates: Float32Array.of(0.2),
+    },
+  );
+  const net = { layers: [layer], topActive: null };
+  for (const [ask, row, node] of [
+    [audit, [1, 1, 1, 0], 2],
+    [audit, [1, 1, 0, 1], 3],
+    [suggest, [1, 1, 0, 0], 2],
+    [suggest, [1, 1, 0, 0], 3],
+  ]) {
+    const cell = (await ask(net, samplesOf([row]))).cells.find((each) => each.node === node);
+    expect(cell.probability).toBeCloseTo(exactGivenRest(net, row, node), 4);
+  }
+});
+
+test.each([20, 60, 200])(
+  "a unit's only child, at a weight of %i, has the unit's rate whichever its bit",
+  async (weight) => {
+    const layer = layerOf([[weight, 0]], [weight / 2, 1], { rates: Float32Array.of(0.01) });
+    const net = { layers: [layer], topActive: null };
+    for (const { cells } of [await audit(net, [0]), await suggest(net, [1])])
+      expect(cells).toMatchObject([{ node: 0, probability: expect.closeTo(0.01, 2) }]);
+  },
+);
+
+test("a net of heavy weights has nearly its exact chances", async () => {
+  const net = randomNet([8, 4], { scale: 10, density: 0.4 });
+  const samples = await sample(net, { count: 20 });
+  const rows = await rowsOf(samples);
+  const cells = [...(await audit(net, samples)).cells, ...(await suggest(net, samples)).cells];
+  const errors = cells.map(
+    ({ sample, node, probability }) => probability - exactGivenRest(net, rows[sample], node),
+  );
+  expect(mean(errors.map(Math.abs))).toBeLessThan(0.02);
+});

@@ -2,6 +2,7 @@ import { LANES } from "../../engine/kernels/logistic.js";
 import type { Context } from "../../engine/task.js";
 import { countRows, type Lists } from "../../matrix/lists.js";
 import { transposeWeighted } from "../../matrix/weighted.js";
+import { type Exposed, HeavyNodes } from "./heavy.js";
 import { type Level, logistic, softplus } from "./levels.js";
 
 /* The layout of `Level` and `Chains` in assembly/logistic/. */
@@ -13,6 +14,9 @@ const CHAINS_VECTOR_INTS = 8;
 
 /** The annealing steps that bring chains near enough to a sample for their sweeps to count. */
 export const WARM_UP_STEPS = 16;
+
+/** Chains that don't see a node count its parents' bits, so they need more draws for a small chance. */
+const UNSEEN_SWEEPS = 512;
 
 /** A sample's log-likelihood. On average both figures are low, by less the more steps are taken. */
 interface Estimates {
@@ -27,6 +31,8 @@ interface Staged {
   readonly record: Int32Array;
   readonly reached: Int32Array;
   readonly tallies: Float32Array;
+  readonly parentStarts: Int32Array;
+  readonly exposed: Exposed;
 }
 
 function stage({ arena, kernels }: Context, level: Level, above: Staged | undefined): Staged {
@@ -35,23 +41,36 @@ function stage({ arena, kernels }: Context, level: Level, above: Staged | undefi
   const floats = (length: number): Float32Array => arena.zeros(Float32Array, length);
   const reached = arena.uninitialized(Int32Array, nodes + 1);
   const tallies = floats(units);
+  const exposed = {
+    weights: arena.copy(weights),
+    parentWeights: arena.copy(byNode.weights),
+    restingLoads: floats(units),
+    states: floats(LANES * nodes),
+    on: arena.zeros(Int32Array, LANES * units),
+  };
   const record = arena.record(
     ...new Array<number>(LEVEL_RUNNING_INTS).fill(0),
     above?.record ?? 0,
     units,
     nodes,
-    ...[thresholds, indptr, indices, weights, byNode.indptr, byNode.indices, byNode.weights].map((array) =>
-      arena.copy(array),
-    ),
-    ...[EDGE_FLOATS * weights.length, units].map(floats),
+    ...[thresholds, indptr, indices].map((array) => arena.copy(array)),
+    exposed.weights,
+    arena.copy(byNode.indptr),
+    arena.copy(byNode.indices),
+    exposed.parentWeights,
+    floats(EDGE_FLOATS * weights.length),
+    exposed.restingLoads,
     tallies,
-    ...[nodes, nodes, units, units].map((length) => floats(LANES * length)),
+    floats(LANES * nodes),
+    exposed.states,
+    exposed.on,
+    floats(LANES * units),
     arena.zeros(Uint8Array, units),
     arena.zeros(Uint8Array, nodes),
     reached,
   );
   kernels.prepareLevel(record);
-  return { record, reached, tallies };
+  return { record, reached, tallies, parentStarts: byNode.indptr, exposed };
 }
 
 /** A seed from a sample's content, so that it gets the same answer wherever it stands, and whoever asks. */
@@ -73,6 +92,7 @@ export class Chains {
   readonly #lifts: Float32Array;
   /** ln p(no node is on | no unit is on) */
   readonly #silence: number;
+  #heavy: HeavyNodes | undefined;
 
   constructor(context: Context, levels: readonly Level[]) {
     const { arena } = context;
@@ -128,15 +148,32 @@ export class Chains {
     for (let i = 0; i < record[REACHED_COUNT]; i++) {
       const node = reached[i];
       let sum = 0;
-      for (let at = LANES * node; at < LANES * (node + 1); at++) {
-        sum += lifts[at];
-        lifts[at] = 0;
-      }
-      const lift = Math.log1p(Math.max(-1, sum / (LANES * sweeps)));
+      for (let at = LANES * node; at < LANES * (node + 1); at++) sum += lifts[at];
+      const lift = Math.log(sum / (LANES * sweeps));
       const threshold = Math.min(Math.max(thresholds[node], -LIGHT_THRESHOLD), LIGHT_THRESHOLD);
       visit(node, logistic((isOn[node] ? -lift : lift) - threshold));
     }
     for (const node of ones) isOn[node] = 0;
+  }
+
+  /** After `nodeChances`: better figures for those nodes with this `bit` whose heavy edges misled it. */
+  heavyChances(ones: Int32Array, bit: 0 | 1, visit: (node: number, chance: number) => void): void {
+    const [{ parentStarts, exposed }] = this.#staged;
+    this.#heavy ??= new HeavyNodes(this.#levels[0], parentStarts, exposed);
+    const heavy = this.#heavy;
+    for (const node of ones) this.#isOn[node] = 1;
+    const nodes = bit ? ones.filter((node) => heavy.has(node)) : heavy.obstacles(this.#isOn);
+    for (const node of ones) this.#isOn[node] = 0;
+    for (const node of nodes)
+      visit(node, heavy.chanceUnseen(node, this.#draws(ones.filter((one) => one !== node))));
+  }
+
+  *#draws(ones: Int32Array): Generator<void> {
+    this.anneal(ones, WARM_UP_STEPS);
+    for (let sweep = 0; sweep < UNSEEN_SWEEPS; sweep++) {
+      this.#context.kernels.sweepChains(this.#record, 1, this.#isOn, 0);
+      yield;
+    }
   }
 
   /** Moves each sample's own chain on from its `codes`, a list of them per level, and returns the new ones. */

@@ -56,9 +56,9 @@ export function* layerSection(net: Net, index: number): Generator<Markup> {
   const order = byImportance(layer);
   const below = index > 0 ? `the units of layer ${index - 1}` : counted(layer.nodes, "observed node");
   const thresholds = thresholdsSentence(layer);
-  yield html`<section id="layer-${index}">
+  yield html`<section id="layer-${index}" class="${layer.activation}">
     <h2>Layer ${index} <span class="quiet">${layer.activation}${layer.exact && ", exact"}, over ${below}</span></h2>
-    <output></output><div class="about">${figures(net, index)}${thresholds && html`<p class="quiet">${thresholds}</p>`}
+    <output></output><div class="ranked"></div><div class="about">${figures(net, index)}${thresholds && html`<p class="quiet">${thresholds}</p>`}
     <div class="pair">${unexplained(net, index)}${layer.units > 0 && profile(layer, order)}</div>
     ${layer.units > 0 && html`<h3>Units and their children</h3>`}</div>`;
   yield* unitList(net, index, order);

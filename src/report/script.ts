@@ -10,18 +10,21 @@ const plain = (text) => text.normalize("NFKC").trim().toLowerCase().replace(/\s+
 const counted = (count) => count.toLocaleString("en-US");
 /** Later groups stay folded once this many units are in view. */
 const ROOM = 50;
-/** What the search has changed, as [element, property, value before]. */
-const changes = [];
+/** The nodes without a parent that a search names. */
+const ORPHANS = 5;
+/** For each thing that the search has changed, a function that undoes it. */
+const undo = [];
 let index;
 let shown = "";
 
 function change(element, property, value) {
-  if (element[property] === value) return;
-  changes.push([element, property, element[property]]);
+  const before = element[property];
+  if (before === value) return;
+  undo.push(() => (element[property] = before));
   element[property] = value;
 }
 
-/** Per name, the chips and the units' titles that have it. */
+/** Per name, the chips and the units' titles that have it, and the chip of a node without a parent. */
 function indexNames() {
   const names = new Map();
   const add = (name, element) => names.get(name)?.push(element) ?? names.set(name, [element]);
@@ -36,9 +39,7 @@ function indexNames() {
     add(plain(chip.firstChild?.textContent ?? ""), chip);
     if (chip.firstChild?.hash) addNumbered(chip.firstChild.hash, chip);
   }
-  for (const chip of all(document, ".orphans li")) {
-    if (!names.has(plain(chip.textContent))) names.set(plain(chip.textContent), []);
-  }
+  for (const chip of all(document, ".orphans li")) add(plain(chip.textContent), chip);
   return names;
 }
 
@@ -51,7 +52,7 @@ function startsWord(name, wanted) {
   return false;
 }
 
-function summary(hits) {
+function summary(hits, orphans) {
   const units = (test) => new Set(hits.filter(test).map((hit) => hit.closest("article"))).size;
   const parts = [
     [units((hit) => hit.matches("b")), "by its own name or number", "by their own names"],
@@ -59,38 +60,59 @@ function summary(hits) {
     [units((hit) => hit.matches(".minus")), "turns it off", "turn it off"],
   ].filter(([count]) => count > 0);
   const words = parts.map(([count, one, many]) => counted(count) + " " + (count === 1 ? one : many));
-  return counted(units(() => true)) + " found" + (hits.length > 0 ? ": " + words.join(", ") : "");
+  const found = counted(units(() => true)) + " found" + (hits.length > 0 ? ": " + words.join(", ") : "");
+  if (orphans.length === 0) return found;
+  const names = orphans.slice(0, ORPHANS).map((chip) => "“" + chip.textContent.trim() + "”").join(", ");
+  const more = orphans.length > ORPHANS ? " and " + counted(orphans.length - ORPHANS) + " more" : "";
+  return found + ". No unit of this layer has an edge to " + names + more + ".";
+}
+
+/** Marks a hit. One that is folded away gets a copy in view, so that the fold still holds all that it says. */
+function mark(hit) {
+  const fold = hit.closest(".more");
+  if (!fold) return change(hit, "className", hit.className + " hit");
+  const copy = fold.previousElementSibling.appendChild(hit.cloneNode(true));
+  copy.classList.add("hit");
+  undo.push(() => copy.remove());
+}
+
+/** A logistic node has many slight parents, so the rows go by their weight on it, out of their groups. */
+function rank(section, hits) {
+  const size = (hit) => parseFloat(hit.querySelector("small")?.textContent ?? 0);
+  const order = (a, b) => b.matches("b") - a.matches("b") || size(b) - size(a);
+  for (const row of new Set([...hits].sort(order).map((hit) => hit.closest("article")))) {
+    const place = document.createComment("");
+    row.replaceWith(place);
+    section.querySelector(".ranked").append(row);
+    undo.push(() => place.replaceWith(row));
+  }
 }
 
 function search(wanted, kind) {
   index ??= indexNames();
   const exact = index.get(wanted);
-  const named = exact ?? [...index].flatMap(([name, elements]) => (startsWord(name, wanted) ? elements : []));
-  const allowed = { on: "li:not(.minus)", off: ".minus" }[kind] ?? "*";
-  const hits = new Set(named.filter((hit) => hit.matches(allowed)));
-  const units = new Set();
-  const folds = new Set();
-  for (const hit of hits) {
-    change(hit, "className", hit.className + " hit");
-    units.add(hit.closest("article"));
-    folds.add(hit.closest(".more"));
-  }
-  folds.delete(null);
-  for (const fold of folds) {
-    change(fold, "open", true);
-    for (const chip of all(fold, "li")) change(chip, "hidden", !hits.has(chip));
-  }
+  // A number is a unit's whole name, but only a part of "node 5".
+  const named =
+    exact && !/^\d+$/.test(wanted)
+      ? exact
+      : [...index].flatMap(([name, elements]) => (startsWord(name, wanted) ? elements : []));
+  const allowed = { on: "article li:not(.minus)", off: ".minus" }[kind] ?? "article *";
   for (const section of all(document, "section")) {
+    const own = [...new Set(named)].filter((hit) => section.contains(hit));
+    const hits = own.filter((hit) => hit.matches(allowed));
+    const units = new Set(hits.map((hit) => hit.closest("article")));
+    hits.forEach(mark);
+    if (section.matches(".logistic")) rank(section, hits);
     let found = 0;
     for (const group of all(section, ".group")) {
       const rows = all(group, "article");
-      const own = rows.filter((row) => units.has(row));
-      for (const row of own.length > 0 ? rows : []) change(row, "hidden", !units.has(row));
-      change(group, "hidden", own.length === 0);
+      const count = rows.filter((row) => units.has(row)).length;
+      for (const row of count > 0 ? rows : []) change(row, "hidden", !units.has(row));
+      change(group, "hidden", count === 0);
       change(group, "open", found < ROOM);
-      found += own.length;
+      found += count;
     }
-    change(section.querySelector("output"), "value", summary([...hits].filter((hit) => section.contains(hit))));
+    change(section.querySelector("output"), "value", summary(hits, own.filter((hit) => hit.closest(".orphans"))));
   }
   change(document.body, "className", "searching");
   change(document.querySelector(".partly"), "hidden", exact !== undefined);
@@ -103,7 +125,7 @@ function show() {
   const wanted = plain(box.value);
   const next = wanted && wanted + "\n" + sign.value;
   if (next !== shown) {
-    for (const [element, property, value] of changes.splice(0).reverse()) element[property] = value;
+    for (const step of undo.splice(0).reverse()) step();
     if (wanted) search(wanted, sign.value);
     shown = next;
   }

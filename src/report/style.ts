@@ -19,10 +19,10 @@ a { color: inherit; }
 .quiet, dt, small, summary, header a, header span, header i, .reach p { color: var(--quiet); }
 .note { padding: 8px 12px; border-left: 3px solid var(--plus); background: var(--tint); }
 figure { margin: 24px 0 0; }
-.wide { overflow-x: auto; direction: rtl; }
+.wide .net { max-width: 100%; }
 .narrow { display: none; }
 figcaption { margin-top: 8px; font-size: 13px; }
-.net { direction: ltr; font-size: 12px; fill: var(--ink); }
+.net { font-size: 12px; fill: var(--ink); }
 .net text { unicode-bidi: isolate; paint-order: stroke; stroke: var(--paper); stroke-width: 4px; }
 .net .heading { font-size: 14px; font-weight: 600; text-anchor: middle; }
 .net .count { fill: var(--quiet); text-anchor: middle; }
@@ -37,7 +37,9 @@ dd { margin: 0; font-size: 20px; font-weight: 600; }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(280px, 1fr)); gap: 16px 32px; margin: 20px 0; }
 .profile { width: 100%; height: 64px; margin-top: 8px; fill: var(--plus); opacity: .7; }
 search { position: sticky; top: 0; z-index: 1; display: flex; gap: 8px; padding: 10px 0; background: var(--paper); }
-input, select { padding: 5px 10px; border: 1px solid var(--rule); border-radius: 6px; font: inherit; font-size: 16px; }
+input, select { padding: 5px 10px; border: 1px solid var(--rule); border-radius: 6px; font: inherit; font-size: 16px;
+  color: var(--ink); background: var(--paper); }
+input::placeholder { color: var(--quiet); opacity: 1; }
 input { flex: 1; min-width: 0; }
 output { display: block; font-weight: 600; }
 .searching .about { display: none; }
@@ -64,11 +66,14 @@ meter::-moz-meter-bar { background: var(--plus); }
 .signed .minus { background: var(--minus-tint); }
 .signed .minus::before { content: "− "; color: var(--minus); }
 .hit, .signed .hit { background: var(--hit); font-weight: 600; }
+.hit small { color: inherit; font-weight: 400; }
 li.hit { outline: 2px solid var(--plus); }
 li.minus.hit { outline: 2px dashed var(--minus); }
 @media (max-width: 760px) {
   body { padding: 16px 16px 48px; }
   article { grid-template-columns: 1fr; }
+}
+@media (max-width: 860px) {
   .wide { display: none; }
   .narrow { display: block; }
   .narrow .net { width: 100%; max-width: 480px; }

@@ -34,6 +34,13 @@ const named = {
   ],
 };
 
+/** Of a colour such as "rgb(20, 24, 31)", as WCAG defines it. */
+function luminance(colour) {
+  const linear = (value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
+  const [red, green, blue] = colour.match(/\d+/g).map((value) => linear(value / 255));
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+}
+
 test("the page may not replace the model", async () => {
   await saveNet(named, path("net.npz"));
   expect(await run("show net.npz --html net.npz")).toMatchObject({ code: 2 });
@@ -250,8 +257,50 @@ describe.skipIf(noBrowser)("the page, in a browser", () => {
 
     await find("<i>3.");
     expect((await shown()).slice(12)).toEqual(["<i>3. 0.5"]);
+    await page.locator("article summary").click();
+    expect(await shown()).toHaveLength(12 + 1 + 28);
+    await page.locator("article summary").click();
     await find("");
     expect(await shown()).toHaveLength(12);
+  });
+
+  test("ranks logistic hits by weight, finds a node by its bare number, and names one without a parent", async () => {
+    const weights = [
+      [0.25, 5, 5, 0],
+      [-0.5, 4, 0, 0],
+      [6, 0, 0, 0],
+    ];
+    await open({ layers: [logisticOf(weights, [3, 3, 3, 3], [0.5, 0.3, 0.01])], topActive: null });
+    const byImportance = ["unit-0-0", "unit-0-1", "unit-0-2"];
+    await find("node 0");
+    expect(await visibleUnits()).toEqual(byImportance.toReversed());
+    await find("2");
+    expect(await texts(".hit")).toEqual(["unit 2", "node 2 5"]);
+    await find("node 3");
+    expect(await texts("output")).toEqual(["0 found. No unit of this layer has an edge to “node 3”."]);
+    await find("");
+    expect(await visibleUnits()).toEqual(byImportance);
+  });
+
+  test("has its units in view at any width, and its faintest texts legible in the dark", async () => {
+    await open({ layers: [logisticOf([[6, 2]], [3, 3], [0.1])], topActive: null });
+    for (const width of [761, 860, 861, 1000]) {
+      await page.setViewportSize({ width, height: 700 });
+      const { x } = await page.locator(".net:visible a text").boundingBox();
+      expect(x).toBeGreaterThan(0);
+    }
+    await page.emulateMedia({ colorScheme: "dark" });
+    await find("node 0");
+    const pairs = await page.evaluate(() => {
+      const [figure, box] = [document.querySelector(".hit small"), document.querySelector("input")];
+      return [
+        [getComputedStyle(figure).color, getComputedStyle(figure.parentElement).backgroundColor],
+        [getComputedStyle(box, "::placeholder").color, getComputedStyle(box).backgroundColor],
+      ];
+    });
+    await page.emulateMedia({ colorScheme: null });
+    for (const [ink, paper] of pairs)
+      expect((luminance(ink) + 0.05) / (luminance(paper) + 0.05)).toBeGreaterThan(4.5);
   });
 
   test("marks the children that have thresholds", async () => {

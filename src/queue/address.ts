@@ -27,6 +27,14 @@ export function parseAddress(text: string): Address {
   return { url: href, name: `${hostname}:${port || DEFAULT_PORT}`, ...(protocol === "rediss:" && { tls }) };
 }
 
+/** Text that may quote a URL, such as an error about a command line, with any credentials in it masked. */
+export function withoutPasswords(text: string): string {
+  // A password that was never encoded may hold any character, so the last @ ends it. The help's example stays.
+  return text
+    .replace(/:\/\/(?!:password@host:6379\b).*@/s, "://***@")
+    .replace(/([?&]password=)[^&\s']*/gi, "$1***");
+}
+
 function isUsable({ protocol, username, password, hostname, pathname, search, hash }: URL): boolean {
   try {
     decodeURIComponent(`${username}:${password}`);

@@ -1,9 +1,15 @@
 /* Large values pass through the server as parcels, since a job's own data is JSON and is copied with each step. */
 
 import { randomUUID } from "node:crypto";
-import type { Redis } from "ioredis";
 import { pack, unpack } from "../io/pack.js";
 import { QUEUES } from "./server.js";
+
+/** What parcels need of a connection. The package's public types lead here, and must compile without `ioredis`. */
+export interface Shelf {
+  setex(key: string, seconds: number, piece: Uint8Array | string | number): Promise<unknown>;
+  getBuffer(key: string): Promise<Uint8Array | null>;
+  unlink(keys: string[]): Promise<unknown>;
+}
 
 /** Names a value on the server. */
 export interface Parcel {
@@ -23,15 +29,14 @@ export class Missing extends Error {
   }
 }
 
-export async function send(connection: Redis, value: unknown): Promise<Parcel> {
+export async function send(connection: Shelf, value: unknown): Promise<Parcel> {
   const id = randomUUID();
   let pieces = 0;
-  for (const piece of joined(pack(value)))
-    await connection.set(keyOf(id, pieces++), piece, "EX", KEEP_SECONDS);
+  for (const piece of joined(pack(value))) await connection.setex(keyOf(id, pieces++), KEEP_SECONDS, piece);
   return { id, pieces };
 }
 
-export function receive(connection: Redis, parcel: Parcel): Promise<unknown> {
+export function receive(connection: Shelf, parcel: Parcel): Promise<unknown> {
   async function* pieces(): AsyncGenerator<Uint8Array> {
     for (const key of keysOf(parcel)) {
       const piece = await connection.getBuffer(key);
@@ -42,7 +47,7 @@ export function receive(connection: Redis, parcel: Parcel): Promise<unknown> {
   return unpack(pieces());
 }
 
-export async function discard(connection: Redis, parcel: Parcel): Promise<void> {
+export async function discard(connection: Shelf, parcel: Parcel): Promise<void> {
   await connection.unlink(keysOf(parcel));
 }
 

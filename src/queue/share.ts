@@ -1,14 +1,13 @@
 /* A share of one `learn`: what passes between the caller and a worker, and the worker's side of it. */
 
 import { hostname } from "node:os";
-import type { Redis } from "ioredis";
 import type { Job } from "../engine/job.js";
 import type { Task } from "../engine/task.js";
 import { CofireError, type ErrorCode } from "../errors.js";
 import { openMarkedFiles } from "../io/marks.js";
 import type { Samples } from "../matrix/samples.js";
 import { type SentBatches, withBatches } from "./held.js";
-import { Missing, type Parcel, receive, send } from "./parcel.js";
+import { Missing, type Parcel, receive, type Shelf, send } from "./parcel.js";
 
 /** The input of a task that workers can run. Any further fields must be small, and fit for JSON. */
 export interface Share {
@@ -45,7 +44,7 @@ export class ShareRunner {
   readonly #kept = new Map<string, { value: Promise<unknown>; timer: NodeJS.Timeout }>();
 
   constructor(
-    private readonly connection: Redis,
+    private readonly connection: Shelf,
     private readonly tasks: readonly Task<never, unknown>[],
     private readonly job: Job,
     private readonly onStatus?: (message: string) => void,

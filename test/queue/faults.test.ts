@@ -1,12 +1,16 @@
 import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createServer } from "node:tls";
 import { Redis } from "ioredis";
 import { describe, expect, test } from "vitest";
+import { withoutPasswords } from "../../src/queue/address.js";
 import { Dispatcher } from "../../src/queue/dispatcher.js";
 import { serveQueue } from "../../src/queue/serve.js";
 import { connect } from "../../src/queue/server.js";
 import { until } from "../profile/support.js";
-import { noRedis, PASSWORD, startRedis } from "./support.js";
+import { freePort, noRedis, PASSWORD, startRedis } from "./support.js";
 
 const NEVER = new AbortController().signal;
 
@@ -116,4 +120,41 @@ describe.concurrent("a URL", () => {
     }
     await expect(connect(`redis://:100%ff@127.0.0.1:${port}`, 0)).rejects.toThrow("percent-encoded");
   });
+});
+
+describe.skipIf(noRedis).concurrent("a server is refused at the start", () => {
+  test("if it denies INFO", async (context) => {
+    const { url, stop } = await startRedis();
+    context.onTestFinished(stop);
+    const admin = new Redis(url);
+    await admin.acl("SETUSER", "default", "-info").finally(() => admin.disconnect());
+    await expect(connect(url, 0)).rejects.toThrow("the queue needs the command INFO");
+  });
+
+  test("if it is part of a cluster", async (context) => {
+    const file = join(tmpdir(), `cofire-nodes-${process.pid}.conf`);
+    const cluster = [
+      "--cluster-enabled",
+      "yes",
+      "--cluster-config-file",
+      file,
+      "--cluster-port",
+      await freePort(),
+    ];
+    const { url, stop } = await startRedis(...cluster);
+    context.onTestFinished(() => {
+      stop();
+      rmSync(file, { force: true });
+    });
+    await expect(connect(url, 0)).rejects.toThrow("part of a cluster");
+  });
+});
+
+test.each([
+  ["unknown option '--redis=redis://:se@cr et@host:1'", "unknown option '--redis=redis://***@host:1'"],
+  ["rediss://me:secret@host: no such file", "rediss://***@host: no such file"],
+  ["redis://host?password=secret&db=1", "redis://host?password=***&db=1"],
+  ["such as redis://:password@host:6379, with", "such as redis://:password@host:6379, with"],
+])("a message keeps no password: %s", (text, shown) => {
+  expect(withoutPasswords(text)).toBe(shown);
 });

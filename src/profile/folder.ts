@@ -2,12 +2,12 @@ import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Piscina } from "piscina";
 import { writeAtomically } from "../io/atomic.js";
+import { packageFile } from "../version.js";
 import type { Rendered } from "./output/tables.js";
 import type { Results, Summary } from "./statistics/summary.js";
 import { SETTING_NAMES } from "./sweep.js";
 
-// By way of the package's root, so that the path holds from src/ and from dist/.
-const THREAD_URL = new URL("../../dist/profile/output/thread.js", import.meta.url).href;
+const THREAD_URL = packageFile("dist/profile/output/thread.js").href;
 const CHART = new RegExp(`^(success|phase|need)(-(${SETTING_NAMES.join("|")}))*\\.(svg|vl\\.json)$`);
 /** While trials run, the tables are written at most this often, and take at most this share of the time. */
 const DRAFTS = { milliseconds: 2000, share: 0.05 };

@@ -10,8 +10,11 @@ import { essenceOf, type FullSweep, sweepSchema, trialSchema } from "./sweep.js"
 import type { Measurement, Trial } from "./trial/trial.js";
 
 const NAME = "journal.jsonl";
-/** Format 1 gave each trial by its place in the heading's sweep. Format 2 spells it out, so a sweep can grow. */
-const FORMAT = 2;
+/**
+ * Format 1 gave each trial by its place in the heading's sweep. Format 2 spells it out, so a sweep can grow. Format 3
+ * adds trials that were stopped, and those without a learner.
+ */
+const FORMAT = 3;
 
 interface Entry extends Measurement {
   readonly trial: Trial;
@@ -66,11 +69,13 @@ export class Journal {
     }
   }
 
-  /** The trial's result, if it has been measured with the same counts. */
+  /** The trial's result, if it has been measured with the same counts, and was not stopped sooner than it would be now. */
   find(trial: Trial): Measurement | undefined {
-    return this.#like(trial).find(
-      ({ trial: { maxSamples, samples } }) =>
-        maxSamples === trial.maxSamples && isDeepStrictEqual(samples, trial.samples),
+    return this.#like(trial).findLast(
+      ({ trial: { maxSamples, samples }, stopped }) =>
+        maxSamples === trial.maxSamples &&
+        isDeepStrictEqual(samples, trial.samples) &&
+        (!stopped || stopped.seconds >= (trial.maxSeconds ?? Number.POSITIVE_INFINITY)),
     );
   }
 
@@ -106,7 +111,7 @@ export class Journal {
 }
 
 /** The keys of a sweep whose change never makes it another. */
-const GROWING = ["trials", "samples", "maxSamples"];
+const GROWING = ["trials", "samples", "maxSamples", "maxSeconds"];
 
 /** Equal for trials with the same net, stream, learner and success. */
 function keyOf({ settings, versions, seed, success }: Trial): string {
@@ -128,8 +133,8 @@ function parse(path: string, text: string): { format: number; first: FullSweep; 
   const [heading, ...lines] = text.split("\n").slice(0, -1).map(parseLine);
   const { data: first } = sweepSchema.safeParse(heading?.sweep);
   const format = heading?.format;
-  if (first === undefined || (format !== 1 && format !== FORMAT)) {
-    throw badInput(path, `line 1: expected a sweep's journal of format 1 or ${FORMAT}`);
+  if (first === undefined || (format !== 1 && format !== 2 && format !== FORMAT)) {
+    throw badInput(path, `line 1: expected a sweep's journal of format 1 to ${FORMAT}`);
   }
   const numbered = format === 1 ? trialsOf(layOut(first, path)) : undefined;
   const entries = lines.flatMap((line, i): Entry[] => {

@@ -61,10 +61,18 @@ export function layOut(sweep: FullSweep, name: string, plugins = new Plugins()):
 
 /** Every trial, point by point. Trial i has the same seed at each point, so that methods meet the same nets. */
 export function trialsOf({ sweep, points, versions }: Plan): Trial[] {
-  const { success, maxSamples, samples } = sweep;
+  const { success, maxSamples, maxSeconds, samples } = sweep;
   const seeds = Array.from({ length: sweep.trials }, (_, i) => sweep.seed * LIMITS.trials + i);
   return points.flatMap((settings, point) =>
-    seeds.map((seed) => ({ settings, versions: versions[point], seed, success, maxSamples, samples })),
+    seeds.map((seed) => ({
+      settings,
+      versions: versions[point],
+      seed,
+      success,
+      maxSamples,
+      maxSeconds,
+      samples,
+    })),
   );
 }
 

@@ -78,6 +78,9 @@ const count = z
   .min(1)
   .max(2 ** 32);
 
+/** A timer can wait 24 days. */
+const seconds = z.number().gt(0).max(2_000_000);
+
 const success = z.union(
   [z.enum(["edges", "positive"]), z.strictObject({ agreement: z.number().gt(0).max(MAX_AGREEMENT) })],
   `expected "edges", "positive" or { "agreement": a share up to ${MAX_AGREEMENT} }`,
@@ -91,6 +94,7 @@ export const sweepSchema = z.strictObject({
   trials: z.int().min(1).max(LIMITS.trials).default(DEFAULT_TRIALS),
   samples: listOf(count).max(LIMITS.counts).optional(),
   maxSamples: count.default(DEFAULT_MAX_SAMPLES),
+  maxSeconds: seconds.optional(),
   seed: z
     .int()
     .min(0)
@@ -105,6 +109,7 @@ export const trialSchema = z.looseObject({
   seed: z.int(),
   success,
   maxSamples: count,
+  maxSeconds: seconds.optional(),
   samples: z.array(count).optional(),
 });
 

@@ -1,14 +1,15 @@
 import { Piscina } from "piscina";
 import { createEngine, type Engine } from "../engine/engine.js";
 import { CofireError } from "../errors.js";
+import { packageFile } from "../version.js";
 import { type Launcher, withLauncher } from "./plugins/command.js";
 import type { Plugins } from "./plugins/plugins.js";
 import type { Shape } from "./sweep.js";
 import type { Assignment } from "./thread.js";
 import type { Outcome, Trial } from "./trial/trial.js";
+import { Watchdog } from "./watchdog.js";
 
-// By way of the package's root, so that the path holds from src/ and from dist/.
-const THREAD_URL = new URL("../../dist/profile/thread.js", import.meta.url).href;
+const THREAD_URL = packageFile("dist/profile/thread.js").href;
 /** Long enough that a thread keeps its compiled code from one trial to the next. */
 const IDLE_MILLISECONDS = 30_000;
 
@@ -38,17 +39,24 @@ export class Threads {
 
   /** A trial's failure, even the death of its thread, is an outcome. Only an abort rejects. */
   async run(trial: Trial, signal: AbortSignal): Promise<Outcome> {
+    const watchdog = trial.maxSeconds === undefined ? undefined : new Watchdog(trial.maxSeconds, signal);
     try {
-      const assignment = this.#assign(trial);
+      const assignment = { ...this.#assign(trial), watch: watchdog?.port };
       const measure = (launcher?: Launcher): Promise<Outcome> =>
         this.#pool.run(
           { ...assignment, launcher },
-          { name: "measure", signal, transferList: launcher && [launcher.port] },
+          {
+            name: "measure",
+            signal: watchdog?.signal ?? signal,
+            transferList: [launcher?.port, watchdog?.port].filter((port) => port !== undefined),
+          },
         );
       return await ("command" in (assignment.sources.method ?? {}) ? withLauncher(measure) : measure());
     } catch (error) {
       signal.throwIfAborted();
-      return { error: (error as Error).message };
+      return watchdog?.stopped ?? { error: (error as Error).message };
+    } finally {
+      watchdog?.close();
     }
   }
 

@@ -90,5 +90,6 @@ export async function work(options: WorkOptions): Promise<never> {
 function describe({ settings, seed }: Trial, outcome: Outcome): string {
   const trial = `${settingsText(settings)}, seed ${seed}`;
   if ("error" in outcome) return `${trial}: failed: ${outcome.error}`;
+  if (outcome.stopped) return `${trial}: stopped at ${outcome.stopped.samples} samples`;
   return `${trial}: ${outcome.need === null ? "no success" : `needs ${outcome.need} samples`}`;
 }

@@ -70,3 +70,34 @@ test.each([
   expect([axis.point.x.scale?.type, axis.ordered]).toEqual([type, type !== undefined]);
   expect(points.map((point) => axis.place(point).x)).toEqual(values);
 });
+
+test("an interval is drawn as far as it is known, and a stopped trial counts as no failure", async () => {
+  const plan = await planSweep({
+    family: { widths: [16, 64], degree: 8 },
+    vary: { active: [2, 3, 4] },
+    trials: 8,
+    maxSamples: 16_000,
+  });
+  const stopped = { need: null, floor: 100, runs: [], stopped: { samples: 100, seconds: 1 } };
+  const outcomes = [
+    ...[200, 210, 220, 230, 240, 250, null, null].map(needing),
+    ...[300, null, null, null, null, null, null, null].map(needing),
+    ...[400, 410, 420, 430].map(needing),
+    ...new Array(4).fill(stopped),
+  ];
+  const { files, summary } = await renderTables({ plan, settings: plan.points, outcomes }, drawFigures);
+  const rowsOf = (chart) => JSON.parse(files[`${chart}.vl.json`]).data.values;
+  expect(rowsOf("need-active").filter(({ open }) => open)).toMatchObject([
+    { y: 230, low: 200, high: 16_000 },
+    { y: null, low: 300, high: 16_000 },
+    { y: 430, low: 100, high: 16_000 },
+  ]);
+  expect(files["index.html"]).toContain("1 of 8 succeeded (from 300)");
+  // Wilson's intervals for none and for one in eight, up to the edge of the chart.
+  expect(rowsOf("success").filter(({ line, value }) => line === "learner" && value === "3")).toMatchObject([
+    { low: 0, high: 0.324 },
+    { samples: 300, low: 0.022, high: 0.471 },
+    { samples: 16_000, low: 0.022, high: 0.471 },
+  ]);
+  expect(summary.points[2].curve.at(-1)).toMatchObject({ samples: 430, success: { value: 1 } });
+});

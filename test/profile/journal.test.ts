@@ -46,6 +46,15 @@ test("a trial is found wherever it stands in a sweep that has grown", async () =
   expect(Object.fromEntries(known)).toEqual({ 0: 88, 1: 94, 12: 87, 13: 86 });
 });
 
+test("of format 3, a trial that was stopped is run again only if it gets longer", async () => {
+  const [{ sweep }] = linesOf(3).map((line) => JSON.parse(line));
+  const folder = folderWith(readFileSync(fixture(3)));
+  const floorOnly = { need: 73, floor: 73, floorOnly: true };
+  expect(await found(folder, sweep)).toMatchObject([floorOnly, { floor: 73, stopped: { samples: 73 } }]);
+  for (const maxSeconds of [1, undefined])
+    expect(await found(folder, { ...sweep, maxSeconds })).toMatchObject([floorOnly, undefined]);
+});
+
 test("of format 1, a failure and a success in which nothing showed are run again", async () => {
   const lines = linesOf(1)
     .with(1, '{"trial":0,"error":"out of memory"}')
@@ -58,7 +67,7 @@ test.each([
   [linesOf(1), { success: "edges" }, 'holds another sweep, which differs in "success"'],
   [linesOf(1).with(2, '{"trial":9,"runs":[]}'), {}, "line 3 is damaged"],
   [linesOf(2).with(1, "{"), {}, "line 2 is damaged"],
-  [linesOf(2).with(0, linesOf(2)[0].replace('"format":2', '"format":3')), {}, "of format 1 or 2"],
+  [linesOf(2).with(0, linesOf(2)[0].replace('"format":2', '"format":4')), {}, "of format 1 to 3"],
 ])("a journal that is refused stays as it was (%#)", async (lines, change, message) => {
   const text = `${lines.join("\n")}\n`;
   const folder = folderWith(text);

@@ -1,5 +1,7 @@
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
 import { dirname } from "node:path";
 import { parse } from "csv-parse/sync";
 import { afterAll, expect, test } from "vitest";
@@ -11,7 +13,7 @@ import { Threads } from "../../src/profile/threads.js";
 import { workspace } from "../cli/support.js";
 import { SMALL, until } from "./support.js";
 
-const { path, read, write, run } = workspace();
+const { path, read, write, run, start } = workspace();
 const COFIRE = JSON.stringify(new URL("../../dist/index.js", import.meta.url).href);
 const engine = createEngine({ threads: 1 });
 const noNumPy = spawnSync("python3", ["-c", "import numpy"]).status !== 0;
@@ -71,6 +73,23 @@ test("an abort ends a command, and removes its files", async () => {
   await expect(trial).rejects.toThrow("aborted");
   expect(() => process.kill(Number(pid), 0)).toThrow("ESRCH");
   expect(existsSync(dirname(samples))).toBe(false);
+});
+
+test.skipIf(process.platform === "win32")("a command ends with a sweep that is killed", async () => {
+  // It holds a connection open, which closes when it dies, whether or not anyone reaps it.
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  write("calls.cjs", `require("net").connect(${server.address().port}, "127.0.0.1").write(process.argv[2]);`);
+  write("killed.json", JSON.stringify({ ...SMALL, vary: { active: [2], method: ["calls"] }, trials: 1 }));
+  const command = [process.execPath, "calls.cjs", "{samples}", "{model}"].join("\t");
+  const { child } = start(`profile killed.json -o killed --threads 1 --command calls=${command}`);
+  const [socket] = await once(server, "connection");
+  const [samples] = await once(socket, "data");
+  child.kill("SIGKILL");
+  await once(socket, "close");
+  server.close();
+  await until(() => !existsSync(dirname(String(samples))));
+  expect(socket.destroyed).toBe(true);
 });
 
 test("a sweep of one's own learner and nets runs only what failed, is new or has changed", async () => {

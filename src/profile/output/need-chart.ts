@@ -10,6 +10,12 @@ const REFERENCES = [
   { series: "paper's bound", colour: "#8a8a8a", dash: [9, 3, 2, 3] },
 ];
 const CROSS = "M-1,-1L1,1M1,-1L-1,1";
+/** The marks of a point without a median. */
+const ENDINGS: Record<string, string> = {
+  "under half succeed": "triangle-up",
+  "none succeeds": CROSS,
+  stopped: "square",
+};
 /** The palette's last colour is the floor's. */
 const COLOURS = PALETTE.slice(0, -1);
 
@@ -46,7 +52,8 @@ export function needChart({ sweep, points }: Summary, along: SettingName): Figur
   const common = { ...axis.point, stroke: key(styles.map(({ colour }) => colour)) };
   const lines = { ...common, y: y("y"), strokeDash: key(styles.map(({ dash }) => dash)) };
   const size = { field: "size", type: "quantitative", scale: null };
-  const anyOver = rows.some(({ over }) => over);
+  const endings = Object.keys(ENDINGS).filter((ending) => rows.some((row) => row.ending === ending));
+  const anyOver = endings.length > 0;
   const limitMarks = {
     transform: [{ filter: "isValid(datum.over)" }],
     mark: { type: "point", opacity: 1, strokeWidth: 1.5 },
@@ -57,7 +64,7 @@ export function needChart({ sweep, points }: Summary, along: SettingName): Figur
       shape: {
         field: "ending",
         title: null,
-        scale: { domain: ["under half succeed", "none succeeds"], range: ["triangle-up", CROSS] },
+        scale: { domain: endings, range: endings.map((ending) => ENDINGS[ending]) },
         legend: { symbolStrokeColor: "#333" },
       },
     },
@@ -69,7 +76,10 @@ export function needChart({ sweep, points }: Summary, along: SettingName): Figur
       "Circles are medians over the trials, and bars their 95% intervals. The witness floor is the median for " +
       "the same nets and samples." +
       (drawn.includes("paper's bound") ? " The paper's bound is drawn with a constant of 1." : "") +
-      (anyOver ? ` A triangle or a cross stands at ${numberText(limit)}, the most samples tried.` : ""),
+      (rows.some(({ open }) => open) ? " A dotted bar has no known upper end." : "") +
+      (anyOver
+        ? ` A point without a median is marked at ${numberText(limit)}, the most samples allowed.`
+        : ""),
     rows,
     height: 260,
     layers: [
@@ -83,11 +93,14 @@ export function needChart({ sweep, points }: Summary, along: SettingName): Figur
         mark: { type: "point", shape: "stroke", size: 900, strokeWidth: 1.6, opacity: 1 },
         encoding: lines,
       },
-      {
-        transform: [{ filter: "isValid(datum.low)" }],
-        mark: { type: "rule", strokeWidth: 1.4 },
+      ...[
+        [1, 0],
+        [1, 2],
+      ].map((strokeDash, open) => ({
+        transform: [{ filter: `datum.open === ${open}` }],
+        mark: { type: "rule", strokeWidth: 1.4, strokeDash },
         encoding: { ...common, y: y("low"), y2: { field: "high" } },
-      },
+      })),
       {
         mark: { type: "point", fill: "white", opacity: 1, strokeWidth: 1.5 },
         encoding: { ...common, y: y("y"), size },
@@ -107,13 +120,13 @@ function stylesOf(method: string, i: number): typeof REFERENCES {
 
 /** @param rank of the method. It sizes the marks at the limit, so that those of several methods all show. */
 function seriesOf(point: PointSummary, limit: number, rank: number): Row[] {
-  const { settings, trials, succeeded, need50, need90, floor50, paperBound } = point;
+  const { settings, trials, succeeded, stopped, need50, need90, floor50, paperBound } = point;
   const { value, low, high } = need50;
-  const ending = succeeded > 0 ? "under half succeed" : "none succeeds";
-  const median =
-    value === null && trials > 0
-      ? { over: limit, ending, size: 70 + 70 * rank }
-      : { size: 36, ...(low && high && { low, high }) };
+  const ending = stopped > 0 ? "stopped" : succeeded > 0 ? "under half succeed" : "none succeeds";
+  const median = {
+    ...(value === null && trials > 0 ? { over: limit, ending, size: 70 + 70 * rank } : { size: 36 }),
+    ...(low !== null && { low, high: high ?? Math.max(low, limit), open: Number(high === null) }),
+  };
   return [
     { series: "witness floor", y: floor50.value, size: 4 },
     { series: "paper's bound", y: paperBound, size: 4 },

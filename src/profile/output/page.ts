@@ -91,6 +91,12 @@ function facts({ sweep }: Summary): Markup {
     ["Varied", varied.join(", ")],
     ["Success", successText(sweep.success)],
     ["Samples", counts],
+    [
+      "Time",
+      sweep.maxSeconds
+        ? `a run is stopped after ${sweep.maxSeconds} s, which leaves its trial's need unknown`
+        : "",
+    ],
     ["Trials", `${numberText(sweep.trials)} per point, from seed ${sweep.seed}`],
   ].filter(([, text]) => text !== "");
   return definitions(entries);

@@ -1,9 +1,9 @@
 import type { Point } from "../statistics/exponents.js";
-import { countSuccesses, measurementsOf, type Summary } from "../statistics/summary.js";
+import { measurementsOf, type Summary, successAt } from "../statistics/summary.js";
 import { limitOf, type SettingName, variedIn } from "../sweep.js";
 import { extentOf, type Figure, panelOf, type Row, samplesAxis } from "./figure.js";
 import { bordersOf, settingAxis } from "./setting-axis.js";
-import { TITLES } from "./words.js";
+import { stoppedNote, TITLES } from "./words.js";
 
 /** Bands of sample counts in the diagram of a search. */
 const BANDS = 48;
@@ -23,12 +23,10 @@ export function phaseChart(summary: Summary, points: readonly Point[], along: Se
   const rows = points.flatMap((point, i): Row[] => {
     const trials = measurementsOf(point);
     const place = { ...axis.place(point.settings), panel: panelOf(point.settings, others) };
-    const cells = (trials.length > 0 ? counts : []).map((samples, band) => ({
-      ...place,
-      from: borders[band],
-      to: borders[band + 1],
-      share: countSuccesses(trials, samples, sweep) / trials.length,
-    }));
+    const cells = counts.flatMap((samples, band) => {
+      const success = successAt(trials, samples, sweep);
+      return success ? [{ ...place, from: borders[band], to: borders[band + 1], share: success.value }] : [];
+    });
     const floor = summary.points[i].floor50.value ?? 0;
     return [...cells, { ...place, floor: floor >= domain[0] && floor <= domain[1] ? floor : null }];
   });
@@ -42,7 +40,7 @@ export function phaseChart(summary: Summary, points: readonly Point[], along: Se
   return {
     name: "phase",
     title: `Phase diagram over ${TITLES[along]} and samples`,
-    caption: "Colour is the share of trials that succeed. A white diamond marks the median witness floor.",
+    caption: `Colour is the share of trials that succeed. A white diamond marks the median witness floor.${stoppedNote(summary)}`,
     rows,
     height: 240,
     layers: [
@@ -79,10 +77,11 @@ export function gridChart({ sweep, points }: Summary, across: SettingName, up: S
   const others = variedIn(sweep).filter((name) => name !== across && name !== up);
   const places = points.map(({ settings }) => settings);
   const [x, y] = [settingAxis(places, across, "x"), settingAxis(places, up, "y")];
-  const rows = points.map(({ settings, need50, trials }) => ({
+  const rows = points.map(({ settings, need50, trials, stopped }) => ({
     ...x.place(settings),
     ...y.place(settings),
     over: trials > 0 ? limitOf(sweep) : null,
+    stopped,
     panel: panelOf(settings, others),
     need: need50.value,
   }));
@@ -92,12 +91,13 @@ export function gridChart({ sweep, points }: Summary, across: SettingName, up: S
   );
   const place = { ...x.cell, ...y.cell };
   const label =
-    "isValid(datum.need) ? format(datum.need, '.3~s') : datum.over ? '>' + format(datum.over, '.3~s') : ''";
+    "isValid(datum.need) ? format(datum.need, '.3~s') : datum.stopped ? 'stopped' : datum.over ? '>' + format(datum.over, '.3~s') : ''";
   const scale = { type: "log", domain, scheme: "blues" };
   return {
     name: `phase-${across}-${up}`,
     title: `Phase diagram over ${TITLES[across]} and ${TITLES[up]}`,
-    caption: "Each cell has the samples at which half of the trials succeed. It is grey where they never do.",
+    caption:
+      "Each cell has the samples at which half of the trials succeed. It is grey where that was not seen.",
     rows,
     height: 220,
     layers: [

@@ -1,9 +1,10 @@
 import { PALETTE } from "../../report/charts.js";
 import type { Point } from "../statistics/exponents.js";
-import { measurementsOf, type Summary } from "../statistics/summary.js";
+import { measurementsOf, type Summary, successAt } from "../statistics/summary.js";
 import { limitOf, type SettingName, variedIn } from "../sweep.js";
+import { leastNeed } from "../trial/trial.js";
 import { distinct, extentOf, type Figure, panelOf, type Row, samplesAxis } from "./figure.js";
-import { TITLES, valueText } from "./words.js";
+import { stoppedNote, TITLES, valueText } from "./words.js";
 
 /** The share of trials that succeed against the samples, in a colour for each value of one setting. */
 export function successChart(summary: Summary, points: readonly Point[], along: SettingName): Figure {
@@ -18,8 +19,19 @@ export function successChart(summary: Summary, points: readonly Point[], along: 
   const scanned = [domain[0], Math.min(domain[1], sweep.maxSamples)] as const;
   const rows = summary.points.flatMap(({ settings, curve, trials }, i): Row[] => {
     const place = { value: valueText(settings, along), panel: panelOf(settings, others) };
-    const measured = curve.map(({ samples, success }) => ({ samples, ...success, share: success.value }));
-    const learner = sweep.samples || trials === 0 ? measured : spanning(scanned, measured);
+    const own = measurementsOf(points[i]);
+    // A search's steps run from edge to edge, and change also where a stopped trial drops out.
+    const dropOuts = own
+      .filter(({ stopped }) => stopped)
+      .flatMap((trial) => [leastNeed(trial) - 1, leastNeed(trial)]);
+    const edges = sweep.samples
+      ? []
+      : [...scanned, ...dropOuts.filter((count) => count >= scanned[0] && count <= scanned[1])];
+    const counts = [...curve.map(({ samples }) => samples), ...edges].sort((a, b) => a - b);
+    const learner = counts.flatMap((samples) => {
+      const success = successAt(own, samples, sweep);
+      return success ? [{ samples, ...success, share: success.value }] : [];
+    });
     const floor = trials === 0 ? [] : spanning(scanned, sharesBelow(floors[i]));
     return [
       ...learner.map((row) => ({ ...row, ...place, line: "learner" })),
@@ -65,7 +77,7 @@ export function successChart(summary: Summary, points: readonly Point[], along: 
     title: "Success against samples",
     caption:
       "Solid lines are the learner, shaded with 95% intervals. Dashed lines are the share of the same trials " +
-      "that have reached their witness floor.",
+      `that have reached their witness floor.${stoppedNote(summary)}`,
     rows,
     height: 200,
     layers: [

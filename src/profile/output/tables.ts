@@ -3,7 +3,7 @@ import { trialsOf } from "../plan.js";
 import type { Point } from "../statistics/exponents.js";
 import { pointsOf, type Results, type Summary, summarize } from "../statistics/summary.js";
 import type { SettingName } from "../sweep.js";
-import type { Outcome, Run } from "../trial/trial.js";
+import { isHopeless, type Outcome, type Run } from "../trial/trial.js";
 import { type Drawn, page } from "./page.js";
 
 export interface Rendered {
@@ -60,7 +60,7 @@ function trialsCsv({ plan, settings, outcomes }: Results): Promise<string> {
   const perLayer = Array.from({ length: depth > 1 ? depth : 0 }, (_, i) =>
     LAYER_COLUMNS.map((name) => name + i),
   );
-  const columns = [...COLUMNS, ...perLayer.flat()];
+  const columns = [...COLUMNS, ...perLayer.flat(), ...(plan.sweep.maxSeconds ? ["stopped"] : [])];
   const rows = trialsOf(plan).flatMap(({ seed }, index): CsvRow[] => {
     const point = Math.floor(index / plan.sweep.trials);
     const start = [point, index % plan.sweep.trials, seed, ...names.map((name) => settings[point][name])];
@@ -74,14 +74,16 @@ function trialsCsv({ plan, settings, outcomes }: Results): Promise<string> {
 function recordsOf(outcome: Outcome | undefined, deep: boolean): Record<string, Value>[] {
   if (outcome === undefined) return [];
   if ("error" in outcome) return [outcome];
-  const { need, floor, runs } = outcome;
-  if (runs.length === 0) return [{ success: false }];
-  return runs.map(({ layers, ...run }: Run) => {
+  const { need, floor, runs, stopped, floorOnly } = outcome;
+  if (isHopeless(outcome)) return [{ success: false }];
+  if (floorOnly) return [{ need, floor }];
+  const records = runs.map(({ layers, ...run }: Run) => {
     const perLayer = (layers ?? (deep ? [] : [run])).flatMap((errors, i) =>
       Object.entries({ wrongThresholds: 0, ...errors }).map(([name, count]) => [name + i, count]),
     );
     return { wrongThresholds: 0, ...run, need, floor, ...Object.fromEntries(perLayer) };
   });
+  return stopped ? [...records, { ...stopped, floor, stopped: true }] : records;
 }
 
 /** Lists are joined by spaces, since a spreadsheet would read "256,256" as one number. */

@@ -56,11 +56,22 @@ function estimateText({ value, low, high }: Estimate, digits?: number): string {
 export function exponentRows(exponents: readonly Exponent[]): string[][] {
   return [
     ["exponent of", "median need", "witness floor", "paper's bound"],
-    ...exponents.map(({ given, of, includes, need, floor, paper }) => {
+    ...exponents.flatMap(({ given, of, includes, need, floor, paper, law }) => {
       const along =
         includes.length > 0 ? ` (with ${includes.map((scale) => SYMBOLS[scale]).join(" and ")})` : "";
-      const name = [`${SYMBOLS[of]}${along}`, settingsText(given)].filter(Boolean).join(", ");
-      return [name, estimateText(need, 2), estimateText(floor, 2), paper?.toFixed(2) ?? "none"];
+      const name = (what: string): string => [what, settingsText(given)].filter(Boolean).join(", ");
+      const rows = [
+        [
+          name(SYMBOLS[of] + along),
+          estimateText(need, 2),
+          estimateText(floor, 2),
+          paper?.toFixed(2) ?? "none",
+        ],
+      ];
+      if (law) rows.push([name(`ln n${along}, in place of n`), estimateText(law.ofLog, 2), "", ""]);
+      if (law?.constant.value)
+        rows.push([name("(the bound's constant)"), estimateText(law.constant, 2), "", ""]);
+      return rows;
     }),
   ];
 }
@@ -69,10 +80,12 @@ export function exponentRows(exponents: readonly Exponent[]): string[][] {
 export function pointRows({ sweep, points }: Summary): string[][] {
   const varied = variedIn(sweep);
   const unfinished = points.some(({ pending }) => pending > 0);
+  const anyStopped = points.some(({ stopped }) => stopped > 0);
   return [
     [
       ...varied,
       ...(unfinished ? ["trials run"] : []),
+      ...(anyStopped ? ["stopped"] : []),
       "half succeed",
       "nine in ten succeed",
       "witness floor",
@@ -82,6 +95,7 @@ export function pointRows({ sweep, points }: Summary): string[][] {
     ...points.map((point) => [
       ...varied.map((name) => valueText(point.settings, name)),
       ...(unfinished ? [`${sweep.trials - point.pending} of ${sweep.trials}`] : []),
+      ...(anyStopped ? [`${point.stopped} of ${point.trials}`] : []),
       ...measuredCells(point, limitOf(sweep), sweep.maxSamples),
       point.paperBound === null ? "none" : numberText(point.paperBound),
     ]),
@@ -89,14 +103,15 @@ export function pointRows({ sweep, points }: Summary): string[][] {
 }
 
 function measuredCells(point: PointSummary, limit: number, scanned: number): string[] {
-  const { trials, succeeded, hopeless, need50, need90, floor50, needOverFloor } = point;
+  const { trials, succeeded, hopeless, stopped, need50, need90, floor50, needOverFloor } = point;
   if (trials === 0) return ["no result", "", "", ""];
   if (hopeless === trials) return ["never: no unit can show", "never", "none", "none"];
-  const over = `over ${numberText(limit)}`;
+  const over = stopped > 0 ? "stopped" : `over ${numberText(limit)}`;
   const short = `${over}; ${succeeded} of ${trials} succeeded`;
+  const from = ({ low }: Estimate): string => (low === null ? "" : ` (from ${numberText(low)})`);
   return [
-    need50.value === null ? short : estimateText(need50),
-    need90.value !== null ? estimateText(need90) : need50.value === null ? over : short,
+    need50.value === null ? short + from(need50) : estimateText(need50),
+    need90.value !== null ? estimateText(need90) : (need50.value === null ? over : short) + from(need90),
     floor50.value === null ? `over ${numberText(scanned)}` : numberText(floor50.value),
     needOverFloor.value?.toFixed(2) ?? "not known",
   ];
@@ -115,6 +130,13 @@ export function layerRows({ sweep, points }: Summary): string[][] {
       ]),
     ),
   ];
+}
+
+/** The end of a caption about shares of trials. */
+export function stoppedNote({ points }: Summary): string {
+  return points.some(({ stopped }) => stopped > 0)
+    ? " A trial that was stopped is left out from the count at which its result is not known."
+    : "";
 }
 
 /** A sentence for each cause for which trials failed. */

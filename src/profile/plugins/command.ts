@@ -6,6 +6,7 @@ import { addAbortListener, once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Writable } from "node:stream";
 import { MessageChannel, type MessagePort } from "node:worker_threads";
 
 /** A trial's folder, and its line to the caller: it sends a command's words, and hears why that failed or null. */
@@ -19,14 +20,22 @@ const TAIL_CHARACTERS = 300;
 /** Windows has no process groups. */
 const IN_GROUP = process.platform !== "win32";
 
+/**
+ * Outlives this process, however that ends, to clear up after it. It reads the group of the program that is running,
+ * or an empty line for none, until its input closes. Its one argument is the trial's folder.
+ */
+const GUARDIAN =
+  'while read line; do group=$line; done; [ -z "$group" ] || kill -s KILL -- "-$group"; rm -rf -- "$1"';
+
 /** Serves a launcher while `use` runs, and leaves no process and no file behind. */
 export async function withLauncher<Result>(use: (launcher: Launcher) => Promise<Result>): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), "cofire-trial-"));
   const { port1: line, port2: port } = new MessageChannel();
   const ended = new AbortController();
+  const guardian = startGuardian(folder);
   let running: Promise<void> | undefined;
   line.on("message", (words: string[]) => {
-    running = runProgram(words, ended.signal).then(
+    running = runProgram(words, ended.signal, guardian).then(
       () => line.postMessage(null),
       ({ message }) => line.postMessage(message),
     );
@@ -38,11 +47,29 @@ export async function withLauncher<Result>(use: (launcher: Launcher) => Promise<
     ended.abort();
     await running;
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    guardian?.end();
   }
 }
 
-async function runProgram([program, ...words]: readonly string[], signal: AbortSignal): Promise<void> {
+/** Windows ends a process's children with it. */
+function startGuardian(folder: string): Writable | undefined {
+  if (!IN_GROUP) return undefined;
+  const guardian = spawn("sh", ["-c", GUARDIAN, "sh", folder], {
+    stdio: ["pipe", "ignore", "ignore"],
+    detached: true,
+  });
+  // Without a shell, the trial is as sound, and only a kill leaves something behind.
+  guardian.on("error", () => {}).unref();
+  return guardian.stdin.on("error", () => {});
+}
+
+async function runProgram(
+  [program, ...words]: readonly string[],
+  signal: AbortSignal,
+  guardian?: Writable,
+): Promise<void> {
   const child = spawn(program, words, { stdio: ["ignore", "ignore", "pipe"], detached: IN_GROUP });
+  guardian?.write(`${child.pid ?? ""}\n`);
   let said = "";
   child.stderr.setEncoding("utf8").on("data", (text) => {
     said = (said + text).slice(-TAIL_CHARACTERS);
@@ -61,6 +88,7 @@ async function runProgram([program, ...words]: readonly string[], signal: AbortS
     const ending = cause ? `was ended by ${cause}` : `exited with ${code}`;
     if (code !== 0) throw new Error(`${program} ${ending}${last && `: ${last}`}`);
   } finally {
+    guardian?.write("\n");
     listener[Symbol.dispose]();
   }
 }

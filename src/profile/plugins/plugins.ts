@@ -33,7 +33,7 @@ export interface Versions {
 }
 
 /** The settings that can name a plugin, with the names that cofire has itself. */
-const BUILT_IN = { method: ["default", "paper"], nets: ["default"] };
+const BUILT_IN = { method: ["default", "paper", "floor"], nets: ["default"] };
 type Role = keyof typeof BUILT_IN;
 
 type Versioned<Source> = Source & { readonly version: string };
@@ -93,7 +93,7 @@ async function openEach<Value, Source>(
   const sources = new Map<string, Versioned<Source>>();
   for (const [name, value] of Object.entries(values)) {
     if (!NAME.pattern.test(name) || taken.includes(name)) {
-      throw badInput(`"${name}"`, `expected ${NAME.rule}, other than ${taken.join(" and ")}`);
+      throw badInput(`"${name}"`, `expected ${NAME.rule}, other than ${taken.join(", ")}`);
     }
     const source = await open(value);
     sources.set(name, { ...source, version: `${name}@${source.version}` });

@@ -19,6 +19,13 @@ export interface Exponent {
   readonly floor: Estimate;
   /** The same fit to the paper's bound. */
   readonly paper: number | null;
+  /** Only with the exponent of n, for the median need. */
+  readonly law?: {
+    /** The exponent of ln n, if that takes the place of n in the fit. */
+    readonly ofLog: Estimate;
+    /** The geometric mean of the need over the paper's bound. */
+    readonly constant: Estimate;
+  };
 }
 
 export interface Point {
@@ -59,8 +66,12 @@ export function fitExponents(points: readonly Point[], varied: readonly SettingN
 function fitGroup(points: readonly Point[], given: Family): Exponent[] {
   const column = (scale: keyof Scales): Vector =>
     points.map(({ settings }) => Math.log(scalesOf(settings)[scale]));
-  const apart = (scale: keyof Scales, from: readonly (keyof Scales)[]): Vector =>
-    residual(column(scale), [points.map(() => 1), ...from.map(column)]);
+  const beyond = (vector: Vector, scales: readonly (keyof Scales)[]): Vector =>
+    residual(vector, [points.map(() => 1), ...scales.map(column)]);
+  const apart = (scale: keyof Scales, from: readonly (keyof Scales)[]): Vector => beyond(column(scale), from);
+  const logBounds = points.map(({ bound }) => Math.log(bound ?? Number.NaN));
+  const constant = (logs: Vector): number =>
+    Math.exp(logs.reduce((sum, log, i) => sum + log - logBounds[i], 0) / logs.length);
   const spreads = (vector: Vector): boolean => Math.sqrt(dot(vector, vector) / vector.length) > MIN_SPREAD;
   const fitted: (keyof Scales)[] = [];
   for (const scale of SCALES) if (spreads(apart(scale, fitted))) fitted.push(scale);
@@ -68,8 +79,11 @@ function fitGroup(points: readonly Point[], given: Family): Exponent[] {
   return fitted.map((scale) => {
     // One coefficient of a multiple regression is the slope along what the other columns leave of its own.
     const rest = fitted.filter((other) => other !== scale);
-    const axis = apart(scale, rest);
-    const slope = (logs: Vector): number => dot(axis, logs) / dot(axis, axis);
+    const slope = slopeAlong(apart(scale, rest));
+    const law = scale === "n" && {
+      ofLog: bootstrap(points, "need", slopeAlong(beyond(column("n").map(Math.log), rest))),
+      constant: bootstrap(points, "need", constant),
+    };
     return {
       given,
       of: scale,
@@ -77,9 +91,14 @@ function fitGroup(points: readonly Point[], given: Family): Exponent[] {
       points: points.length,
       need: bootstrap(points, "need", slope),
       floor: bootstrap(points, "floor", slope),
-      paper: known(slope(points.map(({ bound }) => Math.log(bound ?? Number.NaN)))),
+      paper: known(slope(logBounds)),
+      ...(law && { law }),
     };
   });
+}
+
+function slopeAlong(axis: Vector): (logs: Vector) => number {
+  return (logs) => dot(axis, logs) / dot(axis, axis);
 }
 
 /** Trial i has one seed at all points, so it is drawn for all of them at once. */

@@ -1,7 +1,7 @@
 import type { Plan } from "../plan.js";
 import { type FullSweep, type Settings, variedIn } from "../sweep.js";
 import type { Errors } from "../trial/judge.js";
-import type { Measurement } from "../trial/trial.js";
+import { isHopeless, leastNeed, type Measurement } from "../trial/trial.js";
 import { paperBound } from "./bound.js";
 import { type Exponent, fitExponents, type Point } from "./exponents.js";
 import { type Estimate, estimateQuantile, estimateShare, rounded } from "./intervals.js";
@@ -18,6 +18,8 @@ export interface PointSummary {
   readonly succeeded: number;
   /** The trials that could not, since no unit can show in some layer of their net. */
   readonly hopeless: number;
+  /** The trials in which a run passed `maxSeconds`. The needs below are counts that are enough whatever theirs are. */
+  readonly stopped: number;
   /** The samples at which half of the trials succeed. */
   readonly need50: Estimate;
   /** The samples at which nine in ten do. */
@@ -62,13 +64,24 @@ export function measurementsOf({ outcomes }: Point): Measurement[] {
   return outcomes.filter((outcome) => outcome !== undefined && "runs" in outcome);
 }
 
-/** The trials that succeed with this many samples. After a search, those are the ones that need no more. */
-export function countSuccesses(trials: readonly Measurement[], samples: number, sweep: FullSweep): number {
-  return trials.filter(({ need, runs }) =>
-    sweep.samples
-      ? runs.some((run) => run.samples === samples && run.success)
-      : need !== null && need <= samples,
-  ).length;
+/**
+ * The share of trials that succeed with this many samples. After a search, those are the ones that need no more.
+ * It leaves out those that were stopped before they could tell, and is absent if no trial is left.
+ */
+export function successAt(
+  trials: readonly Measurement[],
+  samples: number,
+  sweep: FullSweep,
+): ReturnType<typeof estimateShare> | undefined {
+  const endings = trials.flatMap((trial): boolean[] => {
+    const { need, runs, stopped, floorOnly } = trial;
+    if (sweep.samples && !floorOnly) {
+      const run = runs.find((each) => each.samples === samples);
+      return run || !stopped ? [run?.success ?? false] : [];
+    }
+    return stopped && samples >= leastNeed(trial) ? [] : [need !== null && need <= samples];
+  });
+  return endings.length > 0 ? estimateShare(endings.filter(Boolean).length, endings.length) : undefined;
 }
 
 export function summarize(sweep: FullSweep, points: readonly Point[]): Summary {
@@ -83,7 +96,6 @@ function summarizePoint(point: Point, sweep: FullSweep): PointSummary {
   const trials = measurementsOf(point);
   const needs = trials.map(({ need }) => need);
   const floors = trials.map(({ floor }) => floor);
-  const ratios = trials.map(({ need, floor }) => need && floor && rounded(need / floor));
   const counts = sweep.samples ?? [...new Set(needs)].filter((need) => need !== null).sort((a, b) => a - b);
   return {
     settings: point.settings,
@@ -91,19 +103,38 @@ function summarizePoint(point: Point, sweep: FullSweep): PointSummary {
     failures: point.outcomes.flatMap((outcome) => (outcome && "error" in outcome ? [outcome.error] : [])),
     pending: point.outcomes.filter((outcome) => outcome === undefined).length,
     succeeded: needs.filter((need) => need !== null).length,
-    hopeless: trials.filter(({ runs }) => runs.length === 0).length,
-    need50: estimateQuantile(needs, 0.5),
-    need90: estimateQuantile(needs, 0.9),
+    hopeless: trials.filter(isHopeless).length,
+    stopped: trials.filter(({ stopped }) => stopped).length,
+    need50: estimateNeed(trials, 0.5),
+    need90: estimateNeed(trials, 0.9),
     floor50: estimateQuantile(floors, 0.5),
     floor90: estimateQuantile(floors, 0.9),
-    needOverFloor: estimateQuantile(ratios, 0.5),
+    needOverFloor: estimateNeed(trials, 0.5, (need, { floor }) => floor && rounded(need / floor)),
     paperBound: point.bound && Math.round(point.bound),
     layers: lastErrors(trials),
-    curve: (trials.length > 0 ? counts : []).map((samples) => ({
-      samples,
-      success: estimateShare(countSuccesses(trials, samples, sweep), trials.length),
-    })),
+    curve: counts.flatMap((samples) => {
+      const success = successAt(trials, samples, sweep);
+      return success ? [{ samples, success }] : [];
+    }),
   };
+}
+
+/** A stopped trial's need is only known to lie above its failures, so it counts for either end as suits that end least. */
+function estimateNeed(
+  trials: readonly Measurement[],
+  share: number,
+  figure = (need: number, _trial: Measurement): number | null => need,
+): Estimate {
+  const estimate = (needOf: (trial: Measurement) => number | null): Estimate =>
+    estimateQuantile(
+      trials.map((trial) => {
+        const need = needOf(trial);
+        return need && figure(need, trial);
+      }),
+      share,
+    );
+  const { low } = estimate((trial) => (trial.stopped ? leastNeed(trial) : trial.need));
+  return { ...estimate(({ need }) => need), low };
 }
 
 /** What stood between the trials and success. */

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { badInput } from "../../errors.js";
+import { badInput, CofireError } from "../../errors.js";
 import { loadNet, writeSamples } from "../../io/index.js";
 import { learn } from "../../learn/learn.js";
 import type { Net } from "../../net/net.js";
@@ -16,10 +16,18 @@ import { SETTING_NAMES } from "../sweep.js";
 const builtIn: Learner = async (samples, { settings, seed, engine }) => {
   const { method, widths, degree, active, weights, order } = settings;
   const { net } = await (method === "paper"
-    ? learnLayerwise(samples, { widths, degree, active, weights, order, seed, engine })
+    ? learnLayerwise(samples, { widths, degree, active, weights, order, seed, engine }).catch(inTermsOfSweep)
     : learn(samples, { seed, engine }));
   return net;
 };
+
+/** The paper's method sets its own least count, so the advice to raise it is of no use here. */
+function inTermsOfSweep(error: unknown): never {
+  if (!(error instanceof CofireError) || error.code !== "TOO_LARGE") throw error;
+  const cause = error.message.replace(/: raise the minimum count$/, "");
+  const advice = 'make the nets sparser, with wider layers or a lower degree or active, or set "order": 2';
+  throw new CofireError("TOO_LARGE", `too dense for the paper's method (${cause}): ${advice}`);
+}
 
 /** @param launcher needed for a command */
 export function learnerOf(source: LearnerSource | undefined, launcher?: Launcher): Learner {

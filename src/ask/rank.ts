@@ -49,7 +49,7 @@ export interface Ranking<Item extends Cell = Cell> {
   readonly unknown: readonly string[];
 }
 
-type Numbered<Item extends Cell = Cell> = Item & { readonly node: number };
+type Numbered = Cell & { readonly node: number };
 
 interface SuggestInput extends Part {
   readonly top: number;
@@ -60,16 +60,17 @@ interface SuggestInput extends Part {
 
 const DEFAULT_TOP = { suggest: 10, audit: 100 };
 /** Of the process's memory, per cell of the result. `audit` holds up to twice as many while it sorts. */
-const BYTES_PER_CELL = { suggest: 200, audit: 500 };
+const BYTES_PER_CELL = { suggest: 400, audit: 500 };
 
 const oddestFirst = (a: Numbered, b: Numbered): number =>
   a.probability - b.probability || a.sample - b.sample || a.node - b.node;
 
+/** It gives the four figures of each suggestion in one flat array, which crosses threads at little cost. */
 export const suggestTask = defineTask("ask.suggest", (input: SuggestInput, context: Context) => {
   const { top, by, among } = input;
   const { oracle, rateOf } = tablesFor(context, input);
   const [excluded, allowed] = [new Set(input.exclude), among && new Set(among)];
-  const cells: Numbered<Suggestion>[] = [];
+  const cells: number[] = [];
   for (const { sample, ones } of samplesIn(context, input)) {
     const { moved, restingChance } = oracle.predict(ones, 0);
     const on = new Set(ones);
@@ -89,9 +90,9 @@ export const suggestTask = defineTask("ask.suggest", (input: SuggestInput, conte
       if (!moved.has(node) && offer(node, restingChance(node)) && --wanted === 0) break;
     }
     for (const { node, probability } of best.items)
-      cells.push({ sample, node, probability, lift: probability / rateOf(node) });
+      cells.push(sample, node, probability, probability / rateOf(node));
   }
-  return cells;
+  return Float64Array.from(cells);
 });
 
 export const auditTask = defineTask("ask.audit", (input: Part & { top: number }, context: Context) => {
@@ -155,13 +156,21 @@ export async function suggest(
   const among = nodesIn(net, "among", options);
   const candidates = among?.length ?? net.layers[0].nodes;
   const each = Math.min(top, candidates);
-  const question = await pose(net, input, options, { ranked: by === "lift" || among ? candidates : each });
-  const { job, parts, rows, unknown } = question;
+  const ranked = by === "lift" || among ? candidates : each;
+  const { job, parts, rows, names, unknown } = await pose(net, input, options, { ranked });
   requireCells(job, "suggest", rows * each);
   const cells: Suggestion[] = [];
   const inputs = parts.map((part) => ({ ...part, top, by, exclude, among }));
   for await (const part of job.stream(suggestTask, inputs, "suggest")) {
-    for (const cell of part) cells.push(Object.assign(named(net, question, cell), { lift: cell.lift }));
+    for (let i = 0; i < part.length; i += 4) {
+      const [sample, node, probability, lift] = part.subarray(i, i + 4);
+      const name = net.labels?.[node] ?? node;
+      cells.push(
+        names
+          ? { sample, sampleName: names.at(sample), node: name, probability, lift }
+          : { sample, node: name, probability, lift },
+      );
+    }
   }
   return { cells, unknown };
 }

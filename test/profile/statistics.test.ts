@@ -84,7 +84,7 @@ test("where n and ρ change together, the fit says so", () => {
 
 test("the fit finds a planted power of ln n, and the bound's constant", () => {
   const shapes = [256, 4096, 65_536].map((n) => [n, n / 16, 8]);
-  const fit = (law) => fitExponents(planted(shapes, law), ["widths"])[0].law;
-  expect(fit((n) => Math.log(n) ** 2).ofLog.value).toBeCloseTo(2, 0);
-  expect(fit((_, rho) => 3 / rho ** 2).constant.value).toBeCloseTo(3, 0);
+  const lawOf = (law) => fitExponents(planted(shapes, law), ["widths"])[0].law;
+  expect(lawOf((n) => Math.log(n) ** 2).ofLog.value).toBeCloseTo(2, 0);
+  expect(lawOf((_, rho) => 3 / rho ** 2).constant.value).toBeCloseTo(3, 0);
 });

@@ -122,7 +122,7 @@ test("an abort leaves the worker to the next call", async () => {
   large.controller.abort();
   timers.mockRestore();
   expect(await large.failure).toMatchObject({ name: "AbortError" });
-  await expectRoundTrip(truth, 600);
+  await sample(truth, { count: 600, engine });
   process.off("worker", note);
   expect(workers).toHaveLength(1);
 });

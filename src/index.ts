@@ -41,7 +41,12 @@ export const encode = withOptions(withBaskets(ask.encode, 1), 2, ["layer", "prob
 export const decode = withOptions(ask.decode, 2, ["layer"]);
 
 export const evaluate = withOptions(withBaskets(ask.evaluate, 1, areSeveralBaskets), 2, ["steps"]);
-export const suggest = withOptions(withBaskets(ask.suggest, 1, areSeveralBaskets), 2, ["top"]);
+export const suggest = withOptions(withBaskets(ask.suggest, 1, areSeveralBaskets), 2, [
+  "top",
+  "by",
+  "exclude",
+  "among",
+]);
 export const audit = withOptions(withBaskets(ask.audit, 1, areSeveralBaskets), 2, ["top"]);
 export const explain = withOptions(ask.explain, 2, ["layer"]);
 

@@ -5,11 +5,11 @@ import { STRUCTS } from "./kernels/structs.js";
 
 type Structs = typeof STRUCTS;
 
-/** A value for each field of a struct. A pointer is an array of the arena, or 0 for none. */
+/** A value for each 32-bit field of a struct. A pointer is an array of the arena, or 0 for none. */
 export type Fields<Name extends keyof Structs> = {
-  readonly [Field in keyof Structs[Name]]: Structs[Name][Field] extends { kind: "pointer" }
-    ? TypedArray | 0
-    : number;
+  readonly [Field in keyof Structs[Name] as Structs[Name][Field] extends { kind: "wide" }
+    ? never
+    : Field]: Structs[Name][Field] extends { kind: "pointer" } ? TypedArray | 0 : number;
 };
 
 const PAGE_BYTES = 2 ** 16;
@@ -64,10 +64,11 @@ export class Arena {
 
   /** An instance of the `@unmanaged` class of this name in assembly/. `STRUCTS` says where each field is. */
   struct<Name extends keyof Structs>(name: Name, values: Fields<Name>): Int32Array {
-    const fields: [string, { at: number; kind: string }][] = Object.entries(STRUCTS[name]);
-    const ints = this.uninitialized(Int32Array, fields.length);
+    const fields: [string, { at: number; end: number; kind: string }][] = Object.entries(STRUCTS[name]);
+    const ints = this.zeros(Int32Array, fields[fields.length - 1][1].end);
     const floats = new Float32Array(ints.buffer, ints.byteOffset, ints.length);
     for (const [field, { at, kind }] of fields) {
+      if (kind === "wide") continue;
       const value = (values as Record<string, number | TypedArray>)[field];
       (kind === "float" ? floats : ints)[at] = typeof value === "number" ? value : value.byteOffset;
     }

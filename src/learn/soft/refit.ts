@@ -28,7 +28,6 @@ interface RefitInput extends Range {
 type Refitted = WeightedLists & { readonly thresholds: Float32Array };
 
 interface Regression {
-  /** Laid out as in assembly/logistic/refit.ts. */
   readonly record: Int32Array;
   /** Per node, its edges, and the samples in which it is on. */
   readonly parents: WeightedLists;
@@ -38,27 +37,30 @@ interface Regression {
 function regressionsOf({ arena }: Context, { state, table }: RefitInput): Regression[] {
   const { levels, penalty, passes } = state;
   const samples = countRows(table.rows);
-  const prices = new Int32Array(
-    Float32Array.of(1, EDGE_SHARES.price, EDGE_SHARES.entry).map((share) => share * penalty).buffer,
-  );
   const lifts = arena.uninitialized(Float32Array, LANES * samples).fill(1);
   let below = table.columns;
   return levels.map((level, i) => {
     const { units, nodes } = level;
     const codes = arena.copyLists(state.codes[i] ?? noCodes(samples));
     const uses = transpose(codes, units, (length) => arena.zeros(Int32Array, length));
-    const record = arena.record(
-      ...prices,
-      passes,
+    const record = arena.struct("Regression", {
+      penalty,
+      price: EDGE_SHARES.price * penalty,
+      entry: EDGE_SHARES.entry * penalty,
+      round: passes,
       samples,
       units,
-      ...[codes.indptr, codes.indices, uses.indptr, uses.indices, lifts],
-      arena.zeros(Float32Array, LANES * units),
-      arena.zeros(Float32Array, LANES * units),
-      arena.uninitialized(Int32Array, units),
-      state.origins?.[i]?.units ?? 0,
-      arena.zeros(Float32Array, LANES * units),
-    );
+      codeStarts: codes.indptr,
+      codes: codes.indices,
+      useStarts: uses.indptr,
+      uses: uses.indices,
+      lifts,
+      weights: arena.zeros(Float32Array, LANES * units),
+      hits: arena.zeros(Float32Array, LANES * units),
+      scaled: arena.uninitialized(Int32Array, units),
+      earlier: state.origins?.[i]?.units ?? 0,
+      origins: arena.zeros(Float32Array, LANES * units),
+    });
     const ones = below;
     below = uses;
     return { record, parents: transposeWeighted(level, nodes), ones };
@@ -77,21 +79,21 @@ export const refitTask = defineTask("soft.refit", (input: RefitInput, context: C
   const indices = arena.uninitialized(Int32Array, (end - start) * state.levels[level].units + 1);
   const weights = arena.uninitialized(Float32Array, indices.length);
   const origin = originOfNodes(state.origins?.[level], start, end);
-  const nodes = arena.record(
-    own.indptr,
-    own.indices,
+  const nodes = arena.struct("Nodes", {
+    oneStarts: own.indptr,
+    ones: own.indices,
     thresholds,
-    edges.indptr,
-    edges.indices,
-    oldWeights,
-    indptr,
-    indices,
-    weights,
-    arena.copy(origin.indptr),
-    arena.copy(origin.indices),
-    arena.copy(origin.weights),
-    arena.copy(origin.inertias),
-  );
+    starts: edges.indptr,
+    parents: edges.indices,
+    weights: oldWeights,
+    newStarts: indptr,
+    newParents: indices,
+    newWeights: weights,
+    originStarts: arena.copy(origin.indptr),
+    originParents: arena.copy(origin.indices),
+    originWeights: arena.copy(origin.weights),
+    inertias: arena.copy(origin.inertias),
+  });
   kernels.refitNodes(record, nodes, end - start, start);
   const count = indptr[end - start];
   return {

@@ -1,15 +1,14 @@
+import { STRUCTS } from "../../engine/kernels/structs.js";
 import type { Context } from "../../engine/task.js";
 import { countItems, type ListsBuilder } from "../../matrix/lists.js";
 import { CLASSES, DRIVEN, edgeTo, endOf, isNegative, MISS_ROWS, missAt } from "../../net/encode/cells.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 
-/* The layout of a cell and of `Column` in assembly/refit/column.ts. */
+const FIELDS = STRUCTS.Column;
+
+/* The bits of a cell in assembly/refit/column.ts. */
 const MISS = 1;
 const POSITIVE_BITS = 0xfffc;
-const EDGE_COUNT = 0;
-const LIST_COUNT = 1;
-const THRESHOLD = 2;
-const INHIBITION = 3;
 /** Kernels read uses four at a time. */
 const SPARE_USES = 3;
 
@@ -41,28 +40,31 @@ export class Column {
     this.#edges = arena.uninitialized(Int32Array, units);
     this.#list = arena.uninitialized(Int32Array, samples + 1);
     this.tally = arena.zeros(Int32Array, OUTCOMES);
-    this.record = arena.record(
-      ...[EDGE_COUNT, LIST_COUNT, THRESHOLD, INHIBITION].fill(0),
+    this.record = arena.struct("Column", {
+      edgeCount: 0,
+      listCount: 0,
+      threshold: 0,
+      inhibition: 0,
       samples,
-      arena.copy(view.uses.indptr),
+      useStarts: arena.copy(view.uses.indptr),
       uses,
-      this.#cells,
-      this.#edges,
-      this.#list,
-      this.tally,
-      arena.zeros(Int32Array, OUTCOMES),
-    );
+      cells: this.#cells,
+      edges: this.#edges,
+      list: this.#list,
+      tally: this.tally,
+      change: arena.zeros(Int32Array, OUTCOMES),
+    });
   }
 
   /** A copy of the node's edges, seen from the node (see `edgeTo`). */
   get edges(): number[] {
     const edges: number[] = [];
-    for (let k = 0; k < this.record[EDGE_COUNT]; k++) edges.push(this.#edges[k]);
+    for (let k = 0; k < this.record[FIELDS.edgeCount.at]; k++) edges.push(this.#edges[k]);
     return edges;
   }
 
   get threshold(): number {
-    return this.record[THRESHOLD];
+    return this.record[FIELDS.threshold.at];
   }
 
   get misses(): number {
@@ -101,10 +103,10 @@ export class Column {
     const start = missed.indptr[missAt(node, 0)];
     const misses = missed.indptr[missAt(node + 1, 0)] - start;
     for (let i = 0; i < misses; i++) list[i] = missed.indices[start + i];
-    record[EDGE_COUNT] = count;
-    record[LIST_COUNT] = misses;
-    record[THRESHOLD] = thresholds[node];
-    record[INHIBITION] = inhibition;
+    record[FIELDS.edgeCount.at] = count;
+    record[FIELDS.listCount.at] = misses;
+    record[FIELDS.threshold.at] = thresholds[node];
+    record[FIELDS.inhibition.at] = inhibition;
     this.#kernels.fillColumn(record);
     for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
       const wrong = missesIn(this.view, node, cellClass);
@@ -136,14 +138,14 @@ export class Column {
   inhibit(inhibition: number): void {
     const { edges } = this;
     this.moveTo([], 0);
-    this.record[INHIBITION] = inhibition;
+    this.record[FIELDS.inhibition.at] = inhibition;
     this.moveTo(edges, 0);
   }
 
   /** The samples in which the node or one of its parents is on, and perhaps a few more. The list holds until the column is next used. */
   listTouched(): Int32Array {
     this.#kernels.listTouched(this.record);
-    return this.#list.subarray(0, this.record[LIST_COUNT]);
+    return this.#list.subarray(0, this.record[FIELDS.listCount.at]);
   }
 
   /** The samples that miss. The list holds until the column is next used. */
@@ -155,7 +157,7 @@ export class Column {
   /** Writes the node's rows of the description. */
   write(parents: ListsBuilder, missed: ListsBuilder): void {
     for (let sign = 0; sign < 2; sign++) {
-      for (let k = 0; k < this.record[EDGE_COUNT]; k++)
+      for (let k = 0; k < this.record[FIELDS.edgeCount.at]; k++)
         if (Number(isNegative(this.#edges[k])) === sign) parents.push(endOf(this.#edges[k]));
       parents.endRow();
     }

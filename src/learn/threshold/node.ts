@@ -1,5 +1,6 @@
 /* Chooses one node's parents, given the codes. The search itself is in assembly/refit.ts. */
 
+import { STRUCTS } from "../../engine/kernels/structs.js";
 import type { Context } from "../../engine/task.js";
 import { CLASSES, isNegative } from "../../net/encode/cells.js";
 import { Column } from "./column.js";
@@ -11,8 +12,7 @@ import type { View } from "./description.js";
 const TIE_BREAK = 0.01;
 const ROUNDING = 1e-4;
 
-/* The layout of `NodeFit` in assembly/refit.ts, and the room for both signs' candidates. */
-const THIN_COUNT = 0;
+/** The room for both signs' candidates, as in assembly/refit.ts. */
 const CANDIDATES = 128;
 
 /** Which new edges a refit may use. */
@@ -55,28 +55,28 @@ export class NodeFit {
     this.votes = new Int32Array(units);
     this.#thin = arena.uninitialized(Int32Array, units);
     this.#isLoaded = arena.zeros(Uint8Array, 2 * units);
-    const ballot = arena.record(
-      0,
-      0,
+    const ballot = arena.struct("Ballot", {
+      zero: 0,
+      ceiling: 0,
       units,
-      codes.indptr,
-      codes.indices,
-      this.retired,
-      arena.zeros(Int32Array, 2 * units),
-      arena.uninitialized(Float64Array, units + CANDIDATES),
-    );
-    this.#record = arena.record(
-      0,
-      this.column.record,
+      codeStarts: codes.indptr,
+      codes: codes.indices,
+      retired: this.retired,
+      votes: arena.zeros(Int32Array, 2 * units),
+      candidates: arena.uninitialized(Float64Array, units + CANDIDATES),
+    });
+    this.#record = arena.struct("NodeFit", {
+      thinCount: 0,
+      column: this.column.record,
       ballot,
-      arena.copy(Float64Array.of(...priors.flatMap(({ beta, logNorm }) => [beta, logNorm]), edge)),
-      arena.uninitialized(Float64Array, CLASSES),
-      this.#thin,
-      this.#isLoaded,
-      degrees ? arena.copy(favoursOf(degrees)) : 0,
-      arena.uninitialized(Int32Array, CANDIDATES),
-      arena.uninitialized(Float64Array, CANDIDATES),
-    );
+      prices: arena.copy(Float64Array.of(...priors.flatMap(({ beta, logNorm }) => [beta, logNorm]), edge)),
+      costs: arena.uninitialized(Float64Array, CLASSES),
+      thin: this.#thin,
+      loaded: this.#isLoaded,
+      favours: degrees ? arena.copy(favoursOf(degrees)) : 0,
+      paying: arena.uninitialized(Int32Array, CANDIDATES),
+      savings: arena.uninitialized(Float64Array, CANDIDATES),
+    });
   }
 
   /** The cost of the node's edges and misses. Each step of its threshold costs as much as an edge. */
@@ -110,7 +110,7 @@ export class NodeFit {
   improve({ negative }: Allowed): void {
     this.#kernels.improveNode(this.#record, Number(negative));
     this.thin = [];
-    for (let i = 0; i < this.#record[THIN_COUNT]; i++) this.thin.push(this.#thin[i]);
+    for (let i = 0; i < this.#record[STRUCTS.NodeFit.thinCount.at]; i++) this.thin.push(this.#thin[i]);
   }
 
   /** Takes away those of `edges` that are negative, whatever it costs, and makes do with positive ones. */

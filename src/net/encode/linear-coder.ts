@@ -41,26 +41,31 @@ export function linearCoder(context: Context, layer: Layer, reading: Reading): (
   const tileMisfits = arena.zeros(Float32Array, LANES + 4);
   const active = arena.uninitialized(Int32Array, units * LANES);
   const counts = arena.uninitialized(Int32Array, LANES);
-  const coder = arena.record(
+  const padded = (array: Float32Array): Float32Array => {
+    const copy = arena.zeros(Float32Array, width);
+    copy.set(array);
+    return copy;
+  };
+  const coder = arena.struct("Coder", {
     units,
     width,
     stride,
-    ...[layer.indptr, children, weights, lengths].map((array) => arena.copy(array)),
-    arena.copy(costs.map((cost) => cost / Math.max(1, nodes))),
-    ...[offsets, scales].map((array) => {
-      const padded = arena.zeros(Float32Array, width);
-      padded.set(array);
-      return padded;
-    }),
+    edgeStarts: arena.copy(layer.indptr),
+    children: arena.copy(children),
+    weights: arena.copy(weights),
+    lengths: arena.copy(lengths),
+    costs: arena.copy(costs.map((cost) => cost / Math.max(1, nodes))),
+    offsets: padded(offsets),
+    scales: padded(scales),
     residuals,
-    arena.zeros(Float32Array, width * LANES),
-    arena.zeros(Int32Array, LANES),
-    tileMisfits,
-    arena.uninitialized(Float32Array, units * LANES).fill(1),
-    active,
-    arena.uninitialized(Float32Array, units * LANES),
+    tile: arena.zeros(Float32Array, width * LANES),
+    sweeps: arena.zeros(Int32Array, LANES),
+    misfits: tileMisfits,
+    steps: arena.uninitialized(Float32Array, units * LANES).fill(1),
+    candidates: active,
+    gains: arena.uninitialized(Float32Array, units * LANES),
     counts,
-  );
+  });
   // No flip gains once the residual is under half as long as the shortest unit.
   const settled =
     lengths.reduce((least, length) => (length > 0 ? Math.min(least, length) : least), Infinity) / 4;

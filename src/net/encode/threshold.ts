@@ -1,3 +1,4 @@
+import { STRUCTS } from "../../engine/kernels/structs.js";
 import type { Context } from "../../engine/task.js";
 import { BATCH_ROWS } from "../../matrix/batch.js";
 import { countRows, type Lists } from "../../matrix/lists.js";
@@ -44,17 +45,16 @@ const VOTES_PER_GUESS = 4;
 /** A guess of more units than this is cut short, and the repair finds the others. */
 const MAX_GUESSED = 1024;
 
-/* The layout of `Node`, `Encoder` and `Guesses` in assembly/encoder/. */
+const { Encoder, Node } = STRUCTS;
+
+/* The sizes of the arrays in assembly/encoder/, and what is packed behind the fields of a `Node`. */
 const PROBES = 16;
 const VECTOR_INTS = 4;
 const NODE_INTS = 8;
 /** The flag of a node that is on, with one positive parent. */
 const DRIVEN_STATE = 5;
-const FIRST_COST_SHORT = 4;
-const FIRST_TALLY_INT = 5;
-const CODE_LENGTH = 2;
-const MISS_COUNT = 3;
-const RUNNING_INTS = 7;
+const FIRST_COST_SHORT = 2 * Node.state.end;
+const FIRST_TALLY_INT = Node.state.end + CLASSES;
 const BALLOTS = 1024;
 const VECTOR_SHORTS = 8;
 
@@ -120,40 +120,46 @@ export class ThresholdEncoder {
     this.#patience = model.thresholds ? (model.patience ?? PATIENCE) : 0;
     this.#priceCells(model.noise);
     this.#priceUnits(model.rates);
-    this.#record = arena.record(
-      ...new Array<number>(RUNNING_INTS).fill(0),
+    this.#record = arena.struct("Encoder", {
+      codeLength: 0,
+      missCount: 0,
+      touchedCount: 0,
+      junk: 0,
+      dearest: 0,
       units,
-      this.#nodes,
-      this.#caps,
-      children.indptr,
-      children.indices,
-      model.weights === undefined ? 0 : arena.copy(model.weights),
-      parents.indptr,
-      parents.indices,
-      this.#prices,
+      nodes: this.#nodes,
+      caps: this.#caps,
+      edgeStarts: children.indptr,
+      edges: children.indices,
+      weights: model.weights === undefined ? 0 : arena.copy(model.weights),
+      parentStarts: parents.indptr,
+      parents: parents.indices,
+      prices: this.#prices,
       sizes,
-      arena.copy(quorumsOf(sizes, padded)),
-      arena.zeros(Uint16Array, padded),
-      arena.uninitialized(Int32Array, BALLOTS),
-      arena.zeros(Uint8Array, units),
-      arena.uninitialized(Float64Array, units + 1),
-      this.code,
-      this.misses,
-      arena.uninitialized(Int32Array, Math.max(model.nodes + 1, MAX_GUESSED)),
-      model.thresholds ? arena.copy(this.#setAtRest(model.thresholds)) : 0,
-      (model.thresholds && model.weights?.reduce((most, weight) => Math.max(most, Math.abs(weight)), 1)) ?? 1,
-      arena.uninitialized(Int32Array, model.thresholds ? units : 0),
-    );
+      quorums: arena.copy(quorumsOf(sizes, padded)),
+      votes: arena.zeros(Uint16Array, padded),
+      ballots: arena.uninitialized(Int32Array, BALLOTS),
+      isActive: arena.zeros(Uint8Array, units),
+      candidates: arena.uninitialized(Float64Array, units + 1),
+      code: this.code,
+      misses: this.misses,
+      touched: arena.uninitialized(Int32Array, Math.max(model.nodes + 1, MAX_GUESSED)),
+      rest: model.thresholds ? arena.copy(this.#setAtRest(model.thresholds)) : 0,
+      step:
+        (model.thresholds && model.weights?.reduce((most, weight) => Math.max(most, Math.abs(weight)), 1)) ??
+        1,
+      best: arena.uninitialized(Int32Array, model.thresholds ? units : 0),
+    });
     if (fresh && isCrowded(model)) this.#anneal = annealer(context, model);
     else if (fresh && guessesPay(model, sizes)) this.#guesses = this.#prepareGuesses(units, model.nodes);
   }
 
   get codeLength(): number {
-    return this.#record[CODE_LENGTH];
+    return this.#record[Encoder.codeLength.at];
   }
 
   get missCount(): number {
-    return this.#record[MISS_COUNT];
+    return this.#record[Encoder.missCount.at];
   }
 
   /** Encodes a batch of new samples, whose ones are ascending. `visit` is called while each is in hand. */
@@ -183,8 +189,8 @@ export class ThresholdEncoder {
 
   /** Takes a sample that was encoded before. */
   load(codes: Lists, misses: Lists, row: number): void {
-    this.#record[CODE_LENGTH] = copyRow(codes, row, this.code);
-    this.#record[MISS_COUNT] = copyRow(misses, row, this.misses);
+    this.#record[Encoder.codeLength.at] = copyRow(codes, row, this.code);
+    this.#record[Encoder.missCount.at] = copyRow(misses, row, this.misses);
   }
 
   /**
@@ -232,21 +238,21 @@ export class ThresholdEncoder {
       else misses[count++] = missAt(resting[r], DRIVEN);
     }
     while (i < end) misses[count++] = missAt(indices[i++], IDLE);
-    this.#record[CODE_LENGTH] = 0;
-    this.#record[MISS_COUNT] = count;
+    this.#record[Encoder.codeLength.at] = 0;
+    this.#record[Encoder.missCount.at] = count;
   }
 
   #prepareGuesses(units: number, nodes: number): Int32Array {
     const arena = this.#arena;
     const room = Math.min(units, MAX_GUESSED);
-    const guesses = arena.record(
-      arena.zeros(Int32Array, VECTOR_INTS * (nodes + 1)),
-      arena.uninitialized(Int32Array, PROBES * units),
-      arena.uninitialized(Int32Array, BATCH_ROWS),
-      arena.uninitialized(Int32Array, BATCH_ROWS * room),
+    const guesses = arena.struct("Guesses", {
+      ones: arena.zeros(Int32Array, VECTOR_INTS * (nodes + 1)),
+      probes: arena.uninitialized(Int32Array, PROBES * units),
+      counts: arena.uninitialized(Int32Array, BATCH_ROWS),
+      units: arena.uninitialized(Int32Array, BATCH_ROWS * room),
       room,
-      arena.zeros(Int32Array, nodes),
-    );
+      cells: arena.zeros(Int32Array, nodes),
+    });
     this.#kernels.pickProbes(this.#record, guesses, nodes);
     return guesses;
   }
@@ -257,8 +263,8 @@ export class ThresholdEncoder {
     for (let node = 0; node < thresholds.length; node++) {
       const on = thresholds[node] < 0;
       if (on) this.#resting.push(node);
-      this.#nodes[NODE_INTS * node] = rest[2 * node] = -thresholds[node];
-      this.#nodes[NODE_INTS * node + 1] = rest[2 * node + 1] = on ? DRIVEN_STATE : 0;
+      this.#nodes[NODE_INTS * node + Node.sum.at] = rest[2 * node] = -thresholds[node];
+      this.#nodes[NODE_INTS * node + Node.state.at] = rest[2 * node + 1] = on ? DRIVEN_STATE : 0;
     }
     return rest;
   }

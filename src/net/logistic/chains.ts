@@ -1,15 +1,13 @@
 import { LANES } from "../../engine/kernels/logistic.js";
+import { STRUCTS } from "../../engine/kernels/structs.js";
 import type { Context } from "../../engine/task.js";
 import { countRows, type Lists } from "../../matrix/lists.js";
 import { transposeWeighted } from "../../matrix/weighted.js";
 import { type Level, logistic, softplus } from "./levels.js";
 
-/* The layout of `Level` and `Chains` in assembly/logistic/. */
-const REACHED_COUNT = 0;
-const LEVEL_RUNNING_INTS = 3;
+/* As in assembly/logistic/level.ts. */
 const LIGHT_THRESHOLD = 40;
 const EDGE_FLOATS = 3;
-const CHAINS_VECTOR_INTS = 8;
 
 /** The annealing steps that bring chains near enough to a sample for their sweeps to count. */
 export const WARM_UP_STEPS = 16;
@@ -35,21 +33,31 @@ function stage({ arena, kernels }: Context, level: Level, above: Staged | undefi
   const floats = (length: number): Float32Array => arena.zeros(Float32Array, length);
   const reached = arena.uninitialized(Int32Array, nodes + 1);
   const tallies = floats(units);
-  const record = arena.record(
-    ...new Array<number>(LEVEL_RUNNING_INTS).fill(0),
-    above?.record ?? 0,
+  const record = arena.struct("Level", {
+    reachedCount: 0,
+    usedEdges: 0,
+    heavy: 0,
+    above: above?.record ?? 0,
     units,
     nodes,
-    ...[thresholds, indptr, indices, weights, byNode.indptr, byNode.indices, byNode.weights].map((array) =>
-      arena.copy(array),
-    ),
-    ...[EDGE_FLOATS * weights.length, units].map(floats),
+    thresholds: arena.copy(thresholds),
+    starts: arena.copy(indptr),
+    children: arena.copy(indices),
+    weights: arena.copy(weights),
+    parentStarts: arena.copy(byNode.indptr),
+    parents: arena.copy(byNode.indices),
+    parentWeights: arena.copy(byNode.weights),
+    edges: floats(EDGE_FLOATS * weights.length),
+    restingLoads: floats(units),
     tallies,
-    ...[nodes, nodes, units, units].map((length) => floats(LANES * length)),
-    arena.zeros(Uint8Array, units),
-    arena.zeros(Uint8Array, nodes),
+    rests: floats(LANES * nodes),
+    states: floats(LANES * nodes),
+    on: floats(LANES * units),
+    drives: floats(LANES * units),
+    used: arena.zeros(Uint8Array, units),
+    isReached: arena.zeros(Uint8Array, nodes),
     reached,
-  );
+  });
   kernels.prepareLevel(record);
   return { record, reached, tallies };
 }
@@ -82,7 +90,7 @@ export class Chains {
     const staged: Staged[] = [];
     for (const level of levels.toReversed()) staged.unshift(stage(context, level, staged[0]));
     this.#staged = staged;
-    this.#record = arena.record(...new Array<number>(CHAINS_VECTOR_INTS).fill(0), this.#staged[0].record);
+    this.#record = arena.struct("Chains", { bottom: staged[0].record });
     this.#ones = arena.uninitialized(Int32Array, nodes);
     this.#weights = arena.zeros(Float32Array, LANES);
     this.#isOn = arena.zeros(Uint8Array, nodes);
@@ -125,7 +133,7 @@ export class Chains {
     const lifts = this.#lifts;
     for (const node of ones) isOn[node] = 1;
     this.#context.kernels.sweepChains(this.#record, sweeps, isOn, lifts);
-    for (let i = 0; i < record[REACHED_COUNT]; i++) {
+    for (let i = 0; i < record[STRUCTS.Level.reachedCount.at]; i++) {
       const node = reached[i];
       let sum = 0;
       for (let at = LANES * node; at < LANES * (node + 1); at++) {
@@ -148,11 +156,16 @@ export class Chains {
         indptr: arena.zeros(Int32Array, rows + 1),
         indices: arena.uninitialized(Int32Array, rows * this.#levels[i].units + 1),
       }));
-      const record = codes.reduceRight(
-        (above, { indptr, indices }, i) =>
-          arena.record(above, arena.copy(indptr), arena.copy(indices), drawn[i].indptr, drawn[i].indices),
-        arena.record(),
-      );
+      let record: Int32Array = new Int32Array(0);
+      for (let i = codes.length - 1; i >= 0; i--) {
+        record = arena.struct("Codes", {
+          above: record,
+          starts: arena.copy(codes[i].indptr),
+          units: arena.copy(codes[i].indices),
+          newStarts: drawn[i].indptr,
+          newUnits: drawn[i].indices,
+        });
+      }
       const masks = arena.zeros(Int32Array, LANES * Math.max(...this.#levels.map(({ units }) => units)));
       const { indptr, indices } = arena.copyLists(ones);
       kernels.redrawCodes(this.#record, indptr, indices, rows, record, sweeps, arena.copy(seeds), masks);

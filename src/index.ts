@@ -57,7 +57,7 @@ export const generate = withOptions(net.generate, 0, [
 ]);
 export const sample = withOptions(net.sample, 1, DRAWING);
 export const simulate = withOptions(net.simulate, 1, DRAWING);
-export const score = withOptions(net.score, 2, ["seed"]);
+export const score = withOptions(net.score, 2, ["seed", "count"]);
 export const nameUnits = withOptions(net.nameUnits, 2, ["layer"]);
 export const loadNet = withOptions(io.loadNet, 1, []);
 export const saveNet = withOptions(io.saveNet, 2, []);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { generate, score } from "../../src/net/index.js";
+import { generate, sample, score } from "../../src/net/index.js";
 import { Random } from "../../src/random.js";
+import { rowsOf } from "../support/matrices.js";
 import { layerOf, logisticOf, weightsOf } from "./support.js";
 
 const netOf = (...layers) => ({ layers, topActive: 1 });
@@ -73,6 +74,7 @@ test("a worked example with each kind of mistake", async () => {
       missingEdges: 6,
       falseEdges: 5,
       wrongThresholds: 0,
+      match: [2, 1, -1, -1, 3],
     },
   ]);
   // On its own, each of units 0 and 1 gives the right output.
@@ -227,4 +229,37 @@ test("logistic units are matched by their weights, and agree by the likeliest st
     ]),
   );
   expect((await score(hard, learned)).layers[0].matchedUnits).toBe(2);
+});
+
+test("count leaves out the units and edges that the samples cannot show", async () => {
+  const rows = [
+    [1, 1, 1, 0, 0, 0, 0, -1], // node 7 has no positive parent
+    [0, 0, 0, 1, 1, 0, 0, 0],
+    [0, 0, 0, 0, 0, 1, 1, 0], // never on
+  ];
+  const truth = { layers: [{ ...layerOf(rows), rates: Float32Array.of(0.3, 0.3, 0) }], topActive: null };
+  const learned = netOf(layerOf([rows[1], rows[0].with(7, 0)]));
+  expect((await score(truth, learned)).layers).toMatchObject([
+    { missingUnits: 1, missingEdges: 3, exact: 1 / 3, match: [1, 0, -1] },
+  ]);
+  const perfect = {
+    learnableUnits: 2,
+    missingUnits: 0,
+    spuriousUnits: 0,
+    missingEdges: 0,
+    falseEdges: 0,
+    exact: 1,
+  };
+  expect((await score(truth, learned, { count: 200 })).layers).toMatchObject([perfect]);
+  expect((await score(truth, truth, { count: 200 })).layers).toMatchObject([perfect]);
+  await expect(score(truth, truth, { count: 0 })).rejects.toThrow(/count/);
+});
+
+test("the learnable units are those that fire in the samples of the same seed", async () => {
+  const truth = await generate({ widths: [200, 400], degree: 8, active: 1, observed: "linear" });
+  const codes = await rowsOf(await sample(truth, { count: 50, seed: 3, layer: 0 }));
+  const { layers } = await score(truth, truth, { count: 50, seed: 3 });
+  expect(layers).toMatchObject([
+    { learnableUnits: new Set(codes.map((code) => code.indexOf(1))).size, exact: 1, spuriousUnits: 0 },
+  ]);
 });

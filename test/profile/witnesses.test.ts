@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { batches, createEngine, generate, simulate } from "../../src/index.js";
 import { rowOf } from "../../src/matrix/lists.js";
-import { decisiveEdges } from "../../src/profile/trial/decisive.js";
+import { decisiveEdges } from "../../src/net/score/decisive.js";
+import { EXCUSED, findWitnesses } from "../../src/net/score/witnesses.js";
 import { findFloor } from "../../src/profile/trial/floor.js";
 import { judge, keepEdges } from "../../src/profile/trial/judge.js";
-import { EXCUSED, findWitnesses } from "../../src/profile/trial/witnesses.js";
 
 const engine = createEngine({ threads: 1 });
 

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { badInput, CofireError } from "../../errors.js";
-import { seedFlag } from "../flags.js";
+import { parseNumber, seedFlag } from "../flags.js";
+import { counted, whole } from "../format.js";
 import { scoreLines } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
 
@@ -8,12 +9,13 @@ export const scoreCommand: Command = new Command("score")
   .description("compare a learned net with the true one")
   .argument("<truth>", "the true model")
   .argument("<learned>", "the learned model")
+  .option("--count <number>", "leave out what this many samples of the true net do not show", parseNumber)
   .addOption(seedFlag())
   .action(action(compare));
 
 async function compare(
   { run }: Session,
-  { seed }: { seed?: number },
+  { seed, count }: { seed?: number; count?: number },
   truthPath: string,
   learnedPath: string,
 ): Promise<Result> {
@@ -21,9 +23,14 @@ async function compare(
   const { score } = await import("../../net/score/score.js");
   const truth = await loadNet(truthPath, run);
   const learned = await loadNet(learnedPath, run);
-  const result = await score(truth, learned, { seed, ...run }).catch((error) => {
+  const result = await score(truth, learned, { seed, count, ...run }).catch((error) => {
     const unlike = error instanceof CofireError && error.code === "BAD_INPUT";
     throw unlike ? badInput(`${truthPath} and ${learnedPath}`, error.message) : error;
   });
-  return { json: result, lines: scoreLines(result) };
+  const shown = result.layers.flatMap(({ trueUnits, learnableUnits }, i) =>
+    learnableUnits === undefined
+      ? []
+      : `In layer ${i} the samples show ${whole(learnableUnits)} of ${counted(trueUnits, "true unit")}. Only those count.`,
+  );
+  return { json: result, lines: [...scoreLines(result), ...shown.reverse()] };
 }

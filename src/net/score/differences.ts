@@ -12,8 +12,9 @@ export interface LayerPair {
 export interface Differences {
   missing: number;
   false: number;
-  /** How many of those two are positive edges. */
-  positive: number;
+  /** The positive edges among each of those. */
+  missingPositive: number;
+  falsePositive: number;
 }
 
 /** How far a linear layer's learned weight may be from the true one: a twentieth of the largest drawn. */
@@ -31,12 +32,13 @@ export function edgeComparer({
       : (a: number, b: number) => Math.sign(a) === Math.sign(b);
   const learnedWeights = new Float32Array(truth.nodes);
   return (trueUnit, learnedUnit) => {
-    const found = { missing: 0, false: 0, positive: 0 };
+    const found = { missing: 0, false: 0, missingPositive: 0, falsePositive: 0 };
     const note = (trueWeight: number, learnedWeight: number): void => {
       if (same(trueWeight, learnedWeight)) return;
       if (trueWeight !== 0) found.missing++;
       if (learnedWeight !== 0) found.false++;
-      found.positive += +(trueWeight > 0) + +(learnedWeight > 0);
+      if (trueWeight > 0) found.missingPositive++;
+      if (learnedWeight > 0) found.falsePositive++;
     };
     const start = learned.indptr[learnedUnit];
     const end = learned.indptr[learnedUnit + 1];

@@ -27,11 +27,14 @@ const [TRUE_UNIT, LEARNED_UNIT, COSINE, WRONG_EDGES, FIELDS] = [0, 1, 2, 3, 4];
  * Matches the units of each height that both nets have, from the bottom up: a layer's matching names the nodes
  * of the one above. The layers must be in shared memory, and the lowest two must have the same nodes. The time
  * follows the pairs of a true and a learned edge that meet at a node.
+ *
+ * @param shown the true layers without the edges that no sample shows. A unit is then known by either outline.
  */
 export async function matchLayers(
   job: Job,
   truth: readonly Layer[],
   learned: readonly Layer[],
+  shown?: readonly Layer[],
 ): Promise<Matching[]> {
   const matchings: Matching[] = [];
   let trueNodes: Int32Array = sharedArray(Int32Array, truth[0].nodes);
@@ -39,7 +42,10 @@ export async function matchLayers(
   for (let height = 0; height < Math.min(truth.length, learned.length); height++) {
     const pair = { truth: truth[height], learned: learned[height], trueNodes };
     const index = await job.run(indexUnits, pair);
-    const inputs = job.split(pair.truth.units).map((range) => ({ pair, index, ...range }));
+    const pairs = shown ? [pair, { ...pair, truth: shown[height] }] : [pair];
+    const inputs = pairs.flatMap((own) =>
+      job.split(pair.truth.units).map((range) => ({ pair: own, index, ...range })),
+    );
     const candidates = await job.map(findCandidates, inputs, "match");
     const partners = await job.run(pairOff, { pair, candidates });
     matchings.push({ ...pair, ...partners });

@@ -1,8 +1,8 @@
 import { Job } from "../../engine/job.js";
 import { measureAgreement } from "../../net/score/agreement.js";
+import { UNSEEN } from "../../net/score/witnesses.js";
 import { keepEdges, type Target } from "./judge.js";
 import { leastPassing } from "./search.js";
-import { UNSEEN } from "./witnesses.js";
 
 /** Finer than a learner's search, since a step here costs little. */
 const FLOOR_RESOLUTION = 1.01;

@@ -6,8 +6,8 @@ import { measureAgreement } from "../../net/score/agreement.js";
 import { edgeComparer } from "../../net/score/differences.js";
 import { type Matching, matchLayers } from "../../net/score/match.js";
 import { countWrongThresholds } from "../../net/score/thresholds.js";
+import { EXCUSED, type Witnesses } from "../../net/score/witnesses.js";
 import type { Success } from "../sweep.js";
-import { EXCUSED, type Witnesses } from "./witnesses.js";
 
 /** What a learned net is held against. */
 export interface Target {

@@ -1,4 +1,5 @@
 import type { Engine } from "../../engine/engine.js";
+import { EXCUSED, findWitnesses } from "../../net/score/witnesses.js";
 import { sample } from "../../net/simulate.js";
 import type { Launcher } from "../plugins/command.js";
 import type { Sources, Versions } from "../plugins/plugins.js";
@@ -8,7 +9,6 @@ import { judge, type Verdict } from "./judge.js";
 import { learnerOf } from "./learner.js";
 import { plant, shapeOf } from "./plant.js";
 import { leastPassing } from "./search.js";
-import { EXCUSED, findWitnesses } from "./witnesses.js";
 
 /** One net and one stream of its samples. These few values determine the result, on any machine. */
 export interface Trial {

@@ -6,10 +6,9 @@ import { Job } from "../../engine/job.js";
 import { BATCH_ROWS, toSparse } from "../../matrix/batch.js";
 import { rowOf } from "../../matrix/lists.js";
 import { countBatches, type Samples } from "../../matrix/samples.js";
-import type { Layer, Net } from "../../net/net.js";
-import { simulate } from "../../net/simulate.js";
+import type { Layer, Net } from "../net.js";
+import { simulate } from "../simulate.js";
 import { decisiveEdges } from "./decisive.js";
-import type { Trial } from "./trial.js";
 
 /** Per edge of a layer, the samples up to and including its first witness, or one of the two marks below. */
 export type Witnesses = Float64Array;
@@ -23,13 +22,35 @@ export const UNSEEN = Number.POSITIVE_INFINITY;
 const MIN_CHILDREN = 2;
 const BATCHES_PER_READ = 32;
 
-/** For each layer of `truth`, which edges a learner must find, and when the trial's samples first show them. */
-export async function findWitnesses(
+/** The samples that are searched: the first `maxSamples` of this seed. */
+interface Stream {
+  readonly seed: number;
+  readonly maxSamples: number;
+  /** With `"positive"`, negative edges are excused. */
+  readonly success?: unknown;
+}
+
+/** For each layer of `truth`, which edges a learner must find, and when the samples first show them. */
+export function findWitnesses(truth: Net, stream: Stream, engine: Engine): Promise<Witnesses[]> {
+  return witnessLayers(new Job({ engine }), truth, stream, true);
+}
+
+/** The layers of `truth`, with a weight of 0 on every edge that the samples do not show, and on all of a unit that they don't. */
+export async function shownLayers(job: Job, truth: Net, stream: Stream): Promise<Layer[]> {
+  const witnesses = await witnessLayers(job, truth, stream, false);
+  return truth.layers.map((layer, i) => ({
+    ...layer,
+    weights: layer.weights.map((weight, edge) => (witnesses[i][edge] === EXCUSED ? 0 : weight)),
+  }));
+}
+
+/** @param keepsUnseen whether the top layer's edges count where more samples could show them */
+async function witnessLayers(
+  job: Job,
   truth: Net,
-  { seed, success, maxSamples }: Pick<Trial, "seed" | "success" | "maxSamples">,
-  engine: Engine,
+  { seed, success, maxSamples }: Stream,
+  keepsUnseen: boolean,
 ): Promise<Witnesses[]> {
-  const job = new Job({ engine });
   const layers: Witnesses[] = [];
   let knownNodes: Uint8Array | undefined;
   for (const [index, layer] of truth.layers.entries()) {
@@ -41,7 +62,7 @@ export async function findWitnesses(
     if (isTop) excuseSteadyUnits(truth, witnesses);
     await scan(job, layer, simulate(truth, { count: maxSamples, seed, layer: index }), witnesses);
     // Which codes a lower layer can receive is a hard question, so there the samples answer it.
-    if (!isTop) excuse(witnesses, (edge) => witnesses[edge] === UNSEEN);
+    if (!isTop || !keepsUnseen) excuse(witnesses, (edge) => witnesses[edge] === UNSEEN);
     knownNodes = excuseUnknowableUnits(layer, witnesses);
     if (success === "positive") excuse(witnesses, (edge) => layer.weights[edge] < 0);
     layers.push(witnesses);
@@ -52,7 +73,8 @@ export async function findWitnesses(
 /** Reads codes until no edge is `UNSEEN`. */
 async function scan(job: Job, layer: Layer, codes: Samples, witnesses: Witnesses): Promise<void> {
   const { indptr, indices, weights, thresholds } = layer;
-  const linear = layer.activation === "linear";
+  // In a linear or a logistic layer every edge of an active unit has an effect.
+  const graded = layer.activation !== "threshold";
   const unseen = Int32Array.from({ length: layer.units }, (_, unit) =>
     witnesses.subarray(indptr[unit], indptr[unit + 1]).reduce((sum, first) => sum + +(first === UNSEEN), 0),
   );
@@ -63,7 +85,7 @@ async function scan(job: Job, layer: Layer, codes: Samples, witnesses: Witnesses
     for (const unit of code) {
       for (let e = indptr[unit]; e < indptr[unit + 1] && unseen[unit] > 0; e++) {
         const margin = sums[indices[e]] - (thresholds?.[indices[e]] ?? 0);
-        if (witnesses[e] !== UNSEEN || (!linear && margin > 0 === margin - weights[e] > 0)) continue;
+        if (witnesses[e] !== UNSEEN || (!graded && margin > 0 === margin - weights[e] > 0)) continue;
         witnesses[e] = count;
         unseen[unit]--;
       }
@@ -107,7 +129,7 @@ function excuseUnknowableUnits(
   for (let unit = 0; unit < units; unit++) {
     let children = 0;
     for (let edge = indptr[unit]; edge < indptr[unit + 1]; edge++) {
-      if (witnesses[edge] !== EXCUSED && (weights[edge] > 0 || activation === "linear")) children++;
+      if (witnesses[edge] !== EXCUSED && (weights[edge] > 0 || activation !== "threshold")) children++;
     }
     if (children >= MIN_CHILDREN) known[unit] = 1;
     else witnesses.fill(EXCUSED, indptr[unit], indptr[unit + 1]);

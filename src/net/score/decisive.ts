@@ -1,5 +1,5 @@
 import { type Lists, rowOf, transpose } from "../../matrix/lists.js";
-import type { Layer } from "../../net/net.js";
+import type { Layer } from "../net.js";
 
 /** How many units, or how many of a node's parents, are on together. */
 interface Span {
@@ -16,7 +16,7 @@ interface Span {
 export function decisiveEdges(layer: Layer, active: number | null): Uint8Array {
   const { units, weights, thresholds } = layer;
   const decisive = new Uint8Array(weights.length);
-  if (layer.activation === "linear") return decisive.fill(1);
+  if (layer.activation !== "threshold") return decisive.fill(1);
   const incoming = edgesByNode(layer);
   for (let node = 0; node < layer.nodes; node++) {
     const edges = rowOf(incoming, node).sort((a, b) => weights[a] - weights[b]);

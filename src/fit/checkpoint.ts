@@ -26,7 +26,7 @@ export class Checkpoint {
 
   private constructor(private readonly folder: StepFolder | undefined) {}
 
-  /** Refuses a folder that was made for other samples or `options`. */
+  /** Refuses a folder that was made for other samples or `options`, or that another run holds. */
   static async open(
     path: string,
     job: Job,
@@ -35,6 +35,11 @@ export class Checkpoint {
     signal?: AbortSignal,
   ): Promise<Checkpoint> {
     return new Checkpoint(await StepFolder.open(path, job, samples, options, signal));
+  }
+
+  /** Lets another run have the folder. */
+  close(): void {
+    this.folder?.close();
   }
 
   /** The result of `work`, which is plain data, from an earlier run if that got so far. `work` may change nothing. */

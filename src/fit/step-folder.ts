@@ -1,6 +1,6 @@
 /* A checkpoint's folder: checkpoint.json says what is being learned, and each saved step has a file. */
 
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import { createReadStream, existsSync, type ReadStream } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
@@ -13,6 +13,7 @@ import { digestOf, pack, replacing, unpack } from "../io/pack.js";
 import type { Samples } from "../matrix/samples.js";
 import { badOption } from "../options.js";
 import { VERSION } from "../version.js";
+import { type FolderLock, lockFolder } from "./folder-lock.js";
 
 export interface Saved {
   readonly value: unknown;
@@ -23,12 +24,14 @@ export interface Saved {
 const TITLE = "checkpoint.json";
 const STEP_FILE = /^step-(\d+)\.bin$/;
 const READ_BYTES = 2 ** 22;
-/** A step's file ends with the SHA-256 of the rest. */
+/** A step's file ends with the SHA-256 of its run's title, its number and the rest, so it serves nowhere else. */
 const HASH_BYTES = 32;
 
 export class StepFolder {
   private constructor(
     private readonly path: string,
+    private readonly title: string,
+    private readonly lock: FolderLock,
     private readonly signal: AbortSignal | undefined,
   ) {}
 
@@ -40,15 +43,27 @@ export class StepFolder {
     signal?: AbortSignal,
   ): Promise<StepFolder> {
     if (typeof path !== "string" || path === "") throw badOption("checkpoint", "a folder's path", path);
-    const names = await mkdir(path, { recursive: true })
-      .then(() => readdir(path))
-      .catch((error) => Promise.reject(fileError(path, error, "used as a folder")));
-    const title = { cofire: VERSION, samples: await identify(job, samples), ...options };
-    if (names.includes(TITLE)) await checkTitle(path, title);
-    else if (names.some((name) => STEP_FILE.test(name)))
-      throw badInput(path, `has lost its ${TITLE}; remove the folder, or name another`);
-    else await writeAtomically(join(path, TITLE), `${JSON.stringify(title, null, 2)}\n`, signal);
-    return new StepFolder(path, signal);
+    const unusable = (error: unknown): Promise<never> =>
+      Promise.reject(fileError(path, error, "used as a folder"));
+    await mkdir(path, { recursive: true }).catch(unusable);
+    const lock = await lockFolder(path, signal);
+    try {
+      const names = await readdir(path).catch(unusable);
+      const title = { cofire: VERSION, samples: await identify(job, samples), ...options };
+      const text = `${JSON.stringify(title, null, 2)}\n`;
+      if (names.includes(TITLE)) await checkTitle(path, title);
+      else if (names.some((name) => STEP_FILE.test(name)))
+        throw badInput(path, `has lost its ${TITLE}; remove the folder, or name another`);
+      else await writeAtomically(join(path, TITLE), text, signal);
+      return new StepFolder(path, text, lock, signal);
+    } catch (error) {
+      lock.release();
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.lock.release();
   }
 
   async read(step: number): Promise<Saved | undefined> {
@@ -56,7 +71,8 @@ export class StepFolder {
     if (!existsSync(path)) return undefined;
     const open = (): ReadStream => createReadStream(path, { highWaterMark: READ_BYTES, signal: this.signal });
     try {
-      if (!(await isWhole(open()))) throw badInput(path, "is damaged; remove it, and its step is done again");
+      if (!(await isWhole(this.#hashFor(step), open())))
+        throw badInput(path, "is damaged, or is from another run; remove it, and its step is done again");
       const stream = open();
       return (await unpack(stream[Symbol.asyncIterator]()).finally(() => stream.destroy())) as Saved;
     } catch (error) {
@@ -66,11 +82,17 @@ export class StepFolder {
   }
 
   async write(step: number, saved: Saved): Promise<void> {
-    await writeAtomically(this.#fileOf(step), withHash(pack(saved)), this.signal);
+    this.lock.check();
+    await writeAtomically(this.#fileOf(step), withHash(this.#hashFor(step), pack(saved)), this.signal);
+    // That file is on the disk by now, so a crash can't lose both it and these.
     for (const name of await readdir(this.path)) {
       const other = Number(STEP_FILE.exec(name)?.[1]);
       if (other > step && other < saved.next) await rm(join(this.path, name), { force: true });
     }
+  }
+
+  #hashFor(step: number): Hash {
+    return createHash("sha256").update(`${this.title}${step}\n`);
   }
 
   #fileOf(step: number): string {
@@ -106,8 +128,7 @@ async function checkTitle(folder: string, title: Record<string, unknown>): Promi
   throw badInput(folder, `holds the checkpoint of a run with ${other}; remove the folder, or name another`);
 }
 
-function* withHash(chunks: readonly Uint8Array[]): Generator<Uint8Array> {
-  const hash = createHash("sha256");
+function* withHash(hash: Hash, chunks: readonly Uint8Array[]): Generator<Uint8Array> {
   for (const chunk of chunks) {
     hash.update(chunk);
     yield chunk;
@@ -115,8 +136,7 @@ function* withHash(chunks: readonly Uint8Array[]): Generator<Uint8Array> {
   yield hash.digest();
 }
 
-async function isWhole(chunks: AsyncIterable<Buffer>): Promise<boolean> {
-  const hash = createHash("sha256");
+async function isWhole(hash: Hash, chunks: AsyncIterable<Buffer>): Promise<boolean> {
   let tail = Buffer.alloc(0);
   for await (const chunk of chunks) {
     const bytes = Buffer.concat([tail, chunk]);

@@ -1,5 +1,5 @@
 import { createWriteStream } from "node:fs";
-import { chmod, realpath, rename, rm, stat } from "node:fs/promises";
+import { chmod, open, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { badInput } from "../errors.js";
@@ -11,7 +11,8 @@ export type Content =
   string | Uint8Array | Iterable<Uint8Array | string> | AsyncIterable<Uint8Array | string>;
 
 /**
- * Writes a file whole or not at all. After a failure or an abort, `path` is as it was and nothing is left over.
+ * Writes a file whole or not at all, through to the disk. After a failure or an abort, `path` is as it was and
+ * nothing is left over.
  *
  * @param content the content, or a function that makes it with the use of a folder for temporary files
  */
@@ -33,13 +34,21 @@ export async function writeAtomically(
   try {
     const made = typeof content === "function" ? content(scratch) : content;
     const chunks = typeof made === "string" || made instanceof Uint8Array ? [made] : made;
-    await pipeline(chunks, createWriteStream(draft), { signal });
+    await pipeline(chunks, createWriteStream(draft, { flush: true }), { signal });
     if (existing) await chmod(draft, existing.mode);
     await rename(draft, target);
+    await syncFolder(dirname(target));
   } catch (error) {
     signal?.throwIfAborted();
     throw fileError(path, error, "written");
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
   }
+}
+
+/** Makes a rename outlast a power cut. Windows and some file systems can't sync a folder, and the file is whole anyway. */
+async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path, "r").catch(() => undefined);
+  await folder?.sync().catch(() => {});
+  await folder?.close();
 }

@@ -1,11 +1,10 @@
 /*
- * Plain data with large arrays in it, as a stream of bytes for another process of the same version.
+ * Plain data with large arrays in it, as a stream of bytes for another process of the same build, on any Node.js.
  *
- *   | the outline's length | the outline: the value with a number in place of each array | the arrays' bytes |
+ *   | the outline's length | the outline: JSON, with a number in place of each array | the arrays' bytes |
  */
 
 import { createHash } from "node:crypto";
-import { deserialize, serialize } from "node:v8";
 import type { TypedArray } from "../matrix/typed.js";
 
 const TYPES = {
@@ -23,8 +22,8 @@ type Bulk = TypedArray | SharedArrayBuffer;
 
 interface Outline {
   readonly value: unknown;
-  /** A `type` is absent for a bare buffer. */
-  readonly arrays: readonly { type?: keyof typeof TYPES; bytes: number; shared: boolean }[];
+  /** The `type` of a bare buffer is null. */
+  readonly arrays: readonly { type: keyof typeof TYPES | null; bytes: number; shared: boolean }[];
 }
 
 /** Small enough to hash or send without holding up the event loop. */
@@ -45,7 +44,7 @@ export function replacing(value: unknown, replace: (part: object) => unknown): u
 /** The chunks are views of the value's own arrays, so use them before those change. */
 export function pack(value: unknown): Uint8Array[] {
   const { outline, contents } = takeApart(value);
-  const head = serialize(outline);
+  const head = Buffer.from(JSON.stringify(outline, spellOut));
   return [bytesOf(Uint32Array.of(head.length)), head, ...contents].flatMap(cut);
 }
 
@@ -63,19 +62,36 @@ export async function unpack(chunks: AsyncIterator<Uint8Array>): Promise<unknown
     return target;
   };
   const [length] = await fill(new Uint32Array(1));
-  const outline: Outline = deserialize(await fill(new Uint8Array(length)));
+  const outline: Outline = JSON.parse(new TextDecoder().decode(await fill(new Uint8Array(length))));
   const arrays: Bulk[] = [];
   for (const { type, bytes, shared } of outline.arrays) {
     const buffer = new (shared ? SharedArrayBuffer : ArrayBuffer)(bytes);
     arrays.push(await fill(type ? new TYPES[type](buffer as ArrayBuffer) : (buffer as SharedArrayBuffer)));
   }
-  return replacing(outline.value, (part) => ("$array" in part ? arrays[part.$array as number] : undefined));
+  return putTogether(outline.value, arrays);
+}
+
+/** Stands in for the values that JSON would lose. */
+function spellOut(_key: string, value: unknown): unknown {
+  if (typeof value === "bigint") return { $bigint: String(value) };
+  if (Object.is(value, -0)) return { $odd: "-0" };
+  return value === undefined || (typeof value === "number" && !Number.isFinite(value))
+    ? { $odd: String(value) }
+    : value;
+}
+
+function putTogether(part: unknown, arrays: readonly Bulk[]): unknown {
+  if (typeof part !== "object" || part === null) return part;
+  if (Array.isArray(part)) return part.map((item) => putTogether(item, arrays));
+  if ("$array" in part) return arrays[part.$array as number];
+  if ("$bigint" in part) return BigInt(part.$bigint as string);
+  if ("$odd" in part) return part.$odd === "undefined" ? undefined : Number(part.$odd);
+  return Object.fromEntries(Object.entries(part).map(([key, item]) => [key, putTogether(item, arrays)]));
 }
 
 /** A hash that equal values share, whichever process holds them. */
 export async function digestOf(value: unknown, pause: () => Promise<void>): Promise<string> {
   const { outline, contents } = takeApart(value);
-  // Not V8's own bytes, which differ with the way that it happens to hold a number or a string.
   const hash = createHash("sha256").update(
     JSON.stringify([outline.value, outline.arrays.map(({ type, bytes }) => [type, bytes])]),
   );
@@ -94,7 +110,7 @@ function takeApart(whole: unknown): { outline: Outline; contents: Uint8Array[] }
     return { $array: numbers.get(part) };
   });
   const arrays = Array.from(numbers.keys(), (array) => ({
-    type: (Object.keys(TYPES) as (keyof typeof TYPES)[]).find((name) => array instanceof TYPES[name]),
+    type: (Object.keys(TYPES) as (keyof typeof TYPES)[]).find((name) => array instanceof TYPES[name]) ?? null,
     bytes: array.byteLength,
     shared: bytesOf(array).buffer instanceof SharedArrayBuffer,
   }));

@@ -137,8 +137,9 @@ export async function learn(table: Samples, given: LearnOptions = {}): Promise<L
     options.weights === undefined ? undefined : checkChoice("weights", options.weights, WEIGHT_KINDS);
   const stopwatch = new Stopwatch();
   const crew = options.redis === undefined ? undefined : await Crew.open(options.redis, options);
+  let checkpoint = Checkpoint.NONE;
   try {
-    const checkpoint =
+    checkpoint =
       options.checkpoint === undefined
         ? Checkpoint.NONE
         : await Checkpoint.open(
@@ -174,6 +175,7 @@ export async function learn(table: Samples, given: LearnOptions = {}): Promise<L
     const peakMemory = 1024 * process.resourceUsage().maxRSS;
     return { net, report: { ...net.report, seconds: stopwatch.seconds, peakMemory } };
   } finally {
+    checkpoint.close();
     await crew?.close();
   }
 }

@@ -1,6 +1,7 @@
-import { cpSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { Job } from "../../src/engine/job.js";
+import { lockFolder } from "../../src/fit/folder-lock.js";
 import { StepFolder } from "../../src/fit/step-folder.js";
 import { generate, learn, readSamples, sample, simulate, writeSamples } from "../../src/index.js";
 import { Description } from "../../src/learn/threshold/description.js";
@@ -19,7 +20,7 @@ async function learnSaving(name, samples, options) {
   const spy = vi.spyOn(StepFolder.prototype, "write").mockImplementation(async function (...given) {
     await write.apply(this, given);
     copies.push(path(`${name}-${copies.length}`));
-    cpSync(path(name), copies.at(-1), { recursive: true });
+    cpSync(path(name), copies.at(-1), { recursive: true, filter: (file) => !file.endsWith("lock") });
   });
   const { net } = await learn(samples, { ...options, checkpoint: path(name) });
   spy.mockRestore();
@@ -100,4 +101,44 @@ test("a damaged step is named, and not used", async () => {
   writeFileSync(step, bytes);
   await expect(learn(few, { checkpoint })).rejects.toThrow(`${step}: is damaged`);
   expect(existsSync(step)).toBe(true);
+});
+
+test("a step of another run, or under another number, is not used", async () => {
+  const [mine, other] = [path("mine"), path("other")];
+  await learn(few, { checkpoint: mine });
+  await learn(few, { checkpoint: other, seed: 2 });
+  cpSync(`${other}/step-0.bin`, `${mine}/step-0.bin`);
+  await expect(learn(few, { checkpoint: mine })).rejects.toThrow("is from another run");
+
+  const folder = await StepFolder.open(path("numbers"), new Job({}, 1), few, {});
+  await folder.write(0, { value: 1, next: 1 });
+  cpSync(path("numbers/step-0.bin"), path("numbers/step-1.bin"));
+  await expect(folder.read(1)).rejects.toThrow("step-1.bin: is damaged");
+  folder.close();
+});
+
+test("one run at a time holds a folder", async () => {
+  const checkpoint = path("held");
+  await learn(few, { checkpoint });
+  const lock = await lockFolder(checkpoint);
+  await expect(learn(few, { checkpoint })).rejects.toThrow("is in use by another run");
+  lock.release();
+  await learn(few, { checkpoint });
+  // What a killed run leaves behind.
+  mkdirSync(`${checkpoint}/lock`);
+  utimesSync(`${checkpoint}/lock`, 1e9, 1e9);
+  await learn(few, { checkpoint });
+  expect(readdirSync(checkpoint)).not.toContain("lock");
+});
+
+test("a step keeps the values that JSON has no word for", async () => {
+  const value = {
+    odd: [Number.NaN, -Infinity, -0, undefined, null, 2n ** 70n],
+    unset: undefined,
+    of: Int8Array.of(-1),
+  };
+  const folder = await StepFolder.open(path("odd"), new Job({}, 1), few, {});
+  await folder.write(0, { value, next: 1 });
+  expect(await folder.read(0)).toStrictEqual({ value, next: 1 });
+  folder.close();
 });

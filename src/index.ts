@@ -30,6 +30,7 @@ export const learn = withOptions(learner.learn, 1, [
   "soft",
   "units",
   "from",
+  "force",
   "seed",
   "checkpoint",
   "redis",

@@ -14,6 +14,7 @@ import { checkChoice, checkFlag, checkInteger, checkSeed } from "../options.js";
 import { Crew } from "../queue/crew.js";
 import { exactly } from "./exact/fit.js";
 import { type Alignment, align } from "./from/columns.js";
+import { checkDescribed } from "./from/described.js";
 import { optionsAfter } from "./from/earlier.js";
 import { earlierLevels, faithfully, goingOn } from "./from/layers.js";
 import { inEarlierTerms, samplesBehind } from "./from/result.js";
@@ -40,6 +41,8 @@ export interface LearnOptions extends RunOptions {
    * edges stay unless the samples speak against them. New units and columns come last.
    */
   from?: Net;
+  /** Go on from `from` even if it does not describe the samples. */
+  force?: boolean;
   seed?: number;
   /** A folder in which each stage is saved. The same call goes on from there, to the same net. */
   checkpoint?: string;
@@ -135,6 +138,8 @@ export async function learn(table: Samples, given: LearnOptions = {}): Promise<L
   const seed = checkSeed(options.seed);
   const weights =
     options.weights === undefined ? undefined : checkChoice("weights", options.weights, WEIGHT_KINDS);
+  if (!checkFlag("force", options.force) && from && alignment)
+    await checkDescribed(from, table, alignment, options);
   const stopwatch = new Stopwatch();
   const crew = options.redis === undefined ? undefined : await Crew.open(options.redis, options);
   let checkpoint = Checkpoint.NONE;

@@ -55,7 +55,10 @@ test.each([{ thresholds: [0, 1] }, { weights: "real" }, {}])(
 test("a unit's number does not pass to another cause that overlaps it", async () => {
   const from = byHand([[0, 1, 2]], { names: ["small"] });
   const large = ["a0", "a1", "b0", "b1", "b2", "b3"];
-  const { net, report } = await learn(await tableOf({ large }, 300, { labels: from.labels }), { from });
+  const { net, report } = await learn(await tableOf({ large }, 300, { labels: from.labels }), {
+    force: true,
+    from,
+  });
   expect(childrenOf(net)).toEqual([["a0", "a1", "a2"], large]);
   expect(report.layers[0]).toMatchObject({ added: [1], changed: [], unused: [0] });
 });
@@ -84,7 +87,9 @@ test("a checkpoint gives the same net, and is for one earlier net", async () => 
   const samples = await tableOf(rolesOf("abc"), 200);
   const options = { from: byHand([[0, 1, 2, 3]]), checkpoint };
   expect((await learn(samples, options)).net).toEqual((await learn(samples, options)).net);
-  await expect(learn(samples, { from: byHand([[4, 5]]), checkpoint })).rejects.toThrow(/a run with from/);
+  await expect(learn(samples, { from: byHand([[4, 5]]), checkpoint, force: true })).rejects.toThrow(
+    /a run with from/,
+  );
 });
 
 test.each([

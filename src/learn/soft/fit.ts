@@ -10,12 +10,11 @@ import { Intake, type WINDOW } from "./intake.js";
 import { mean } from "./judge.js";
 import { type EarlierLevels, startFrom } from "./origin.js";
 import { Search, type Trial } from "./search.js";
+import { type Split, splitRows } from "./split.js";
 import { noCodes, type State, shareLists } from "./state.js";
 import { type Findings, summarize } from "./summary.js";
 import { Trainer } from "./trainer.js";
 
-/** A tenth of the rows are held out, but a quarter up to this many, and never more ones than this. */
-const HELD_OUT = { share: 0.1, smallShare: 0.25, smallRows: 300, ones: 30_000 };
 /** Three units give eight lengths. More would only take slices of the columns, and look like topics. */
 const LENGTH_UNITS = 3;
 /** The net's shape is chosen on this much of the table at most, since each trial costs as many passes. */
@@ -37,14 +36,6 @@ interface Choice {
   readonly room: number;
 }
 
-function countHeldOut(rows: Lists): number {
-  const count = countRows(rows);
-  const wanted = Math.max(HELD_OUT.share * count, Math.min(HELD_OUT.smallShare * count, HELD_OUT.smallRows));
-  return Math.floor(
-    Math.min(wanted, Math.max(HELD_OUT.smallRows, (HELD_OUT.ones * count) / countItems(rows))),
-  );
-}
-
 async function afresh(
   search: Search,
   { units, depth }: SoftLimits,
@@ -54,18 +45,20 @@ async function afresh(
   if (await search.carriesOnlyLength(widest))
     return { best: await search.widen(Math.min(LENGTH_UNITS, units)), onlyLength: true };
   const tuned = await search.tunePenalty(await search.fold(widest));
-  return { best: await search.deepen(tuned, depth), onlyLength: false };
+  return {
+    best: await search.challenge(await search.deepen(tuned, depth), { units, depth }),
+    onlyLength: false,
+  };
 }
 
-/** Chooses the net's shape on all but the last of `rows`, which are held out. */
+/** Chooses the net's shape on the rows before the split. The rest are held out. */
 async function choose(
   settings: FitSettings,
   intake: Intake,
-  rows: Lists,
+  { rows, split }: Split,
   limits: SoftLimits,
 ): Promise<Findings & Choice> {
-  const samples = countHeldOut(rows);
-  const split = countRows(rows) - samples;
+  const samples = countRows(rows) - split;
   const searched = Math.min(
     split,
     SEARCHED.rows,
@@ -141,8 +134,9 @@ export function softly(limits: SoftLimits): FitLayer {
   return async (samples, settings) => {
     const { job, seed, stopwatch } = settings;
     const [intake, rows] = await stopwatch.time("read", () => Intake.open(job, samples, seed, limits.window));
-    const chosen = await choose(settings, intake, rows, limits);
-    const fit = await finish(settings, intake, rows, chosen);
+    const split = splitRows(rows, new Random(seed, "split"));
+    const chosen = await choose(settings, intake, split, limits);
+    const fit = await finish(settings, intake, split.rows, chosen);
     return stopwatch.time("report", () =>
       summarize(job, samples, intake.columns, fit, chosen, limits.earlier?.rates),
     );

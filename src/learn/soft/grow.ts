@@ -7,7 +7,7 @@ import type { Random } from "../../random.js";
 import { noCodes, type State, type Table } from "./state.js";
 
 /** A new unit's weights, its most children, and how many of a batch of new units are on in a sample. */
-const SEED = { weight: 2.5, children: 30, active: 2 };
+export const SEED = { weight: 2.5, children: 30, active: 2 };
 const MAX_RATE = 0.1;
 /** Trying fewer units than this saves no time worth having. */
 export const FEW_UNITS = 128;

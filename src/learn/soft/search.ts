@@ -11,6 +11,7 @@ import { shuffleOnes } from "./shuffle.js";
 import { noCodes, ratesIn, type State, shareLists } from "./state.js";
 import { tidy } from "./tidy.js";
 import type { Trainer } from "./trainer.js";
+import { MOST_TREE_NODES, treeOver } from "./tree.js";
 
 /** The units of the first try, the factor from one try to the next, and the share that survives when they are too few. */
 const WIDTHS = { first: FEW_UNITS, factor: 4, crowded: 0.6 };
@@ -146,6 +147,16 @@ export class Search {
       if (beats(trial.scores, best.scores)) best = trial;
     }
     return best;
+  }
+
+  /** Sets a stack that started as a tree against `best`. */
+  async challenge(best: Trial, { units, depth }: { units: number; depth: number }): Promise<Trial> {
+    const [{ nodes }] = best.levels;
+    if (nodes > MOST_TREE_NODES) return best;
+    const tree = treeOver(this.trainer.table.rows, nodes, depth);
+    if (tree.codes.length === 0 || tree.levels[0].units > units) return best;
+    const trial = await this.#try({ ...this.independent.state, ...tree }, STEPS.deep);
+    return beats(trial.scores, best.scores) ? trial : best;
   }
 
   /** Whether the net knows nothing of the rows but how many ones they have, so that it likes them as well shuffled. */

@@ -33,8 +33,10 @@ export function* unitLines(net: Net, limit: number): Generator<string> {
     const thresholds = thresholdsSentence(layer);
     if (thresholds) yield `  ${thresholds}`;
     const marks = changeMarks(net, index);
+    const doubtful = new Set(net.report?.layers[index]?.doubtful);
     for (const unit of byImportance(layer).subarray(0, limit)) {
       yield* linesOf(net, index, unit, limit === Number.POSITIVE_INFINITY);
+      if (doubtful.has(unit)) yield "    (doubtful)";
       if (marks.has(unit)) yield `    (${marks.get(unit)})`;
     }
     if (layer.units > limit) yield `  and ${counted(layer.units - limit, "more unit")}, which --all lists`;

@@ -57,6 +57,8 @@ export interface LayerReport {
   };
   /** Whether more samples would likely change this layer. */
   readonly needsMoreSamples: boolean;
+  /** The numbers of the units that the verdict doubts, ascending. */
+  readonly doubtful?: readonly number[];
   /** In a net of threshold layers that leaves anything unexplained. */
   readonly census?: Census;
   /** With `from`: the new units, the earlier ones whose edges differ, and those that these samples don't use. */

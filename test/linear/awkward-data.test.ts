@@ -63,6 +63,16 @@ describe("the linear learner", () => {
     expect(notes.join()).toMatch(/wild values.* 10 had them, such as row \d*7 /);
   });
 
+  test("leaves out a few rows that are far longer than the rest, though most of their values are 0", async () => {
+    const small = await plant({ widths: [10, 60], degree: 8, active: 2, count: 600, noise: 0.02 });
+    const loud = (await rowsOf(small.samples)).map((row, index) =>
+      row.map((value) => (index % 40 ? value : 25 * value)),
+    );
+    const { layer, notes } = await learnLayer(samplesOf(loud));
+    expect(unitsOf(layer)).toEqual(unitsOf(small.truth));
+    expect(notes.join()).toContain("15 had them");
+  });
+
   test("says when there are fewer samples than nodes", async () => {
     const { report, notes } = await learnLayer(samplesOf(rows.slice(0, 100)));
     expect(report.needsMoreSamples).toBe(true);

@@ -16,7 +16,6 @@ describe("the linear learner", () => {
       "few children and rare units",
       { widths: [256, 256], degree: 10, active: 2, wiring: "regular", count: 6000 },
     ],
-    ["a handful of units, one at a time", { widths: [8, 64], active: 1, count: 500 }],
     [
       "units that a layer above correlates",
       { widths: [128, 128, 512], degree: [12, 16], active: 2, wiring: "regular" },
@@ -34,6 +33,18 @@ describe("the linear learner", () => {
     });
     expect(notes).toEqual([]);
     expect(saving).toBeGreaterThan(0.5);
+  });
+
+  test("recovers units that come one at a time, but can't vouch for them from one distinct row each", async () => {
+    const { truth, samples } = await plant({ widths: [8, 64], active: 1, count: 500 });
+    const { layer, report, notes } = await learnLayer(samples);
+    expect(unitsOf(layer)).toEqual(unitsOf(truth));
+    expect(report).toMatchObject({
+      verdict: "partial",
+      needsMoreSamples: false,
+      doubtful: [0, 1, 2, 3, 4, 5, 6, 7],
+    });
+    expect(notes.join()).toContain("only 8 rows are distinct");
   });
 
   test("recovers real weights", async () => {

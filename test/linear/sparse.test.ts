@@ -49,7 +49,13 @@ describe("the linear learner, on sparse samples,", () => {
       expect(found(layer)).toEqual(linesOf(units));
       expect(layer.nodes).toBe(COLUMNS);
       expect([...layer.rates]).toEqual(Array(units).fill(Math.fround(0.001)));
-      expect(report).toMatchObject({ verdict: "recovered", exactShare: 1, explainedShare: 1 });
+      // Each unit shows in copies of one row.
+      expect(report).toMatchObject({
+        verdict: "partial",
+        needsMoreSamples: false,
+        exactShare: 1,
+        explainedShare: 1,
+      });
     },
   );
 

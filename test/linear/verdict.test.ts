@@ -40,14 +40,43 @@ describe("the verdict on a linear layer", () => {
     expect(notes.join()).toContain("fired in under 20 samples");
   });
 
-  test("is rough when the causes come in all strengths, and the learner gives up", async () => {
-    const graded = table(10_000, (random) => {
-      const strengths = Array.from({ length: 8 }, () => Math.log(1 - random.uniform()) ** 2);
-      return (_, node) => strengths[node % 8] + random.normal();
+  test("says that the codes have amplitudes, and does not doubt the units for it", async () => {
+    const graded = table(3000, (random) => {
+      const strengths = Array.from(
+        { length: 8 },
+        () => Number(random.uniform() < 0.15) * (1 + 2 * random.uniform()),
+      );
+      return (_, node) => strengths[node % 8] + 0.1 * random.normal();
     });
     const { report, notes } = await learnLayer(graded);
-    expect(report).toMatchObject({ verdict: "rough", needsMoreSamples: false });
-    expect(notes.join()).toContain("stopped early");
+    expect(report).toMatchObject({ verdict: "partial", units: 8, needsMoreSamples: false });
+    expect(report.doubtful).toBeUndefined();
+    expect(notes).toEqual([expect.stringContaining("on by different amounts")]);
+  });
+
+  test("is rough when most of the structure is not that of units", async () => {
+    const random = new Random(1, "smooth");
+    const smooth = rows.slice(0, 600).map((row) => {
+      let drift = 0;
+      return row.map((value) => {
+        drift = 0.8 * drift + 0.15 * random.normal();
+        return value + drift;
+      });
+    });
+    const { report, notes } = await learnLayer(samplesOf(smooth));
+    expect(report.verdict).toBe("rough");
+    expect(notes.join()).toContain("still correlated");
+  });
+
+  test("counts a repeated column once", async () => {
+    const { report } = await learnLayer(samplesOf(rows.slice(0, 1200).map((row) => [...row, ...row])));
+    expect(report).toMatchObject({ verdict: "recovered", units: 64 });
+  });
+
+  test("counts a repeated row once, and asks for no more of them", async () => {
+    const { report } = await learnLayer(samplesOf(rows.map((_, row) => rows[row % 200])));
+    expect(report).toMatchObject({ verdict: "partial", needsMoreSamples: false });
+    expect(report.doubtful.length).toBeGreaterThan(0.9 * report.units);
   });
 
   const scaled = (random, scale) => () => scale * random.normal();

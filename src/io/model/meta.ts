@@ -46,6 +46,7 @@ const report = z.looseObject({
         deviation: figure.optional(),
       }),
       needsMoreSamples: z.boolean(),
+      doubtful: counts.optional(),
       census: census.optional(),
       added: counts.optional(),
       changed: z

@@ -26,6 +26,7 @@ export function describeScatter(samples: Samples, variances: Float64Array): Fitt
   const silent = variances.every((variance) => variance === 0);
   const finished = {
     layer: { ...layerOf([], [], samples.columns), noise: Float32Array.from(variances, Math.sqrt) },
+    tangled: [],
     totalVariances: variances,
     weightError: 0,
     forced: false,
@@ -33,8 +34,16 @@ export function describeScatter(samples: Samples, variances: Float64Array): Fitt
     unexplainedMeans: [],
     othersSilent: false,
   };
-  const census = { rows: samples.rows, uses: new Float64Array(), exactRows: 0, missed: [], codes: undefined };
-  const doubts = { tangled: 0, missing: 0, unevenness: 1, spikiness: silent ? 1 : Number.POSITIVE_INFINITY };
+  const counts = { rows: samples.rows, uses: new Float64Array() };
+  const census = { ...counts, distinct: counts, exactRows: 0, missed: [], codes: undefined };
+  const doubts = {
+    tangled: 0,
+    tangledUnits: [],
+    missing: 0,
+    graded: false,
+    unevenness: 1,
+    spikiness: silent ? 1 : Number.POSITIVE_INFINITY,
+  };
   return describe({ samples, wildRows: [], holdsAll: true }, { finished, census, doubts, stuck: false });
 }
 
@@ -47,8 +56,9 @@ export function describe(set: Source, { finished, census, doubts, stuck }: Outco
   const total = sum(totalVariances);
   const exactShare = othersSilent ? census.exactRows / census.rows : 0;
   const fewRows = samples.rows < samples.columns && exactShare < 1;
-  const findings = { doubts, stuck, fewRows, allRows: set.holdsAll, uses: census.uses, weightError, forced };
-  const { verdict, needsMoreSamples, notes } = judge(findings);
+  const findings = { doubts, stuck, fewRows, allRows: set.holdsAll, census, weightError, forced };
+  const { verdict, needsMoreSamples, notes, rare } = judge(findings);
+  const doubtful = [...new Set([...finished.tangled, ...rare])].sort((a, b) => a - b);
   const report = {
     verdict,
     units: layer.units,
@@ -59,6 +69,7 @@ export function describe(set: Source, { finished, census, doubts, stuck }: Outco
     explainedShare: layer.units > 0 ? Math.max(0, 1 - residual / total) : 0,
     noise: { deviation: Math.sqrt(residual / layer.nodes) },
     needsMoreSamples,
+    ...(doubtful.length > 0 && { doubtful }),
   };
   return {
     layer,
@@ -83,7 +94,7 @@ function notesOn({ samples, wildRows }: Source, finished: Finished, fewRows: boo
     fewRows &&
       `There are fewer samples (${samples.rows}) than columns (${samples.columns}), so units may be missing or inexact.`,
     wildRows.length > 0 &&
-      `Rows with wild values in most columns were left out of the fit, and their codes mean little. Of the rows that were read, ${wildRows.length} had them, such as row ${wildRows[0]} (counting from 0).`,
+      `Rows with wild values were left out of the fit, and their codes mean little. Of the rows that were read, ${wildRows.length} had them, such as row ${wildRows[0]} (counting from 0).`,
     constant.length > 0 && `No unit drives a constant column, so the net gives 0 for: ${names(constant)}.`,
     shifted.length > 0 &&
       `No unit drives these columns, so the net gives 0 in place of their mean: ${names(shifted)}.`,

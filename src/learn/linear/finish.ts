@@ -15,6 +15,8 @@ const NO_NOISE = 1e-4;
 /** A learned layer in the samples' own terms, and what was decided on the way. */
 export interface Finished {
   readonly layer: Layer & { readonly rates: Float32Array; readonly noise: Float32Array };
+  /** The units that were tangled in the fit, by their numbers here. */
+  readonly tangled: readonly number[];
   /** Per node, the variance of the samples. */
   readonly totalVariances: Float64Array;
   /** The typical standard error of a weight as a share of its size, or 0 once weights are rounded. */
@@ -31,6 +33,7 @@ export interface Finished {
 
 interface FinishInput {
   readonly model: Model;
+  readonly tangled: readonly number[];
   /** The working set's size, and how it was standardized. */
   readonly rows: number;
   readonly centres: Float64Array;
@@ -64,9 +67,11 @@ function finish(input: FinishInput): Finished {
   );
 
   const rounded = { ...fitted.layer, weights };
-  const units = Array.from(rates, (rate, unit) => ({ ...nonZero(edgesOf(rounded, unit)), rate })).filter(
-    ({ children }) => children.length >= MIN_CHILDREN,
-  );
+  const units = Array.from(rates, (rate, unit) => ({
+    ...nonZero(edgesOf(rounded, unit)),
+    rate,
+    unit,
+  })).filter(({ children }) => children.length >= MIN_CHILDREN);
   const plain = { layer: ratedLayer(units, nodes), means: fitted.means, variances };
   const { offsets, shifted, driven, hasOffsetUnit } = offsetsLeft(plain, input);
   const offsetUnit = {
@@ -78,9 +83,11 @@ function finish(input: FinishInput): Finished {
     }),
     rate: 1,
   };
+  const tangled = new Set(input.tangled);
   const unexplainedMeans = hasOffsetUnit ? [] : shifted;
   return {
     layer: { ...(hasOffsetUnit ? ratedLayer([...units, offsetUnit], nodes) : plain.layer), noise },
+    tangled: [...units.keys()].filter((index) => tangled.has(units[index].unit)),
     totalVariances,
     weightError,
     forced,

@@ -1,18 +1,20 @@
 /* The learner for a linear layer. docs/linear-layers.md describes the method. */
 
 import type { FitLayer, FittedLayer } from "../../fit/fitted.js";
+import { WORST_FIRST } from "../../net/report.js";
 import { takeCensus } from "./census.js";
 import { costOf } from "./cost.js";
 import { describe, describeScatter } from "./describe.js";
 import { type Doubts, isRough, isSound, roughness } from "./examine.js";
 import type { Finished } from "./finish.js";
+import { FLATTENED } from "./flatten.js";
 import { allowsDenseUnits, focusOn } from "./focus.js";
 import { emptyModel, type Fit, isExact, type Model } from "./model.js";
 import type { Bar } from "./node-fitter.js";
 import { ALL_EDGES, DENSE_EDGES, STRONG_EDGES } from "./refit.js";
 import { needsRandomRows, type Settle, settleDense, settleSparse } from "./settle.js";
 import { Steps } from "./steps.js";
-import { WorkingSet } from "./working-set.js";
+import { type Screen, WorkingSet } from "./working-set.js";
 
 /** A rough fit is getting nowhere when twice the rows leave it this share of its roughness. */
 const STUCK = 3 / 4;
@@ -25,6 +27,8 @@ const FEW_UNITS = 64;
 /** The missed rows that end the first census early. The quota grows fast, so that there are few censuses. */
 const FIRST_QUOTA = 64;
 const QUOTA_GROWTH = 8;
+/** A fit that reproduces this share of the rows exactly shows that they have no noise. */
+const MOSTLY_EXACT = 1 / 2;
 
 /** A fit, and how it came about. */
 interface Attempt {
@@ -34,28 +38,52 @@ interface Attempt {
   readonly stuck: boolean;
 }
 
+interface Outcome {
+  readonly fitted: FittedLayer;
+  readonly sound: boolean;
+}
+
 /** Learns y = Wh plus Gaussian noise, for sparse 0/1 codes h. */
 export const fitLinearLayer: FitLayer = async (samples, settings) => {
   const { job, seed, stopwatch } = settings;
   const focus = await stopwatch.time("read", () => focusOn(job, samples));
   if (focus?.columns.length === 0) return describeScatter(samples, focus.variances);
-  const open = async (dropsWild: boolean): Promise<Steps> =>
+  const open = async (screen: Screen): Promise<Steps> =>
     new Steps(
-      await stopwatch.time("read", () => WorkingSet.open(job, samples, { focus, seed, dropsWild })),
+      await stopwatch.time("read", () => WorkingSet.open(job, samples, { focus, seed, screen })),
       settings,
     );
-  const steps = await open(true);
-  const fitted = await learnFrom(steps);
+  const steps = await open("wild");
+  const { fitted, sound } = await learnFrom(steps);
+  if (fitted.report.verdict === "recovered") return fitted;
+  const { wildRows, loudRows, copiedRows } = steps.set;
+  const drowned = loudRows > 0 && (!sound || fitted.layer.units === 0);
+  // Without noise, rows repeat because their codes do, and that does the fit no harm.
+  if (drowned || (copiedRows > 0 && fitted.report.exactShare < MOSTLY_EXACT)) {
+    const other = (await learnFrom(await open("odd"))).fitted;
+    // Loud rows may be those of a rare, strong unit, so the verdict must gain by leaving them out.
+    if (other.layer.units > 0 && rankOf(other) >= rankOf(fitted) + Number(loudRows > 0)) return other;
+  }
   // Where the other rows hold nothing, those that looked wild may be the only ones in which units fire.
-  return fitted.layer.units === 0 && steps.set.wildRows.length > 0 ? learnFrom(await open(false)) : fitted;
+  return fitted.layer.units === 0 && wildRows.length > 0
+    ? (await learnFrom(await open("none"))).fitted
+    : fitted;
 };
 
-async function learnFrom(steps: Steps): Promise<FittedLayer> {
+function rankOf({ report }: FittedLayer): number {
+  return WORST_FIRST.indexOf(report.verdict ?? "none");
+}
+
+async function learnFrom(steps: Steps): Promise<Outcome> {
   const empty = emptyModel(steps.set.rows.nodes);
-  const sparse = await grow(steps, settleSparse, empty);
-  if (!isRough(sparse.doubts) || !allowsDenseUnits(steps.set.focus)) return addRareUnits(steps, sparse);
-  const dense = await grow(steps, settleDense, empty);
-  return addRareUnits(steps, await better(steps, sparse, dense));
+  let best = await grow(steps, settleSparse, empty);
+  if (!allowsDenseUnits(steps.set.focus)) return addRareUnits(steps, best);
+  if (isRough(best.doubts)) best = await better(steps, best, await grow(steps, settleDense, empty));
+  if (isRough(best.doubts) && empty.layer.nodes <= FLATTENED.mostNodes) {
+    const start = await steps.discoverFlattened();
+    best = await better(steps, best, await grow(steps, settleSparse, start));
+  }
+  return addRareUnits(steps, best);
 }
 
 /** Settles on twice the rows each time, until the fit is nearly exact, the rows run out, or they are no more help. */
@@ -94,15 +122,24 @@ async function better(steps: Steps, earlier: Attempt, later: Attempt): Promise<A
 }
 
 /** Rare units are in the rows that the layer fails on, so the rest of the source passes through in search of those. */
-async function addRareUnits(steps: Steps, attempt: Attempt): Promise<FittedLayer> {
+async function addRareUnits(steps: Steps, attempt: Attempt): Promise<Outcome> {
   const { set } = steps;
   const { job, stopwatch } = steps.settings;
   let { fit, doubts } = attempt;
   for (let quota = FIRST_QUOTA; ; ) {
-    const finished = await finish(steps, fit, attempt.settle === settleDense ? DENSE_EDGES : ALL_EDGES);
+    const finished = await finish(
+      steps,
+      fit,
+      doubts,
+      attempt.settle === settleDense ? DENSE_EDGES : ALL_EDGES,
+    );
     const wanted = finished.forced || attempt.stuck ? 0 : Math.min(quota, set.room);
     const census = await stopwatch.time("encode", () => takeCensus(job, set, finished.layer, wanted));
-    if (census.missed.length === 0) return describe(set, { finished, census, doubts, stuck: attempt.stuck });
+    if (census.missed.length === 0)
+      return {
+        fitted: describe(set, { finished, census, doubts, stuck: attempt.stuck }),
+        sound: isSound(doubts),
+      };
     await stopwatch.time("read", () => set.add(census.missed));
     const { units } = fit.layer;
     fit = await attempt.settle(steps, fit);
@@ -116,19 +153,20 @@ async function addRareUnits(steps: Steps, attempt: Attempt): Promise<FittedLayer
  * The layer in the samples' own terms. Where the codes sum to a constant, an offset can stand in for a shift of all
  * the units, and hide one of them. The dense refit has no offset then, so it gets a try.
  */
-async function finish(steps: Steps, fit: Fit, bar: Bar): Promise<Finished> {
-  const finished = await prune(steps, fit, bar);
+async function finish(steps: Steps, fit: Fit, doubts: Doubts, bar: Bar): Promise<Finished> {
+  const finished = await prune(steps, fit, doubts, bar);
   if (!finished.hasOffsetUnit || bar.dense || fit.layer.units > FEW_UNITS) return finished;
   const dense = await settleDense(steps, emptyModel(fit.layer.nodes));
-  if (!isSound(await steps.examine(dense))) return finished;
-  const other = await prune(steps, dense, DENSE_EDGES);
+  const denseDoubts = await steps.examine(dense);
+  if (!isSound(denseDoubts)) return finished;
+  const other = await prune(steps, dense, denseDoubts, DENSE_EDGES);
   return other.layer.weights.length <= finished.layer.weights.length ? other : finished;
 }
 
 /** Refits at a cut that the best of all absent edges is unlikely to reach by chance, and rounds the weights. */
-async function prune(steps: Steps, fit: Fit, bar: Bar): Promise<Finished> {
+async function prune(steps: Steps, fit: Fit, doubts: Doubts, bar: Bar): Promise<Finished> {
   const { units, nodes } = fit.layer;
   const cut = Math.sqrt(2 * Math.log(units * nodes));
   const final = units === 0 || isExact(fit);
-  return steps.finish(final ? fit : await steps.refit(fit, fit.codes, { ...bar, cut }));
+  return steps.finish(final ? fit : await steps.refit(fit, fit.codes, { ...bar, cut }), doubts);
 }

@@ -13,7 +13,7 @@ export interface Overlap {
   readonly cosineWithin: number;
 }
 
-export function squaredLength({ weights }: Edges): number {
+export function squaredLength({ weights }: Pick<Edges, "weights">): number {
   let squares = 0;
   for (let i = 0; i < weights.length; i++) squares += weights[i] ** 2;
   return squares;

@@ -6,6 +6,7 @@ import { discover } from "./discover.js";
 import { encode } from "./encode.js";
 import { type Doubts, examineFit } from "./examine.js";
 import { type Finished, finishLayer } from "./finish.js";
+import { FLATTENED, proposeFlattened } from "./flatten.js";
 import { widen } from "./focus.js";
 import type { Fit, Model, Unit } from "./model.js";
 import type { Bar } from "./node-fitter.js";
@@ -27,6 +28,14 @@ export class Steps {
   discover(fit: Fit, random: Random, dense: boolean): Promise<Unit[]> {
     const { job, stopwatch } = this.settings;
     return stopwatch.time("discover", () => discover(job, this.set.rows, fit, random, dense));
+  }
+
+  async discoverFlattened(): Promise<Model> {
+    const { job, seed, stopwatch, checkpoint } = this.settings;
+    while (this.set.rows.count < FLATTENED.rows && this.set.room > 0) await this.double();
+    return checkpoint.once(() =>
+      stopwatch.time("discover", () => job.run(proposeFlattened, { rows: this.set.rows, seed })),
+    );
   }
 
   tidy(fit: Fit, found: readonly Unit[], dense: boolean): Promise<{ model: Model; changed: boolean }> {
@@ -54,11 +63,11 @@ export class Steps {
     return stopwatch.time("report", () => job.run(examineFit, { rows: this.set.rows, fit }));
   }
 
-  async finish(model: Model): Promise<Finished> {
+  async finish(model: Model, { tangledUnits: tangled }: Doubts): Promise<Finished> {
     const { job, weights, stopwatch } = this.settings;
     const { rows, centres, scales, focus, samples } = this.set;
     const finished = await stopwatch.time("tidy", () =>
-      job.run(finishLayer, { model, rows: rows.count, centres, scales, kind: weights }),
+      job.run(finishLayer, { model, tangled, rows: rows.count, centres, scales, kind: weights }),
     );
     return focus ? widen(finished, focus, samples.rows) : finished;
   }

@@ -5,18 +5,20 @@ import { pursueStarts } from "./discover.js";
 import { encodeRows } from "./encode.js";
 import { examineFit } from "./examine.js";
 import { finishLayer } from "./finish.js";
+import { proposeFlattened } from "./flatten.js";
 import { findFocus } from "./focus.js";
 import { refitNodes } from "./refit.js";
 import { tidyUnits } from "./tidy.js";
-import { describeNodes, findWildRows, gatherRows, standardizeRows } from "./working-set.js";
+import { describeNodes, gatherRows, measureRows, standardizeRows } from "./working-set.js";
 
 export const linearTasks: readonly Task<never, unknown>[] = [
   findFocus,
   gatherRows,
   describeNodes,
-  findWildRows,
+  measureRows,
   standardizeRows,
   pursueStarts,
+  proposeFlattened,
   encodeRows,
   refitNodes,
   refitDensely,

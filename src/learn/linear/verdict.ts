@@ -1,10 +1,15 @@
-import { percent } from "../../format.js";
+import { percent, whole } from "../../format.js";
 import type { Verdict } from "../../net/report.js";
+import type { Census } from "./census.js";
 import { type Doubts, isRough, isSound } from "./examine.js";
 
 /** A unit seen less often than this is barely known. From this share of them, others were likely not seen enough. */
 const WELL_SEEN = 20;
 const FEW_UNITS = 0.02;
+/** A few units make few distinct rows, so being in this share of those is as good. */
+const COMMON = 1 / 4;
+/** With a smaller share of distinct rows, more samples would bring mostly copies. */
+const REPETITIVE = 1 / 2;
 /** Weights with a larger standard error, as a share of their size, would still move visibly. */
 const WELL_MEASURED = 0.05;
 /** Noise is not Gaussian when a fourth moment is this many times a Gaussian's. */
@@ -19,8 +24,7 @@ export interface Findings {
   readonly fewRows: boolean;
   /** Whether the learner held every sample. */
   readonly allRows: boolean;
-  /** Per unit, the samples in which it fires. */
-  readonly uses: Float64Array;
+  readonly census: Pick<Census, "rows" | "uses" | "distinct">;
   readonly weightError: number;
   readonly forced: boolean;
 }
@@ -29,18 +33,24 @@ export interface Judgement {
   readonly verdict: Verdict;
   readonly needsMoreSamples: boolean;
   readonly notes: readonly string[];
+  /** The units that were seen too seldom to be trusted. */
+  readonly rare: readonly number[];
 }
 
 export function judge(findings: Findings): Judgement {
-  const { doubts, stuck, fewRows, allRows, uses, weightError, forced } = findings;
+  const { doubts, stuck, fewRows, allRows, census, weightError, forced } = findings;
+  const { uses, distinct } = census;
   const sound = isSound(doubts);
-  const starved = fewRows || (!sound && allRows && !stuck);
-  if (uses.length === 0) return { verdict: "none", needsMoreSamples: starved, notes: noteOnNoise(doubts) };
+  const starved = fewRows || (!sound && allRows && !stuck && !doubts.graded);
+  if (uses.length === 0)
+    return { verdict: "none", needsMoreSamples: starved, notes: noteOnNoise(doubts), rare: [] };
 
-  const rare = uses.filter((count) => count < WELL_SEEN).length;
+  const enough = Math.min(WELL_SEEN, Math.max(COMMON * distinct.rows, 2));
+  const rare = [...uses.keys()].filter((unit) => uses[unit] < WELL_SEEN || distinct.uses[unit] < enough);
+  const repetitive = distinct.rows < REPETITIVE * census.rows;
   const wants = [
-    rare > FEW_UNITS * uses.length &&
-      `Of the ${uses.length} units, ${rare} fired in under ${WELL_SEEN} samples, so rarer ones may be missing.`,
+    rare.length > FEW_UNITS * uses.length &&
+      `Of the ${uses.length} units, ${rare.length} fired in under ${WELL_SEEN} samples, ${repetitive ? `with copies counted once: only ${whole(distinct.rows)} rows are distinct` : "so rarer ones may be missing"}.`,
     weightError > WELL_MEASURED && `The weights are uncertain by about ${percent(weightError)}.`,
   ].filter((note) => note !== false);
   const flaws = [
@@ -48,17 +58,20 @@ export function judge(findings: Findings): Judgement {
       `${percent(doubts.tangled)} of the units overlap others beyond chance, so they may be pieces or mixtures of the true ones. Units that fire in large groups cause this.`,
     !isSound({ ...doubts, tangled: 0 }) &&
       `What the units leave over is still correlated, and holds about ${percent(doubts.missing)} of the structure: units are missing or inexact.`,
+    doubts.graded &&
+      "The units are on by different amounts from sample to sample. A code is 0 or 1, so each unit has its typical amount, and the rest counts as noise.",
   ].filter((note) => note !== false);
   if (stuck) {
     const notes = [...flaws, "More rows did not help, so the learner stopped early."];
-    return { verdict: "rough", needsMoreSamples: fewRows, notes };
+    return { verdict: "rough", needsMoreSamples: fewRows, notes, rare };
   }
-  const needsMoreSamples = starved || wants.length > 0;
-  const recovered = sound && !needsMoreSamples && !forced;
+  const needsMoreSamples = !repetitive && (starved || wants.length > 0);
+  const recovered = sound && !fewRows && wants.length === 0 && !doubts.graded && !forced;
   return {
     verdict: isRough(doubts) ? "rough" : recovered ? "recovered" : "partial",
     needsMoreSamples,
     notes: [...flaws, ...wants],
+    rare,
   };
 }
 

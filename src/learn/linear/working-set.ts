@@ -6,6 +6,7 @@ import { countBatches, type Samples } from "../../matrix/samples.js";
 import { sharedArray } from "../../matrix/typed.js";
 import { quantile } from "../../net/encode/linear.js";
 import { Random } from "../../random.js";
+import { bitsOf, mix } from "./copies.js";
 import type { Focus } from "./focus.js";
 import type { Rows } from "./model.js";
 
@@ -26,6 +27,11 @@ const OTHER_SCALE = 1 / 2;
 const WILD = 2.5;
 /** With fewer columns, noise or one unit would do the same. */
 const LEAST_WILD_COLUMNS = 16;
+/** A row is loud when it is over this many `times` as long as one that this `share` of the first rows are within. */
+const LOUD = { times: 2, share: 0.9 };
+
+/** The rows to leave out: none, the wild ones, or those and the loud ones and every copy of an earlier row. */
+export type Screen = "none" | "wild" | "odd";
 
 /** The rows that the learner holds: a growing, bounded draw from all over the source, standardized. */
 export class WorkingSet {
@@ -34,6 +40,11 @@ export class WorkingSet {
   readonly scales: Float64Array;
   /** The rows of the source that were read and left out, since least squares would fit little else. */
   readonly wildRows: number[] = [];
+  /** Of the first rows that it kept, those that the screen "odd" would not have. */
+  loudRows = 0;
+  copiedRows = 0;
+  #loudLength = Number.POSITIVE_INFINITY;
+  readonly #hashes = new Set<number>();
   /** The rows of the source that it draws from. */
   readonly #drawable: number;
   readonly #nodes: number;
@@ -51,7 +62,7 @@ export class WorkingSet {
     readonly samples: Samples,
     readonly focus: Focus | undefined,
     seed: number,
-    private readonly dropsWild: boolean,
+    private readonly screen: Screen,
   ) {
     const rows = focus?.rows.length ?? samples.rows;
     const columns = focus?.columns.length ?? samples.columns;
@@ -68,9 +79,9 @@ export class WorkingSet {
   static async open(
     job: Job,
     samples: Samples,
-    { focus, seed, dropsWild }: { focus: Focus | undefined; seed: number; dropsWild: boolean },
+    { focus, seed, screen }: { focus: Focus | undefined; seed: number; screen: Screen },
   ): Promise<WorkingSet> {
-    const set = new WorkingSet(job, samples, focus, seed, dropsWild && samples.columns >= LEAST_WILD_COLUMNS);
+    const set = new WorkingSet(job, samples, focus, seed, screen);
     const first = Math.min(FIRST_ROWS, set.#drawable);
     checkRoom(job, samples.name, first, set.#nodes);
     // Pages that are never touched cost nothing.
@@ -78,7 +89,7 @@ export class WorkingSet {
     await set.#read(set.#draw(first));
     // The wildest rows widen the scales, and so hide the less wild.
     do await set.#chooseScales();
-    while (await set.#dropWildFrom(0));
+    while (await set.#screenFrom(0));
     await set.#standardizeFrom(0);
     return set;
   }
@@ -115,7 +126,7 @@ export class WorkingSet {
     const before = this.#held.length;
     checkRoom(this.job, this.samples.name, before + sourceRows.length, this.#nodes);
     await this.#read(sourceRows);
-    await this.#dropWildFrom(before);
+    await this.#screenFrom(before);
     await this.#standardizeFrom(before);
   }
 
@@ -148,23 +159,44 @@ export class WorkingSet {
     }
   }
 
-  /** Puts the last rows in the places of wild ones, and tells whether there were any. */
-  async #dropWildFrom(first: number): Promise<boolean> {
-    if (!this.dropsWild) return false;
-    const { rows, centres, scales } = this;
+  /** Puts the last rows in the places of those that the screen leaves out, and tells whether there were any. */
+  async #screenFrom(first: number): Promise<boolean> {
+    const { rows, centres, scales, screen } = this;
+    if (screen === "none") return false;
     const { columns } = this.samples;
     const inputs = this.job
       .split(rows.count - first)
-      .map(({ start, end }) => ({ rows, columns, centres, scales, start: first + start, end: first + end }));
-    const wild = (await this.job.map(findWildRows, inputs)).flat();
-    for (const place of wild) this.wildRows.push(this.#held[place]);
-    for (const place of wild.reverse()) {
+      .map(({ start, end }) => ({ rows, centres, scales, start: first + start, end: first + end }));
+    const measures = (await this.job.map(measureRows, inputs)).flat();
+    if (first === 0) {
+      this.#loudLength =
+        LOUD.times *
+        quantile(
+          Float64Array.from(measures, ({ length }) => length),
+          LOUD.share,
+        );
+      this.#hashes.clear();
+      this.loudRows = this.copiedRows = 0;
+    }
+    const dropped: number[] = [];
+    for (const [i, { far, length, hash }] of measures.entries()) {
+      const wild = columns >= LEAST_WILD_COLUMNS && 2 * far > columns;
+      const loud = length > this.#loudLength;
+      // Blank rows hash to 0, and are needed: a unit shows against them.
+      const copy = hash !== 0 && this.#hashes.has(hash);
+      this.#hashes.add(hash);
+      if (wild || (loud && screen === "odd")) this.wildRows.push(this.#held[first + i]);
+      if (wild || ((loud || copy) && screen === "odd")) dropped.push(first + i);
+      else if (first === 0 && loud) this.loudRows++;
+      else if (first === 0 && copy) this.copiedRows++;
+    }
+    for (const place of dropped.reverse()) {
       const last = this.#held.length - 1;
       rows.values.copyWithin(place * rows.nodes, last * rows.nodes, (last + 1) * rows.nodes);
       this.#held[place] = this.#held[last];
       this.#held.pop();
     }
-    return wild.length > 0;
+    return dropped.length > 0;
   }
 
   /** Scales columns to variance 1, but stretches none more than the lower quartile: a rarely driven one is narrow. */
@@ -284,19 +316,26 @@ export const describeNodes = defineTask(
   },
 );
 
-export const findWildRows = defineTask(
-  "findWildRows",
-  (input: { rows: Rows; columns: number; centres: Float64Array; scales: Float64Array } & Range) => {
-    const { rows, columns, centres, scales, start, end } = input;
+/** Per row: how many of its values are wild, its standardized length, and a hash. */
+export const measureRows = defineTask(
+  "measureLinearRows",
+  (input: { rows: Rows; centres: Float64Array; scales: Float64Array } & Range) => {
+    const { rows, centres, scales, start, end } = input;
     const { nodes, values } = rows;
-    const wild: number[] = [];
-    for (let row = start; row < end; row++) {
+    const bits = bitsOf(values);
+    return Array.from({ length: end - start }, (_, i) => {
+      const cell = (start + i) * nodes;
       let far = 0;
-      for (let node = 0; node < nodes; node++)
-        far += +(Math.abs(values[row * nodes + node] - centres[node]) * scales[node] > WILD);
-      if (2 * far > columns) wild.push(row);
-    }
-    return wild;
+      let squares = 0;
+      let hash = 0;
+      for (let node = 0; node < nodes; node++) {
+        const deviations = (values[cell + node] - centres[node]) * scales[node];
+        far += +(Math.abs(deviations) > WILD);
+        squares += deviations * deviations;
+        hash = mix(hash, bits[cell + node]);
+      }
+      return { far, length: Math.sqrt(squares), hash };
+    });
   },
 );
 

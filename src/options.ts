@@ -81,7 +81,15 @@ export function withOptions<
         if (value === undefined || known.includes(name)) continue;
         warn(`${call.name} ignores the unknown option ${JSON.stringify(name)}; it takes ${known.join(", ")}`);
       }
-      return call(...values);
+      const { onProgress } = options;
+      if (typeof onProgress !== "function") return call(...values);
+      // A call may have several jobs and phases, each of which counts from 0.
+      let fraction = 0;
+      const rising = (progress: { fraction: number }): void => {
+        fraction = Math.max(fraction, progress.fraction);
+        onProgress({ ...progress, fraction });
+      };
+      return call(...values.with(at, { ...options, onProgress: rising } as never));
     },
   });
 }

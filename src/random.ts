@@ -61,3 +61,15 @@ export class Random {
     return order;
   }
 }
+
+/** A hash of some items that does not depend on their order. It is a whole number below 2⁵⁰. */
+export function hashOf(items: Int32Array, start: number, end: number): number {
+  let [low, high] = [0, 0];
+  for (let i = start; i < end; i++) {
+    const first = Math.imul(items[i] + 1, 0x9e3779b1);
+    const second = Math.imul(first ^ (first >>> 15), 0x85ebca6b);
+    low = (low + (second ^ (second >>> 13))) | 0;
+    high = (high + Math.imul(second ^ (second >>> 16), 0xc2b2ae35)) | 0;
+  }
+  return (high >>> 14) * 2 ** 32 + (low >>> 0);
+}

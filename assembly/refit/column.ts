@@ -30,8 +30,6 @@ export class Column {
   edgeCount: i32;
   listCount: i32;
   threshold: i32;
-  /** What a negative edge takes off a sum. */
-  inhibition: i32;
   samples: i32;
   useStarts: Ints;
   uses: Ints;
@@ -57,7 +55,7 @@ export class Column {
 
   /** What adding (direction 1) or removing (−1) an edge adds to the cells of its unit's samples. */
   @inline stepOf(edge: i32, direction: i32): i32 {
-    return direction * (edge & 1 ? -SUM * this.inhibition : SUM + POSITIVE);
+    return direction * (edge & 1 ? -SUM : SUM + POSITIVE);
   }
 }
 

@@ -1,5 +1,6 @@
 import { counted, listed } from "../format.js";
 import type { Samples } from "../matrix/samples.js";
+import { respelled } from "../net/match.js";
 import type { Layer, Net } from "../net/net.js";
 
 /** A node that is due this many times is absent by chance about once in 500 million files. */
@@ -13,7 +14,7 @@ export function warnOfAbsent(net: Net, samples: Samples, warn?: (message: string
   const { labels, layers } = net;
   if (!warn || !labels || !samples.labels || labels === samples.labels) return;
   if (samples.listed && samples.rows < DUE) return;
-  const present = new Set(samples.labels);
+  const present = new Set(respelled(net, samples).labels);
   const rates = samples.listed && leastRates(layers[0]);
   const absent = labels.filter(
     (label, node) => !present.has(label) && (!rates || samples.rows * rates[node] >= DUE),

@@ -21,9 +21,9 @@ export async function createProgressBar(): Promise<ProgressBar | undefined> {
     linewrap: true,
   });
   return {
-    update({ phase, done, total }: Progress): void {
-      if (bar.isActive) bar.update(done / total, { phase });
-      else if (performance.now() > QUIET_MILLISECONDS) bar.start(1, done / total, { phase });
+    update({ phase, fraction }: Progress): void {
+      if (bar.isActive) bar.update(fraction, { phase });
+      else if (performance.now() > QUIET_MILLISECONDS) bar.start(1, fraction, { phase });
     },
     clear: () => bar.stop(),
   };

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { withoutPasswords } from "../queue/address.js";
 
 /** Control characters, line separators, and the marks that reverse the direction of what follows. */
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -12,7 +13,7 @@ export function printable(text: string): string {
 
 /** Writes one line to standard error, without the password of any URL in it. */
 export function complain(message: string): void {
-  process.stderr.write(`cofire: ${printable(message.replace(/(?<=:\/\/[^\s:/@]*:)\S*@/g, "***@"))}\n`);
+  process.stderr.write(`cofire: ${printable(withoutPasswords(message))}\n`);
 }
 
 export function printLines(lines: Iterable<string>): Promise<void> {

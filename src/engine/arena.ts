@@ -55,13 +55,6 @@ export class Arena {
     return { indptr: this.copy(indptr), indices: this.copy(indices) };
   }
 
-  /** An instance of a kernel's `@unmanaged` class: its 32-bit fields in order, with arrays as pointers. */
-  record(...fields: readonly (number | TypedArray)[]): Int32Array {
-    return this.copy(
-      Int32Array.from(fields, (field) => (typeof field === "number" ? field : field.byteOffset)),
-    );
-  }
-
   /** An instance of the `@unmanaged` class of this name in assembly/. `STRUCTS` says where each field is. */
   struct<Name extends keyof Structs>(name: Name, values: Fields<Name>): Int32Array {
     const fields: [string, { at: number; end: number; kind: string }][] = Object.entries(STRUCTS[name]);

@@ -7,11 +7,26 @@ import { takeThread } from "./loop.js";
 import { type Range, ranges, type Task } from "./task.js";
 import { Usage } from "./turns.js";
 
+/** Where a turn of the learner left the net. */
+export interface Turn {
+  /** "round" for a layer alone, "turn" for layers together, "admit" for new samples, or "trial" with `soft`. */
+  readonly step: string;
+  readonly samples: number;
+  /** In nats a sample. */
+  readonly cost: number;
+  /** Per layer, from the bottom up. */
+  readonly units: readonly number[];
+}
+
 export interface Progress {
   /** What is being done, such as "discover". Phases repeat, and each starts again from 0. */
   readonly phase: string;
   readonly done: number;
   readonly total: number;
+  /** An estimate of how far the whole call has come, from 0 to 1. It never falls. */
+  readonly fraction: number;
+  /** From `learn`: the latest row of its trace. */
+  readonly turn?: Turn;
 }
 
 /** What every long call takes. */
@@ -147,7 +162,7 @@ export class Job {
   }
 
   report(phase: string, done: number, total: number): void {
-    this.#onProgress?.({ phase, done, total });
+    this.#onProgress?.({ phase, done, total, fraction: Math.min(1, done / total) });
   }
 
   /** Lets the event loop and other calls run if due, and throws if the job was aborted. Drivers call it in long loops. */

@@ -1,4 +1,5 @@
-import type { Job } from "../engine/job.js";
+import type { Job, Turn } from "../engine/job.js";
+import type { Lists } from "../matrix/lists.js";
 import type { Samples } from "../matrix/samples.js";
 import type { Layer } from "../net/net.js";
 import type { LayerReport, NetReport } from "../net/report.js";
@@ -20,6 +21,14 @@ export interface Earlier {
   readonly measured?: number;
 }
 
+/** A ±1 layer that was found along with the one below it. */
+export interface Proposal {
+  /** Per unit: its edges (see `edgeTo`), and how often it is on. */
+  readonly children: Lists;
+  readonly rates: Float32Array;
+  readonly thresholds: Int32Array;
+}
+
 /** What a learner is given besides the samples. */
 export interface FitSettings {
   readonly job: Job;
@@ -35,9 +44,13 @@ export interface FitSettings {
   readonly hidden?: Samples;
   /** The layer's index, if it is not 0. */
   readonly height?: number;
+  /** Where this layer and those above it may start. */
+  readonly proposals?: readonly Proposal[] | undefined;
   /** Its units stay the layer's first. */
   readonly earlier?: Earlier;
   readonly stopwatch: Stopwatch;
+  /** Told of each turn, with the units and the cost from this layer up. */
+  readonly onTurn?: (turn: Turn) => void;
   readonly checkpoint: Checkpoint;
   /** Workers on other machines, if there are any. */
   readonly crew?: Crew;
@@ -50,12 +63,17 @@ export interface FittedLayer {
   readonly notes: readonly string[];
   /** The share of the samples' description length that the layer saves over coding each node on its own. */
   readonly saving: number;
+  /** In nats a sample, what its edges and the errors of its nodes cost, where the learner counts that. */
+  readonly cost?: number;
+  /** Set if most units show in a single distinct row, and so only name the rows. */
+  readonly namesRows?: boolean;
   /** The codes of all the samples or of a fair part, in any order, where the learner has them at hand. */
   readonly codes?: Samples;
   /** Set if the units are too doubtful for a layer above them to be worth the time. */
   readonly lost?: boolean;
-  /** The layers that were fitted along with this one. A learner that gives them has settled the depth itself. */
+  /** The layers that were fitted along with this one. */
   readonly above?: readonly FittedLayer[];
+  readonly proposals?: readonly Proposal[];
   readonly heldOut?: NetReport["heldOut"];
 }
 

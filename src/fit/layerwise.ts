@@ -5,29 +5,34 @@ import { encodeLazily } from "../net/encode/encode.js";
 import type { Net } from "../net/net.js";
 import type { NetReport } from "../net/report.js";
 import type { FitLayer, FitSettings, FittedLayer } from "./fitted.js";
+import { tracesOf } from "./hints.js";
 import { type Ending, reportOn } from "./report.js";
-import { tracesOf } from "./traces.js";
 
 /** A true layer saves most of its rows' cost. Small flaws in the layer below let a false one save a few percent. */
 export const MIN_SAVING = 0.1;
 
 /** Decoding passes through every layer, and loses the ones that a hidden layer leaves unexplained. */
-export function isWorthKeeping({ saving, report }: FittedLayer): boolean {
+export function isWorthKeeping({ saving, report, namesRows }: FittedLayer): boolean {
   const isEarlier = report.unused !== undefined;
-  return isEarlier || (saving >= MIN_SAVING && report.explainedShare > 0.5);
+  return isEarlier || (saving >= MIN_SAVING && report.explainedShare > 0.5 && !namesRows);
 }
 
-/** The layer above `below`, if there is one, and the codes that it was or would be learned from. */
-async function fitAbove(
-  below: FittedLayer,
-  rows: Samples,
-  fitLayer: FitLayer,
-  settings: FitSettings,
-): Promise<{ fitted: FittedLayer | undefined; codes: Samples }> {
-  const atHand = below.codes;
-  const codes = atHand?.rows === rows.rows ? atHand : await encodeLazily(settings.job, below.layer, rows);
-  const fitted = await fitLayer(codes, { ...settings, hidden: atHand ?? codes });
-  return { fitted: isWorthKeeping(fitted) ? fitted : undefined, codes };
+/** The settings for the layer above these. Its turns are told as those of the whole net. */
+function above(stack: readonly FittedLayer[], settings: FitSettings): FitSettings {
+  const below = stack.reduce((sum, { cost = 0 }) => sum + cost, 0);
+  const widths = stack.map(({ layer }) => layer.units);
+  return {
+    ...settings,
+    height: stack.length,
+    proposals: stack[stack.length - 1].proposals,
+    onTurn: (turn) =>
+      settings.onTurn?.({ ...turn, cost: below + turn.cost, units: [...widths, ...turn.units] }),
+  };
+}
+
+/** The codes of all the `rows`. */
+async function codesOf({ layer, codes }: FittedLayer, rows: Samples, { job }: FitSettings): Promise<Samples> {
+  return codes?.rows === rows.rows ? codes : encodeLazily(job, layer, rows);
 }
 
 function netOf(
@@ -53,22 +58,25 @@ export async function learnLayers(
   let rows: Samples = unlabelled;
   // Tasks copy the names. That is dear beside sparse rows, and only a linear layer's own notes use them.
   let top = await fitLayer(samples.kind === "real" ? samples : rows, settings);
-  if (top.above !== undefined) return netOf(samples, [top, ...top.above], null, { stoppedEarly: false });
+  const ready = [...(top.above ?? [])];
+  // Held-out rows have chosen the depth of a logistic net.
+  if (top.layer.activation === "logistic")
+    return netOf(samples, [top, ...ready], null, { stoppedEarly: false });
   const stack = [top];
-  while (top.layer.units > 0 && !top.lost && stack.length < depth) {
-    const { fitted, codes } = await fitAbove(top, rows, fitLayer, {
-      ...settings,
-      height: stack.length,
-    });
-    if (fitted === undefined) break;
-    stack.push(fitted);
-    top = fitted;
+  while (top.layer.units > 0 && (ready.length > 0 || !top.lost) && stack.length < depth) {
+    const codes = await codesOf(top, rows, settings);
+    const next =
+      ready.shift() ?? (await fitLayer(codes, { ...above(stack, settings), hidden: top.codes ?? codes }));
+    if (!isWorthKeeping(next)) break;
+    ready.push(...(next.above ?? []));
+    stack.push(next);
+    top = next;
     rows = codes;
   }
   const found = top.layer.units > 0 ? stack.length : 0;
-  const above = found > 0 ? (top.codes ?? (await encodeLazily(job, top.layer, rows))) : rows;
+  const topRows = found > 0 ? (top.codes ?? (await encodeLazily(job, top.layer, rows))) : rows;
   const traces =
-    above.kind === "binary" ? await stopwatch.time("report", () => tracesOf(job, above)) : undefined;
+    topRows.kind === "binary" ? await stopwatch.time("report", () => tracesOf(job, topRows)) : undefined;
   const topActive = found > 0 ? (traces?.fixedCount ?? null) : null;
   return netOf(samples, stack, topActive, {
     stoppedEarly: found < depth,

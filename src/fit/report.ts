@@ -5,7 +5,7 @@ import type { Samples } from "../matrix/samples.js";
 import type { Layer } from "../net/net.js";
 import { type NetReport, type Verdict, WORST_FIRST } from "../net/report.js";
 import type { FittedLayer } from "./fitted.js";
-import { roughly } from "./traces.js";
+import { roughly } from "./hints.js";
 
 /** A unit takes about ten uses, so in fewer samples than this even one that is on in a tenth of them can hide. */
 const FEWEST_TO_RULE_OUT = 100;

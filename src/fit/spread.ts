@@ -8,7 +8,7 @@ import { countBatches, type Samples } from "../matrix/samples.js";
 /** Two million pairs of rows: enough to see a layer whose units each fire once in a hundred thousand samples. */
 const BATCHES = 16;
 /** Bounds the work on dense rows. */
-const MAX_STEPS = 2 ** 25;
+export const MAX_STEPS: number = 2 ** 25;
 
 /** Some batches from all over the samples, end to end. */
 export function readSpread(context: Context, samples: Samples): Lists {

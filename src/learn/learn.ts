@@ -1,11 +1,12 @@
 import { jobOver } from "../engine/batches.js";
-import { Job, type RunOptions } from "../engine/job.js";
+import { Job, type RunOptions, type Turn } from "../engine/job.js";
 import { badInput, CofireError } from "../errors.js";
 import { withCensus } from "../fit/census.js";
 import { Checkpoint } from "../fit/checkpoint.js";
 import type { FitLayer, WeightKind } from "../fit/fitted.js";
 import { learnLayers } from "../fit/layerwise.js";
 import { Stopwatch } from "../fit/stopwatch.js";
+import { Trace } from "../fit/trace.js";
 import { digestOf } from "../io/pack.js";
 import { checkSamples, type Samples } from "../matrix/samples.js";
 import type { Net } from "../net/net.js";
@@ -54,6 +55,8 @@ export interface LearnOptions extends RunOptions {
 
 /** The net's own report, and what the run cost. */
 export interface Report extends NetReport {
+  /** A row for each turn of the learner. A run that goes on from a checkpoint has only its own. */
+  readonly trace: readonly Turn[];
   /** Wall time per phase. */
   readonly seconds: Readonly<Record<string, number>>;
   /** The most bytes that the process has held so far. */
@@ -130,11 +133,11 @@ export async function learn(table: Samples, given: LearnOptions = {}): Promise<L
   const depth = Math.min(MAX_DEPTH, checkInteger("depth", options.depth ?? (exact ? 1 : MAX_DEPTH), 1));
   const learner = learnerFor(samples, options, depth, alignment);
   const { soft = false, units, signal, onWarning } = options;
+  const trace = new Trace(options.onProgress);
+  const run = { ...options, onProgress: trace.onProgress };
   // The search for a cover is worth a worker however small the table, and so are hundreds of passes.
   const job =
-    exact || soft
-      ? new Job(options)
-      : jobOver({ rows: PASSES * samples.rows, columns: samples.columns }, options);
+    exact || soft ? new Job(run) : jobOver({ rows: PASSES * samples.rows, columns: samples.columns }, run);
   const seed = checkSeed(options.seed);
   const weights =
     options.weights === undefined ? undefined : checkChoice("weights", options.weights, WEIGHT_KINDS);
@@ -173,12 +176,14 @@ export async function learn(table: Samples, given: LearnOptions = {}): Promise<L
       stopwatch,
       checkpoint,
       crew,
+      onTurn: trace.add,
     });
     const counted = await stopwatch.time("report", () => withCensus(job, layered, samples));
     const net = from && alignment ? inEarlierTerms(counted, from, alignment) : counted;
     if (crew?.idle) onWarning?.(IDLE_CREW);
     const peakMemory = 1024 * process.resourceUsage().maxRSS;
-    return { net, report: { ...net.report, seconds: stopwatch.seconds, peakMemory } };
+    trace.end();
+    return { net, report: { ...net.report, trace: trace.turns, seconds: stopwatch.seconds, peakMemory } };
   } finally {
     checkpoint.close();
     await crew?.close();

@@ -76,6 +76,10 @@ export function evenPicks(items: Int32Array, count: number): Int32Array {
   return picks;
 }
 
+export function emptyRows(count: number): Lists {
+  return { indptr: new Int32Array(count + 1), indices: new Int32Array(0) };
+}
+
 export function listsFrom(rows: Iterable<ArrayLike<number>>): Lists {
   const builder = new ListsBuilder();
   for (const row of rows) builder.addRow(row);

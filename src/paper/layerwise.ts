@@ -87,7 +87,7 @@ export async function learnLayerwise(samples: Samples, options: LayerwiseOptions
   }
   const net = assemble(stack, samples, stack.length === plans.length ? active : null);
   const peakMemory = 1024 * process.resourceUsage().maxRSS;
-  return { net, report: { ...net.report, seconds: step.stopwatch.seconds, peakMemory } };
+  return { net, report: { ...net.report, trace: [], seconds: step.stopwatch.seconds, peakMemory } };
 }
 
 async function learnThreshold(

@@ -125,10 +125,10 @@ async function runMissing(
       await runner.run(journal.withEarlierRuns(trial), record, stop);
       folder.draftSoon();
       done++;
-      onProgress?.({ phase: "trials", done, total });
+      onProgress?.({ phase: "trials", done, total, fraction: done / total });
     }
   };
-  onProgress?.({ phase: "trials", done, total });
+  onProgress?.({ phase: "trials", done, total, fraction: done / total });
   await Promise.all(
     Array.from({ length: runner.lanes }, () => lane().catch((error) => failure.abort(error))),
   );

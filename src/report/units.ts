@@ -44,6 +44,7 @@ function* unitRows(net: Net, index: number, order: Int32Array): Generator<Markup
   const topRate = layer.rates?.reduce((most, rate) => Math.max(most, rate), 0) ?? 0;
   const reach = index > 0 ? reachOf(net.layers.slice(0, index + 1)) : undefined;
   const marks = changeMarks(net, index);
+  const doubtful = new Set(net.report?.layers[index]?.doubtful);
   let chips = 0;
   for (const unit of order.subarray(0, MAX_LISTED.units)) {
     if (chips >= MAX_LISTED.chips) return;
@@ -62,7 +63,7 @@ function* unitRows(net: Net, index: number, order: Int32Array): Generator<Markup
       html`<div class="reach"><p>On its own, it sets ${counted(observed.length, "observed node")}${observed.length > 0 ? ":" : "."}</p>
         ${chipList(observed, REACH_SHOWN)}</div>`;
     yield html`<article id="unit-${index}-${unit}"><header><b>${name ?? `unit ${unit}`}</b>
-      <a href="#unit-${index}-${unit}">layer ${index}${name !== undefined && `, unit ${unit}`}</a>${firing}${mark && html`<i>${mark}</i>`}</header>
+      <a href="#unit-${index}-${unit}">layer ${index}${name !== undefined && `, unit ${unit}`}</a>${firing}${mark && html`<i>${mark}</i>`}${doubtful.has(unit) && html`<i>doubtful</i>`}</header>
       <div class="signed"><div class="children">${chipList(children, leading.length)}</div>${alone}</div></article>`;
   }
 }

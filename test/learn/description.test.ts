@@ -10,7 +10,6 @@ import { Intake } from "../../src/learn/threshold/intake.js";
 import { refit, refitThresholds } from "../../src/learn/threshold/refit.js";
 import { Revisions } from "../../src/learn/threshold/revisions.js";
 import { tidy } from "../../src/learn/threshold/tidy.js";
-import { vetoIfReal } from "../../src/learn/threshold/veto.js";
 import { rowOf } from "../../src/matrix/lists.js";
 import { CANCELLED, classOf, DRIVEN, endOf, IDLE, isNegative, nodeOf } from "../../src/net/encode/cells.js";
 import { rowsOf } from "../support/matrices.js";
@@ -23,7 +22,7 @@ function rebuilt(view) {
     const sums = new Array(view.nodes).fill(0);
     const classes = new Array(view.nodes).fill(IDLE);
     for (const edge of [...rowOf(view.codes, sample)].flatMap((unit) => [...rowOf(view.children, unit)])) {
-      sums[endOf(edge)] += isNegative(edge) ? -view.inhibition : 1;
+      sums[endOf(edge)] += isNegative(edge) ? -1 : 1;
       if (!isNegative(edge)) classes[endOf(edge)] = CANCELLED;
     }
     const row = sums.map((sum, node) => {
@@ -47,7 +46,6 @@ function rebuilt(view) {
 test.each([
   ["plain", {}],
   ["raised", { thresholds: [0, 0, 1] }],
-  ["real", { weights: "real" }],
 ])("after each step on a %s layer, the description rebuilds its samples", async (kind, more) => {
   const samples = await sample(await generate({ widths: [32, 96], degree: 20, active: 4, ...more }), {
     count: 3000,
@@ -60,15 +58,13 @@ test.each([
     for (const sweep = new Sweep(description); !sweep.done; )
       await encode(description, { newUses: await sweep.wave() });
   }
-  const veto = () => vetoIfReal(description, {});
-  for (const step of [1, 2].flatMap(() => [discover, refit, veto, refitThresholds, encode, tidy])) {
+  for (const step of [1, 2].flatMap(() => [discover, refit, refitThresholds, encode, tidy])) {
     await step(description);
     await description.dropIdleUnits();
     expect(rebuilt(description.view)).toEqual(wanted);
   }
   expect(description.units).toBeGreaterThan(24);
   expect(description.thresholds.includes(1)).toBe(kind === "raised");
-  expect(description.inhibition > 1).toBe(kind === "real");
 });
 
 test.each([{}, { flip: 0.005 }])(

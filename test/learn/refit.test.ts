@@ -30,7 +30,6 @@ function fitOf(units, codes, bits, edges) {
     parents,
     children: transpose(parents, units),
     thresholds: new Int32Array(1),
-    inhibition: 1,
     codes: listsFrom(codes),
     uses: transpose(listsFrom(codes), units),
     missed: listsFrom(upTo(4).map((own) => where((i) => classes[i] === own && bits[i] !== +(own === 2)))),

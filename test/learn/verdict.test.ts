@@ -73,6 +73,44 @@ describe("the verdict", () => {
   });
 });
 
+describe("the verdict is tested on distinct rows and columns", () => {
+  const planted = async (count, shape = { widths: [96, 384], degree: 24, active: 3 }) =>
+    rowsOf(await sample(await generate({ ...shape, seed: 3 }), { count, seed: 4 }));
+  const repeated = (rows, times) => Array.from({ length: times }, () => rows).flat();
+
+  test("so few samples that units show once or never do not recover a net", async () => {
+    const { report } = await learn(samplesOf(await planted(75)));
+    expect(report).toMatchObject({ verdict: "partial", layers: [{ needsMoreSamples: true }] });
+    expect(report.notes.join()).toContain("new rows would need units");
+  });
+
+  test("a few rows over and over make one layer that is not recovered, and no call for more", async () => {
+    const { report } = await learn(samplesOf(repeated(await planted(40), 60)));
+    expect(report.layers).toMatchObject([{ needsMoreSamples: false }]);
+    expect(report.verdict).not.toBe("recovered");
+  });
+
+  test("many rows, each several times, give the true layer and none above", async () => {
+    const { report } = await learn(samplesOf(repeated(await planted(800), 8)));
+    expect(report.layers).toMatchObject([{ units: 96, verdict: "recovered" }]);
+  });
+
+  test("doubled columns put no unit in doubt", async () => {
+    const { report } = await learn(samplesOf((await planted(3000)).map((row) => [...row, ...row])));
+    expect(report).toMatchObject({ verdict: "recovered", layers: [{ units: 96, doubtful: [] }] });
+  });
+
+  test("one frequent unit does not hide the faint ones that were missed", async () => {
+    const random = new Random(1);
+    const rows = (await planted(4000)).map((row) => [
+      ...row.map((bit) => bit * (random.uniform() < 0.2)),
+      ...new Array(60).fill(+(random.uniform() < 0.3)),
+    ]);
+    const { report } = await learn(samplesOf(rows));
+    expect(report.layers[0].units >= 90 || report.verdict !== "recovered").toBe(true);
+  });
+});
+
 describe("no units are invented", () => {
   test.each([
     ["rows of every length", (random) => 0.012 * Math.exp(random.normal())],

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import type { Progress } from "../../engine/job.js";
 import { CofireError, formatBytes } from "../../errors.js";
 import type { Learned, LearnOptions } from "../../learn/learn.js";
 import type { Samples } from "../../matrix/samples.js";
@@ -19,12 +20,14 @@ import { checkModelOutput } from "../outputs.js";
 import { READ_OPTIONS, type ReadFlags, withReadFlags } from "../read-flags.js";
 import { reportLines, verdictLines } from "../results.js";
 import { action, type Result, type Session } from "../session.js";
+import { complain } from "../terminal.js";
 
 interface Flags extends Omit<LearnOptions, "from">, ReadFlags, SimulateOptions, LayerwiseOptions {
   output: string;
   from?: string;
   method?: "default" | "paper";
   exact?: boolean;
+  verbose?: boolean;
   simulate?: string;
 }
 
@@ -49,6 +52,7 @@ export const learnCommand: Command = withNoiseFlags(
     .option("--units <count>", "with --soft: at most this many units in layer 0", parseNumber)
     .option("--from <net>", "go on from this model, keeping its units' numbers and names")
     .addOption(outputFlag("the model file to write (.npz)"))
+    .option("--verbose", "print each turn of the learner to standard error")
     .option("--simulate <net>", "draw the samples from this model as they are needed")
     .option("--count <number>", "how many samples to simulate", parseNumber)
     .option("--checkpoint <folder>", "save each stage here; the same command goes on from there")
@@ -81,7 +85,12 @@ async function learnNet(session: Session, flags: Flags, path?: string): Promise<
   const { loadNet, saveNet } = await import("../../io/index.js");
   const from = flags.from === undefined ? undefined : await loadNet(flags.from, run);
   const samples = await openSamples(session, flags, path);
-  const call = learn(samples, { ...flags, ...run, from });
+  const call = learn(samples, {
+    ...flags,
+    ...run,
+    from,
+    ...(flags.verbose && { onProgress: turnPrinter() }),
+  });
   if (flags.checkpoint !== undefined || flags.redis !== undefined) await writing(call);
   const { net, report } = await call;
   await writing(saveNet(net, output, run));
@@ -98,6 +107,19 @@ async function learnNet(session: Session, flags: Flags, path?: string): Promise<
   };
 }
 
+/** Takes the place of the progress bar. */
+function turnPrinter(): (progress: Progress) => void {
+  let last: Progress["turn"];
+  return ({ turn }) => {
+    if (turn === undefined || turn === last) return;
+    last = turn;
+    const { step, samples, cost, units } = turn;
+    complain(
+      `${step}: ${counted(samples, "sample")}, ${cost.toFixed(2)} nats each, units ${units.join(" ") || 0}`,
+    );
+  };
+}
+
 async function chooseLearner(
   flags: Flags,
 ): Promise<(samples: Samples, options: LearnOptions & LayerwiseOptions) => Promise<Learned>> {
@@ -107,7 +129,7 @@ async function chooseLearner(
   }
   refuse(
     flags,
-    ["depth", "exact", "soft", "units", "from", "checkpoint", "redis"],
+    ["depth", "exact", "soft", "units", "from", "checkpoint", "redis", "verbose"],
     "is not for --method paper",
   );
   const missing = (["widths", "degree", "active"] as const).find((name) => flags[name] === undefined);

@@ -1,10 +1,10 @@
 import type { CountKernels } from "./counts.js";
+import type { JointKernels } from "./joint.js";
 import type { LinearKernels } from "./linear.js";
 import type { LogisticKernels } from "./logistic.js";
 import type { MomentKernels } from "./moments.js";
 import type { SamplingKernels } from "./sampling.js";
 import type { ThresholdKernels } from "./threshold.js";
-import type { WarmKernels } from "./warm.js";
 
 /**
  * What `assembly/index.ts` exports, with one interface per file there. Every array must come from the calling
@@ -12,9 +12,9 @@ import type { WarmKernels } from "./warm.js";
  */
 export interface Kernels
   extends CountKernels,
+    JointKernels,
     LinearKernels,
     LogisticKernels,
     MomentKernels,
     SamplingKernels,
-    ThresholdKernels,
-    WarmKernels {}
+    ThresholdKernels {}

@@ -7,6 +7,7 @@ import type { Samples } from "../../matrix/samples.js";
 import { checkNet } from "../../net/layers.js";
 import type { Layer, Net } from "../../net/net.js";
 import { hasThresholds } from "../../net/rules.js";
+import { SLIVER } from "../threshold/invert.js";
 
 /** The options that say what kind of net is learned. */
 interface Kind {
@@ -32,11 +33,14 @@ function checkLearnable(layer: Layer, index: number): void {
   if (layer.activation === "linear")
     throw badInput("from", "has a linear layer, and only a net of 0/1 samples can be learned further");
   if (layer.activation === "logistic" || !hasThresholds(layer)) return;
-  const odd = layer.thresholds?.some((own) => !Number.isInteger(own) || own < 0 || own > MAX_THRESHOLD);
-  if (odd || hasRealWeights(layer)) {
+  // The learner gives a node that is on at rest a negative threshold, under any weights.
+  const isReal = hasRealWeights(layer);
+  const isOdd = (own: number): boolean =>
+    isReal ? own > 0 || own < -SLIVER : !Number.isInteger(own) || Math.abs(own) > MAX_THRESHOLD;
+  if (layer.thresholds?.some(isOdd)) {
     throw badInput(
       "from",
-      `layer ${index} can't be learned further: thresholds must be whole numbers from 0, under weights of ±1`,
+      `layer ${index} can't be learned further: thresholds must be whole numbers, under weights of ±1`,
     );
   }
 }

@@ -44,7 +44,6 @@ export class Column {
       edgeCount: 0,
       listCount: 0,
       threshold: 0,
-      inhibition: 0,
       samples,
       useStarts: arena.copy(view.uses.indptr),
       uses,
@@ -91,7 +90,7 @@ export class Column {
 
   /** Rebuilds a node's cells from its edges and its misses. */
   load(node: number): void {
-    const { parents, missed, thresholds, inhibition } = this.view;
+    const { parents, missed, thresholds } = this.view;
     const { record, tally } = this;
     const list = this.#list;
     this.#kernels.clearColumn(record);
@@ -106,7 +105,6 @@ export class Column {
     record[FIELDS.edgeCount.at] = count;
     record[FIELDS.listCount.at] = misses;
     record[FIELDS.threshold.at] = thresholds[node];
-    record[FIELDS.inhibition.at] = inhibition;
     this.#kernels.fillColumn(record);
     for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
       const wrong = missesIn(this.view, node, cellClass);
@@ -134,12 +132,17 @@ export class Column {
     for (const edge of wanted) this.force(edge, 1);
   }
 
-  /** Gives the negative edges another weight, and the node a threshold of 0. */
-  inhibit(inhibition: number): void {
-    const { edges } = this;
+  /** Takes all the edges away, and turns every bit over. */
+  invert(): void {
+    const { record, tally } = this;
+    const { samples } = this.view;
     this.moveTo([], 0);
-    this.record[FIELDS.inhibition.at] = inhibition;
-    this.moveTo(edges, 0);
+    const zeros = new Int32Array(samples).map((_, sample) => sample).filter((sample) => !this.isOn(sample));
+    this.#kernels.clearColumn(record);
+    this.#list.set(zeros);
+    record[FIELDS.listCount.at] = zeros.length;
+    this.#kernels.fillColumn(record);
+    tally.set([samples - zeros.length, zeros.length]);
   }
 
   /** The samples in which the node or one of its parents is on, and perhaps a few more. The list holds until the column is next used. */

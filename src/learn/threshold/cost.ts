@@ -46,6 +46,26 @@ export function layerTotals(view: View): { misses: number[]; cells: number[] } {
   return { misses, cells };
 }
 
+function countOnes(view: View): { explained: number; unexplained: number; lost: number } {
+  const { misses, cells } = layerTotals(view);
+  return {
+    explained: cells[DRIVEN] - misses[DRIVEN],
+    unexplained: misses[IDLE] + misses[CANCELLED],
+    lost: misses[DRIVEN],
+  };
+}
+
+/** The misses for each 1 of the samples. */
+export function missShare(view: View): number {
+  const { explained, unexplained, lost } = countOnes(view);
+  return (unexplained + lost) / Math.max(1, explained + unexplained);
+}
+
+export function explainedShare(view: View): number {
+  const { explained, unexplained } = countOnes(view);
+  return explained / Math.max(1, explained + unexplained);
+}
+
 function priorWithMean(errorRate: number): Prior {
   const beta = (1 - errorRate) / (2 * errorRate);
   return { beta, logNorm: logBeta(0.5, beta) };
@@ -136,6 +156,8 @@ export interface Payoff {
   readonly cost: number;
   /** The part of that which goes to the misses. */
   readonly missCost: number;
+  /** And the part that goes to the codes. */
+  readonly codeCost: number;
   /** The share of the cost with no units that the units save. */
   readonly saving: number;
   /** What they save, for each nat that they cost themselves. True units save about as much again, or more. */
@@ -147,10 +169,12 @@ export interface Payoff {
 export async function payoffOf(job: Job, view: View): Promise<Payoff> {
   const baseline = independentCost(view);
   const cost = await totalCost(job, view);
-  const own = netCost(view, pricesOf(view));
+  const prices = pricesOf(view);
+  const own = netCost(view, prices);
   return {
     cost,
     missCost: cost - own,
+    codeCost: own - prices.edge * countNewEdges(view),
     saving: baseline === 0 ? 0 : 1 - cost / baseline,
     yield: own && (baseline - cost) / own,
     barelyPays: view.units > 0 && baseline - cost < LEAST_RETURN * own,

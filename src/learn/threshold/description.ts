@@ -1,7 +1,18 @@
 import type { Job } from "../../engine/job.js";
-import { countRows, type Lists, rowLength } from "../../matrix/lists.js";
+import type { Proposal } from "../../fit/fitted.js";
+import { countRows, emptyRows, type Lists, listsFrom, rowLength, rowOf } from "../../matrix/lists.js";
 import { sharedArray } from "../../matrix/typed.js";
-import { CANCELLED, CLASSES, DRIVEN, endOf, IDLE, MISS_ROWS, missAt } from "../../net/encode/cells.js";
+import {
+  CANCELLED,
+  CLASSES,
+  DRIVEN,
+  edgeTo,
+  endOf,
+  IDLE,
+  isNegative,
+  MISS_ROWS,
+  missAt,
+} from "../../net/encode/cells.js";
 import type { Heritage } from "./inherit.js";
 import { Relation } from "./relation.js";
 import { Revisions } from "./revisions.js";
@@ -13,8 +24,6 @@ export interface View {
   readonly units: number;
   /** Whether edges may be negative. */
   readonly negative: boolean;
-  /** What a negative edge takes off a sum: 1, or more once it has a veto. */
-  readonly inhibition: number;
   /** Per unit its edges, and per node and sign its parents. */
   readonly children: Lists;
   readonly parents: Lists;
@@ -47,6 +56,18 @@ export function missesIn({ missed }: View, node: number, cellClass: number): num
   return rowLength(missed, missAt(node, cellClass));
 }
 
+function withoutNodes({ children, rates, thresholds }: Proposal, nodes: readonly number[]): Proposal {
+  const gone = new Set(nodes);
+  let next = 0;
+  const places = thresholds.map((_, node) => (gone.has(node) ? -1 : next++));
+  const rows = Array.from(rates, (_, unit) =>
+    rowOf(children, unit)
+      .filter((edge) => !gone.has(endOf(edge)))
+      .map((edge) => edgeTo(places[endOf(edge)], isNegative(edge))),
+  );
+  return { children: listsFrom(rows), rates, thresholds: thresholds.filter((_, node) => !gone.has(node)) };
+}
+
 /**
  * The learner's whole state: a description of the working samples in three parts.
  *
@@ -61,12 +82,15 @@ export class Description {
   readonly misses: Relation;
   readonly cells: Int32Array;
   readonly thresholds: Int32Array;
+  /** Per node, 1 if the description is of its zeros. Such a node is on at rest, and its threshold in the net is negative. */
+  readonly inverted: Uint8Array;
   /** Per node, how many of its edges rest on little evidence. */
   readonly thin: Int32Array;
   readonly revisions: Revisions;
   /** How many samples were too wild to keep. Each stands in the description as an empty one. */
   wildRows = 0;
-  inhibition = 1;
+  /** The layers above that were found along with this one. The first has this one's units for its nodes. */
+  proposals: readonly Proposal[] = [];
   /** The layer that this one goes on from, if any. */
   heritage: Heritage | undefined;
   /** Per entry of `parents`, in pieces, once the edges have real weights. No step but the summary may follow. */
@@ -84,6 +108,7 @@ export class Description {
     this.cells = sharedArray(Int32Array, CLASSES * nodes);
     this.thresholds = sharedArray(Int32Array, nodes);
     this.revisions = new Revisions(nodes);
+    this.inverted = new Uint8Array(nodes);
     this.thin = new Int32Array(nodes);
   }
 
@@ -92,6 +117,19 @@ export class Description {
     const description = new Description(job, nodes, negative);
     await description.edges.index("rows", 2 * nodes);
     await description.misses.index("rows", MISS_ROWS * nodes);
+    return description;
+  }
+
+  /** No units, and samples with these ones: per node, the samples in which it is on. */
+  static async ofOnes(job: Job, ones: Lists, samples: number, negative: boolean): Promise<Description> {
+    const description = await Description.empty(job, countRows(ones), negative);
+    const indptr = new Int32Array(MISS_ROWS * description.nodes + 1).map(
+      (_, row) => ones.indptr[Math.ceil(row / MISS_ROWS)],
+    );
+    description.misses.draft("columns").append({ indptr, indices: ones.indices });
+    await description.misses.commit("columns", samples);
+    description.codes.tail.append(emptyRows(samples));
+    await description.codes.index("rows", 0);
     return description;
   }
 
@@ -110,7 +148,6 @@ export class Description {
       nodes,
       units,
       negative,
-      inhibition: this.inhibition,
       children: edges.rows,
       parents: edges.columns,
       thresholds,
@@ -135,14 +172,15 @@ export class Description {
     for (let i = 0; i < tallies.length; i += 2) this.cells[tallies[i]] += tallies[i + 1];
   }
 
-  /** Forgets the new units that have no edges or no uses, which changes no sample, and renumbers the rest. */
-  async dropIdleUnits(): Promise<void> {
+  /** Forgets the new units that have no edges or no uses, which changes no sample, and renumbers the rest. Returns them. */
+  async dropIdleUnits(): Promise<number[]> {
     const { children, uses, units, samples } = this.view;
     const idle: number[] = [];
     for (let unit = this.heritage?.units ?? 0; unit < units; unit++) {
       if (rowLength(children, unit) === 0 || rowLength(uses, unit) === 0) idle.push(unit);
     }
-    if (idle.length === 0) return;
+    if (idle.length === 0) return idle;
+    this.proposals = this.proposals.map((own, i) => (i === 0 ? withoutNodes(own, idle) : own));
     const keptChildren = this.edges.draft("rows");
     const keptUses = this.codes.draft("columns");
     let start = 0;
@@ -154,5 +192,6 @@ export class Description {
     }
     await this.edges.commit("rows", 2 * this.nodes);
     await this.codes.commit("columns", samples);
+    return idle;
   }
 }

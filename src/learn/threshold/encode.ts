@@ -3,7 +3,7 @@
 import type { Job } from "../../engine/job.js";
 import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { countItems, countRows, type Lists, ListsBuilder, rowLength } from "../../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, isNegative, MISS_ROWS, nodeOf } from "../../net/encode/cells.js";
+import { CANCELLED, CLASSES, DRIVEN, MISS_ROWS, nodeOf } from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import { nodeErrorRate, pricesOf } from "./cost.js";
 import {
@@ -43,7 +43,7 @@ export interface UnitChanges {
 
 /** The encoder's rates, as the description has them now. They last until the next call. */
 export function codeModel(job: Job, view: View, { newUses = [], retired = [] }: UnitChanges = {}): CodeModel {
-  const { nodes, units, samples, children, parents, uses, heritage, inhibition } = view;
+  const { nodes, units, samples, children, parents, uses, heritage } = view;
   const { errorRates } = pricesOf(view);
   const rates = job.shared("rates", Float32Array, units);
   const noise = job.shared("noise", Float32Array, CLASSES * nodes);
@@ -65,13 +65,7 @@ export function codeModel(job: Job, view: View, { newUses = [], retired = [] }: 
   if (heritage && samples === 0) noise.set(heritage.noise);
   // Single switches find enough codes to learn from, and a search beyond them would take ten times as long.
   const raised = hasRaisedNodes(view) && { thresholds: view.thresholds, patience: 0 };
-  const vetoing = inhibition > 1 && {
-    weights: job.share(
-      "weights",
-      children.indices.map((edge) => (isNegative(edge) ? -inhibition : 1)),
-    ),
-  };
-  return { nodes, children, parents, rates, noise, ...raised, ...vetoing };
+  return { nodes, children, parents, rates, noise, ...raised };
 }
 
 /** What the encoder's repairs have changed since this was last asked. */

@@ -10,6 +10,7 @@ import { transposeWeighted, type WeightedLists } from "../../matrix/weighted.js"
 import { edgeTo } from "../../net/encode/cells.js";
 import { noiseOf, ratesOf } from "../../net/encode/layer.js";
 import type { Description, View } from "./description.js";
+import { invertNodes } from "./invert.js";
 
 /** The earlier layer as tasks read it. */
 export interface Heritage {
@@ -25,7 +26,12 @@ export interface Heritage {
 }
 
 /** Gives an empty description the earlier layer's units. */
-export async function inherit(description: Description, { layer, known, inertia }: Earlier): Promise<void> {
+export async function inherit(description: Description, earlier: Earlier): Promise<void> {
+  const { known, inertia } = earlier;
+  description.inverted.set(
+    Uint8Array.from(earlier.layer.thresholds ?? [], (threshold) => Number(threshold < 0)),
+  );
+  const layer = invertNodes(earlier.layer, description.inverted);
   const { units, nodes, indptr, indices, weights } = layer;
   const parents = transposeWeighted(layer, nodes);
   description.thresholds.set(layer.thresholds ?? []);

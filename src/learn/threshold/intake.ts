@@ -12,6 +12,8 @@ import type { Share } from "../../queue/share.js";
 import { Random } from "../../random.js";
 import type { Description } from "./description.js";
 import { codeModel, type Encoded, takeTallies } from "./encode.js";
+import { withInverted } from "./invert.js";
+import { nodesWhere } from "./refit.js";
 import { hintsAtRealWeights } from "./weigh.js";
 
 /** Discovery starts with this many ones per node: about 20 samples for each of a node's parents. */
@@ -39,6 +41,8 @@ const BYTES_PER_NODE = { shared: 400, perThread: 350 };
 interface IntakeInput extends Share {
   readonly model: CodeModel;
   readonly keepExact: boolean;
+  /** The nodes whose bits are turned over, ascending. */
+  readonly inverted: readonly number[];
 }
 
 type IntakeSettings = Pick<FitSettings, "seed" | "checkpoint" | "crew">;
@@ -58,24 +62,27 @@ export const probeTask = defineTask(
 export const intakeTask = defineTask(
   "threshold.intake",
   (input: IntakeInput, context: Context): Encoded & { read: number } => {
-    const { key, model, samples, batches, keepExact } = input;
+    const { key, model, samples, batches, keepExact, inverted } = input;
     const encoder = context.keep(key, () => new ThresholdEncoder(context, model, { fresh: true }));
     const readBatch = context.open(samples);
     const codes = new ListsBuilder();
     const misses = new ListsBuilder();
     let read = 0;
     for (const index of batches) {
-      const batch = toSparse(readBatch(index));
+      const batch = withInverted(toSparse(readBatch(index)), inverted);
       encoder.encodeBatch(batch, keepExact ? "all" : "inexact", () => {
         if (!keepExact && encoder.missCount === 0) return;
         codes.addSlice(encoder.code, 0, encoder.codeLength);
         misses.addSlice(encoder.misses, 0, encoder.missCount);
       });
-      read += batch.rows;
+      read += countRows(batch);
     }
     return { codes: codes.finish(), misses: misses.finish(), tallies: takeTallies(encoder, model), read };
   },
 );
+
+/** How a description stands to its source. */
+export type Reading = Pick<Intake, "read" | "fair" | "confirmed">;
 
 /**
  * Reads each batch once, in a seeded order, since rows are often sorted. A stage brings seven times the samples
@@ -90,28 +97,16 @@ export class Intake {
     private readonly description: Description,
     private readonly samples: Samples,
     private readonly settings: IntakeSettings,
-    private readonly order: Int32Array,
-    private readonly onesPerBatch: number,
-    private readonly firstSamples: number | undefined,
+    /** The batches, in the order in which they are read. */
+    readonly order: Int32Array,
+    readonly onesPerBatch: number,
   ) {}
 
-  static async open(
-    description: Description,
-    samples: Samples,
-    settings: IntakeSettings,
-    firstSamples?: number,
-  ): Promise<Intake> {
+  static async open(description: Description, samples: Samples, settings: IntakeSettings): Promise<Intake> {
     const { job } = description;
     const order = new Random(settings.seed, "batch order").permutation(countBatches(samples));
     const onesPerSample = await job.run(probeTask, { samples, batches: order.slice(0, PROBE_BATCHES) });
-    const intake = new Intake(
-      description,
-      samples,
-      settings,
-      order,
-      BATCH_ROWS * Math.max(1, onesPerSample),
-      firstSamples,
-    );
+    const intake = new Intake(description, samples, settings, order, BATCH_ROWS * Math.max(1, onesPerSample));
     intake.#requireMemory(intake.#firstOnes);
     return intake;
   }
@@ -137,6 +132,14 @@ export class Intake {
     return this.read >= 2 * this.position.readAtLastMiss;
   }
 
+  /** Goes on after the first `batches`, with a description that holds all their samples. */
+  continuedIn(description: Description, batches: number): Intake {
+    const intake = new Intake(description, this.samples, this.settings, this.order, this.onesPerBatch);
+    const { samples } = description;
+    Object.assign(intake.position, { next: batches, read: samples, fair: samples, readAtLastMiss: samples });
+    return intake;
+  }
+
   async nextStage(): Promise<void> {
     const { description, position } = this;
     const { job, view } = description;
@@ -144,7 +147,8 @@ export class Intake {
     const planned = first ? this.#firstBatches : STAGE_GROWTH * position.next;
     // A small rest is not worth a stage of its own.
     const end = first || 2 * planned < this.order.length ? planned : this.order.length;
-    const shared = { key: job.key(), model: codeModel(job, view), samples: this.samples };
+    const inverted = nodesWhere(view, (node) => description.inverted[node] > 0);
+    const shared = { key: job.key(), model: codeModel(job, view), samples: this.samples, inverted };
     // Real weights are fitted to right and wrong samples alike.
     const real = hintsAtRealWeights(view);
     // Where many are wrong, leaving the others out would save little, and the layer above would have to encode them anew.
@@ -216,7 +220,7 @@ export class Intake {
 
   get #firstBatches(): number {
     const forNodes = (FIRST_ONES_PER_NODE * this.description.nodes) / this.onesPerBatch;
-    const asked = this.firstSamples ?? Math.max(FIRST_SAMPLES, BATCH_ROWS * forNodes);
+    const asked = Math.max(FIRST_SAMPLES, BATCH_ROWS * forNodes);
     const wanted = Math.min(asked / BATCH_ROWS, MAX_FIRST_ONES / this.onesPerBatch);
     return Math.min(this.order.length, Math.ceil(wanted));
   }

@@ -4,9 +4,8 @@
  */
 
 import { type Context, defineTask } from "../../engine/task.js";
-import { evenPicks, ListsBuilder } from "../../matrix/lists.js";
-import { classOf, DRIVEN, IDLE, isNegative, MISS_ROWS, missAt, nodeOf } from "../../net/encode/cells.js";
-import { noCodes } from "../soft/state.js";
+import { evenPicks, ListsBuilder, rowOf } from "../../matrix/lists.js";
+import { CANCELLED, IDLE, isNegative, missAt } from "../../net/encode/cells.js";
 import { type Prices, pricesOf } from "./cost.js";
 import { Description, hasRaisedNodes, type View } from "./description.js";
 import { addFinds, searchEverywhere } from "./discover.js";
@@ -19,20 +18,12 @@ const PROBE = { nodes: 32, saving: 0.05 };
 /** A wrong threshold leaves more misses than this for each 1 of the node. Noise and flawed codes leave fewer. */
 const WRONG_SHARE = 0.2;
 
-/** In any layer a few nodes look raised: their one parent was found late, or is a weak one among real weights. */
-export function areFewRaised(thresholds: Int32Array): boolean {
-  return thresholds.filter(Boolean).length < PROBE.saving * thresholds.length;
-}
-
-/** Starts a loaded node afresh, under the thresholds around the likeliest, and keeps the cheapest. */
-export function restart(fit: NodeFit, allowed: Allowed): void {
+/** Starts a loaded node with many misses afresh, under the thresholds around the likeliest, and keeps the cheapest. */
+export function fitThreshold(fit: NodeFit, allowed: Allowed): void {
+  if (fit.column.misses <= WRONG_SHARE * fit.column.ones) return;
   const { edges, threshold } = regress(fit);
   const start = allowed.negative ? edges : edges.filter((edge) => !isNegative(edge));
   for (let own = Math.max(0, threshold - 1); own <= threshold + 1; own++) fit.retryFrom(start, allowed, own);
-}
-
-export function fitThreshold(fit: NodeFit, allowed: Allowed): void {
-  if (fit.column.misses > WRONG_SHARE * fit.column.ones) restart(fit, allowed);
 }
 
 export const probeThresholdsTask = defineTask(
@@ -55,7 +46,7 @@ export const probeThresholdsTask = defineTask(
 /** Whether the layer has thresholds, or a few of its nodes show that it should. */
 export async function thresholdsPay({ job, view }: Description): Promise<boolean> {
   if (hasRaisedNodes(view)) return true;
-  if (view.units === 0 || view.inhibition > 1) return false;
+  if (view.units === 0) return false;
   const nodes = evenPicks(Int32Array.from(view.thresholds.keys()), PROBE.nodes);
   const shared = { key: job.key(), view, prices: pricesOf(view) };
   const inputs = job
@@ -71,18 +62,11 @@ export async function thresholdsPay({ job, view }: Description): Promise<boolean
  */
 export async function discoverBehindThresholds(description: Description): Promise<number[]> {
   const { job, view } = description;
-  const { misses, samples, nodes } = view;
-  const bare = await Description.empty(job, nodes, false);
   const ones = new ListsBuilder();
-  for (let sample = 0; sample < samples; sample++) {
-    for (let i = misses.indptr[sample]; i < misses.indptr[sample + 1]; i++) {
-      if (classOf(misses.indices[i]) !== DRIVEN) ones.push(missAt(nodeOf(misses.indices[i]), IDLE));
-    }
-    ones.endRow();
-  }
-  bare.misses.draft("rows").append(ones.finish());
-  await bare.misses.commit("rows", MISS_ROWS * nodes);
-  bare.codes.tail.append(noCodes(samples));
-  await bare.codes.index("rows", 0);
+  for (let node = 0; node < view.nodes; node++)
+    ones.addRow(
+      Int32Array.from([IDLE, CANCELLED].flatMap((own) => [...rowOf(view.missed, missAt(node, own))])).sort(),
+    );
+  const bare = await Description.ofOnes(job, ones.finish(), view.samples, false);
   return addFinds(description, await searchEverywhere(bare));
 }

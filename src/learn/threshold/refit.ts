@@ -2,21 +2,34 @@
 
 import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { countItems, type Lists, ListsBuilder, rowLength, rowOf } from "../../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, MISS_ROWS, missAt } from "../../net/encode/cells.js";
+import {
+  CANCELLED,
+  CLASSES,
+  DRIVEN,
+  edgeTo,
+  endOf,
+  IDLE,
+  MISS_ROWS,
+  missAt,
+} from "../../net/encode/cells.js";
+import { OFF } from "../joint/settings.js";
 import { type Prices, pricesOf } from "./cost.js";
 import { type Degrees, degreesOf } from "./degrees.js";
-import type { Description, Tallies, View } from "./description.js";
+import { cellsIn, type Description, missesIn, type Tallies, type View } from "./description.js";
 import { nodeFitOf } from "./loyal.js";
-import type { NodeFit } from "./node.js";
-import { fitThreshold, restart, thresholdsPay } from "./raise.js";
-import { rewire } from "./rewire.js";
+import { thresholdsPay } from "./raise.js";
+import { SEARCHES } from "./searches.js";
 
 /** Where negative edges are under this share of all, most of them only patch flaws. */
 const RARE_NEGATIVE = 0.01;
 /** Bounds the lists that one task returns. */
 const NODES_PER_TASK = 2 ** 12;
 
-interface Start {
+/** A search for one node's parents. */
+export type Search = keyof typeof SEARCHES;
+
+/** Per node, its edges as it sees them, and its threshold. */
+export interface Start {
   readonly parents: Lists;
   readonly thresholds: Int32Array;
 }
@@ -24,15 +37,11 @@ interface Start {
 export interface RefitOptions {
   /** Units that are to lose all their edges. */
   readonly retired?: readonly number[];
-  /** Whether nodes also start again from a cover of their ones, and no 1 is put down to noise. */
-  readonly rewiring?: boolean;
-  /** Given once no more samples will come. Then thin edges get a second look. */
+  /** By default, single edges are added and removed. */
+  readonly search?: Search;
+  /** Given once no more samples will come, to break ties between thin edges. */
   readonly degrees?: Degrees;
-  /** Whether thresholds may change too. */
-  readonly raising?: boolean;
-  /** A new weight for the negative edges. Every node must be open. */
-  readonly inhibition?: number;
-  /** Per node, edges and a threshold to start from. */
+  /** Where the nodes start, in place of the edges that they have. */
   readonly start?: Start;
 }
 
@@ -42,12 +51,10 @@ interface RefitInput extends Range {
   readonly prices: Prices;
   /** Per unit, 1 if it is to lose its edges. */
   readonly retired: Uint8Array;
-  readonly rewiring: boolean;
-  /** Whether negative edges are rare. Rewiring then distrusts them, and the last refit drops the thin ones. */
+  readonly search: Search;
+  /** Whether negative edges are rare. Some searches then distrust them. */
   readonly unsigned: boolean;
   readonly degrees: Degrees | undefined;
-  readonly raising: boolean;
-  readonly inhibition: number;
   readonly from: Start | undefined;
   readonly stale: Uint8Array;
 }
@@ -60,6 +67,7 @@ interface Refitted {
   readonly thin: number[];
   /** In pairs, each node whose edges or threshold changed, and its threshold. */
   readonly rewired: number[];
+  readonly inverted: number[];
 }
 
 function hasRareNegatives({ parents, nodes, heritage }: View): boolean {
@@ -68,27 +76,8 @@ function hasRareNegatives({ parents, nodes, heritage }: View): boolean {
   return !heritage && negatives < RARE_NEGATIVE * countItems(parents);
 }
 
-function refitNode(fit: NodeFit, node: number, input: RefitInput): void {
-  const { view, degrees, raising, inhibition, from, unsigned } = input;
-  const allowed = { negative: view.negative };
-  const { column } = fit;
-  fit.load(node);
-  if (inhibition !== view.inhibition) column.inhibit(inhibition);
-  if (from) column.moveTo([...rowOf(from.parents, node)], from.thresholds[node]);
-  fit.improve(allowed);
-  // A node whose one parent was found late may have come to stand for that parent's siblings together.
-  if (from && column.threshold > 0) restart(fit, allowed);
-  else if (raising) fitThreshold(fit, allowed);
-  if (!degrees || fit.thin.length === 0) return;
-  const { thin } = fit;
-  if (unsigned) fit.dropNegative(thin);
-  // One true edge may do the work of several that each mend a cell by chance, or be likelier than its rival.
-  const solid = column.edges.filter((edge) => !thin.includes(edge));
-  fit.retryFrom(solid, { negative: view.negative && !unsigned });
-}
-
 export const refitTask = defineTask("threshold.refit", (input: RefitInput, context: Context): Refitted => {
-  const { key, view, prices, degrees, stale, start, end } = input;
+  const { key, view, prices, degrees, stale, search, from, unsigned, start, end } = input;
   const fit = context.keep(key, () => nodeFitOf(context, view, prices, degrees));
   fit.retired.set(input.retired);
   const parents = new ListsBuilder();
@@ -96,10 +85,14 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
   const tallies: number[] = [];
   const thin: number[] = [];
   const rewired: number[] = [];
+  const inverted: number[] = [];
   for (let node = start; node < end; node++) {
     if (stale[node]) {
-      refitNode(fit, node, input);
-      if (input.rewiring) rewire(fit, { negative: view.negative }, input.unsigned);
+      fit.load(node);
+      if (from) fit.column.moveTo([...rowOf(from.parents, node)], from.thresholds[node]);
+      const { ones } = fit.column;
+      SEARCHES[search](fit, { negative: view.negative }, unsigned);
+      if (fit.column.ones !== ones) inverted.push(node);
       fit.column.write(parents, missed);
       thin.push(node, fit.thin.length);
       if (fit.changed) rewired.push(node, fit.column.threshold);
@@ -118,20 +111,14 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
     tallies: Int32Array.from(tallies),
     thin,
     rewired,
+    inverted,
   };
 });
 
 /** Refits the nodes whose cells have changed. */
 export async function refit(
   description: Description,
-  {
-    retired = [],
-    degrees,
-    raising = false,
-    rewiring = false,
-    inhibition = description.inhibition,
-    start,
-  }: RefitOptions = {},
+  { retired = [], search = "edges", degrees, start }: RefitOptions = {},
 ): Promise<void> {
   const { job, view, thin, revisions } = description;
   const isRetired = job.shared("retired", Uint8Array, view.units);
@@ -140,17 +127,15 @@ export async function refit(
     revisions.touch("cells", rowOf(view.children, unit).map(endOf));
   }
   const stale = job.shared("stale", Uint8Array, view.nodes);
-  if (view.units === 0 || !revisions.markChanged("cells", "refit", stale)) return;
+  if ((view.units === 0 && search === "edges") || !revisions.markChanged("cells", "refit", stale)) return;
   const shared = {
     key: job.key(),
     view,
-    prices: pricesOf(view, rewiring),
+    prices: pricesOf(view, search === "cover"),
     retired: isRetired,
-    rewiring,
-    unsigned: (rewiring || degrees !== undefined) && hasRareNegatives(view),
+    search,
+    unsigned: hasRareNegatives(view),
     degrees,
-    raising,
-    inhibition,
     from: start,
     stale,
   };
@@ -161,6 +146,7 @@ export async function refit(
     parents.append(part.parents);
     missed.append(part.missed);
     description.addTallies(part.tallies);
+    for (const node of part.inverted) description.inverted[node] ^= 1;
     for (let i = 0; i < part.thin.length; i += 2) thin[part.thin[i]] = part.thin[i + 1];
     for (let i = 0; i < part.rewired.length; i += 2) {
       view.thresholds[part.rewired[i]] = part.rewired[i + 1];
@@ -168,7 +154,6 @@ export async function refit(
     }
   }
   revisions.markDone("refit");
-  description.inhibition = inhibition;
   await description.edges.commit("columns", view.units);
   await description.misses.commit("columns", view.samples);
 }
@@ -194,13 +179,20 @@ export async function refitThinEdges(description: Description): Promise<void> {
     "cells",
     nodesWhere(view, (node) => thin[node] > 0),
   );
-  await refit(description, { degrees: await degreesOf(job, view) });
-  await description.dropIdleUnits();
+  await refit(description, { search: "thin", degrees: OFF.degrees ? undefined : await degreesOf(job, view) });
 }
 
 /** Refits the thresholds of the nodes that have misses, if this is a layer with thresholds. */
 export async function refitThresholds(description: Description): Promise<void> {
   if (!(await thresholdsPay(description))) return;
   reopenNodes(description);
-  await refit(description, { raising: true });
+  await refit(description, { search: "thresholds" });
+}
+
+/** Tries each node that is mostly on with no parent on as the opposite of one that is mostly off. */
+export async function refitInverted(description: Description): Promise<void> {
+  const { view, revisions } = description;
+  const nodes = nodesWhere(view, (node) => 2 * missesIn(view, node, IDLE) > cellsIn(view, node, IDLE));
+  revisions.touch("cells", nodes);
+  if (nodes.length > 0) await refit(description, { search: "inverse" });
 }

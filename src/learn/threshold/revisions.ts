@@ -1,5 +1,5 @@
 type Part = "edges" | "cells";
-type Step = "encode" | "refit" | "tidy" | "polish";
+type Step = "encode" | "refit" | "tidy";
 
 /**
  * When each part of a description last changed, on one clock. A step notes the time at which it ran, and need only
@@ -9,7 +9,7 @@ export class Revisions {
   private now = 0;
   /** Per node, when its edges last changed, and when its cells did or new samples gave reason to look at them. */
   private readonly changed: Record<Part, Int32Array>;
-  private readonly ran = { encode: 0, refit: 0, tidy: 0, polish: 0 };
+  private readonly ran = { encode: 0, refit: 0, tidy: 0 };
 
   constructor(nodes: number) {
     this.changed = { edges: new Int32Array(nodes), cells: new Int32Array(nodes) };

@@ -1,15 +1,16 @@
 /* The four steps, over and over, on the samples that are in the description. */
 
 import type { FitSettings } from "../../fit/fitted.js";
+import { OFF } from "../joint/settings.js";
 import { type Payoff, payoffOf, totalCost } from "./cost.js";
 import { type Description, hasRaisedNodes } from "./description.js";
 import { Sweep } from "./discover.js";
+import { lostShare, probeDoubts } from "./doubts.js";
 import { encode } from "./encode.js";
 import { discoverBehindThresholds } from "./raise.js";
 import { refit, refitThresholds } from "./refit.js";
 import { tidy } from "./tidy.js";
-import { lostShare } from "./verdict.js";
-import { vetoIfReal } from "./veto.js";
+import { hintsAtRealWeights } from "./weigh.js";
 import { blankWildRows } from "./wild.js";
 
 const MAX_ROUNDS = 20;
@@ -21,26 +22,41 @@ const LOST_IN_NOISE = 0.01;
 const MAX_STALLS = 2;
 /** A lost layer gets another round only if the last one left less than this share of its doubts. */
 const STILL_LOST = 0.95;
-
-export function mayRaise({ plain, weights }: FitSettings): boolean {
-  return !plain && weights !== "real";
-}
+/** True finds save this much for each nat that they cost, and at most this share of them overlap, and a few more. */
+const ASTRAY = { yield: 0.5, overlapping: 0.04, few: 16 };
 
 /** Adds the units of a sweep's next wave, and has the samples take them up. */
-export async function wave(
-  description: Description,
-  sweep: Sweep,
-  { stopwatch }: FitSettings,
-): Promise<void> {
+async function wave(description: Description, sweep: Sweep, { stopwatch }: FitSettings): Promise<void> {
   const newUses = await stopwatch.time("discover", () => sweep.wave());
   await stopwatch.time("encode", () => encode(description, { newUses }));
+}
+
+/**
+ * Runs a sweep until it ends or goes astray, and says whether it did. An anchor's search needs a unit's samples to stand
+ * out. In a dense layer none do, so the finds don't pay, and where units fire in groups it finds the groups, which overlap.
+ */
+export async function goesAstray(
+  description: Description,
+  sweep: Sweep,
+  settings: FitSettings,
+): Promise<boolean> {
+  const { job } = description;
+  await wave(description, sweep, settings);
+  do {
+    if (!sweep.done) await wave(description, sweep, settings);
+    const { view } = description;
+    if ((await payoffOf(job, view)).yield < ASTRAY.yield) return true;
+    const { overlapping } = await probeDoubts(job, view);
+    if (overlapping > ASTRAY.overlapping + ASTRAY.few / view.units) return true;
+  } while (!sweep.done);
+  return false;
 }
 
 /** Runs the four steps once, and returns how many units came or went. */
 async function round(description: Description, sweep: Sweep, settings: FitSettings): Promise<number> {
   const { stopwatch } = settings;
   while (!sweep.done) await wave(description, sweep, settings);
-  if (hasRaisedNodes(description.view)) {
+  if (hasRaisedNodes(description.view) && !OFF.behind) {
     const newUses = await stopwatch.time("discover", () => discoverBehindThresholds(description));
     await stopwatch.time("encode", () => encode(description, { newUses }));
   }
@@ -48,8 +64,8 @@ async function round(description: Description, sweep: Sweep, settings: FitSettin
   await description.dropIdleUnits();
   const found = Math.abs(description.units - sweep.oldUnits);
   await stopwatch.time("refit", () => refit(description));
-  await stopwatch.time("weigh", () => vetoIfReal(description, settings));
-  if (mayRaise(settings)) await stopwatch.time("refit", () => refitThresholds(description));
+  if (!settings.plain && settings.weights !== "real" && !hintsAtRealWeights(description.view) && !OFF.raise)
+    await stopwatch.time("refit", () => refitThresholds(description));
   await stopwatch.time("encode", () => encode(description));
   await description.dropIdleUnits();
   const tidied = await stopwatch.time("tidy", () => tidy(description));
@@ -74,6 +90,8 @@ export async function settle(
     const sweep = (rounds === 1 && opening) || new Sweep(description);
     const changes = await round(description, sweep, settings);
     const payoff = await payoffOf(description.job, description.view);
+    const { samples, units } = description;
+    settings.onTurn?.({ step: "round", samples, cost: payoff.cost / samples, units: [units] });
     if (rounds === MAX_ROUNDS || (payoff.barelyPays && rounds > 1) || isLostInNoise(before, payoff))
       return payoff;
     const lost = await lostShare(description);

@@ -4,8 +4,6 @@ import { Job } from "../../engine/job.js";
 import type { Stateful } from "../../fit/checkpoint.js";
 import { countRows, type Lists } from "../../matrix/lists.js";
 import type { TypedArray } from "../../matrix/typed.js";
-import type { Description } from "./description.js";
-import type { Intake } from "./intake.js";
 import { Relation } from "./relation.js";
 
 type Fields = Record<string, unknown>;
@@ -17,8 +15,8 @@ interface Side {
   readonly width: number;
 }
 
-export function stateOf(description: Description, { position }: Intake): Stateful {
-  const state = { description, position };
+/** Whatever `state` holds when it is saved. */
+export function stateOf(state: object): Stateful {
   return { save: () => save(state), restore: async (snapshot) => void (await restore(state, snapshot)) };
 }
 

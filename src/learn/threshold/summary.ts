@@ -1,9 +1,8 @@
 /* Turns the final description into a layer and its report. */
 
 import type { FittedLayer } from "../../fit/fitted.js";
+import { roughly } from "../../fit/hints.js";
 import { keptCodes } from "../../fit/kept.js";
-import { leftoversOf, NO_LEFTOVERS } from "../../fit/leftovers.js";
-import { roughly } from "../../fit/traces.js";
 import { whole } from "../../format.js";
 import { rowLength } from "../../matrix/lists.js";
 import type { Samples } from "../../matrix/samples.js";
@@ -13,20 +12,18 @@ import type { LayerReport } from "../../net/report.js";
 import { layerTotals, payoffOf } from "./cost.js";
 import { type Description, hasRaisedNodes, type View } from "./description.js";
 import { codeModel } from "./encode.js";
-import type { Intake } from "./intake.js";
+import type { Reading } from "./intake.js";
+import { invertNodes } from "./invert.js";
 import { judgeLayer } from "./verdict.js";
 
-/** Under this many misses for each 1, too little is left to change a verdict. */
-const NEGLIGIBLE_MISSES = 0.005;
-
-export function layerOf({ job, view, weights: byParent }: Description): Layer {
+function layerOf({ job, view, weights: byParent }: Description): Layer {
   const { rates, noise } = codeModel(job, view);
   const { indptr, indices: edges } = view.children;
   const indices = new Int32Array(edges.length);
   const weights = new Float32Array(edges.length);
   for (let i = 0; i < edges.length; i++) {
     indices[i] = endOf(edges[i]);
-    weights[i] = isNegative(edges[i]) ? -view.inhibition : 1;
+    weights[i] = isNegative(edges[i]) ? -1 : 1;
   }
   // Walking the nodes in order meets each unit's edges in order.
   const next = indptr.slice();
@@ -48,7 +45,7 @@ export function layerOf({ job, view, weights: byParent }: Description): Layer {
 }
 
 /** The layer with rates and noise over all the samples that were read. Those that were left out had no misses, and codes like the fair ones'. */
-function overAllSamples(layer: Layer, view: View, { read, fair }: Intake): Layer {
+function overAllSamples(layer: Layer, view: View, { read, fair }: Reading): Layer {
   const { samples, codes, uses } = view;
   const counts = Float64Array.from({ length: view.units }, (_, unit) => rowLength(uses, unit));
   for (let i = 0; read > samples && i < codes.indptr[fair]; i++)
@@ -108,40 +105,48 @@ function unreadNote({ units, verdict }: Counts, read: number, rows: number): str
 
 export async function summarize(
   description: Description,
-  intake: Intake,
+  reading: Reading,
   samples: Samples,
 ): Promise<FittedLayer> {
-  const { read, fair } = intake;
+  const { read, fair } = reading;
   // Transposing the uses puts each code in order.
   await description.codes.index("columns", description.samples);
   const { job, view, thin } = description;
-  const layer = overAllSamples(layerOf(description), view, intake);
+  const layer = invertNodes(overAllSamples(layerOf(description), view, reading), description.inverted);
   const { misses, cells } = layerTotals(view);
   let inexact = description.wildRows;
   for (let sample = 0; sample < view.samples; sample++) inexact += Number(rowLength(view.misses, sample) > 0);
   const scale = read / view.samples;
   const falseOn = misses[IDLE] + misses[CANCELLED];
   const ones = scale * cells[DRIVEN] - misses[DRIVEN] + falseOn;
-  const thinEdges = intake.confirmed ? 0 : thin.reduce((sum, count) => sum + count, 0);
-  const clean = view.units > 0 && falseOn + misses[DRIVEN] < NEGLIGIBLE_MISSES * ones;
-  const leftovers = clean ? NO_LEFTOVERS : await leftoversOf(job, layer, samples);
+  const thinEdges = reading.confirmed ? 0 : thin.reduce((sum, count) => sum + count, 0);
   const payoff = await payoffOf(job, view);
-  const { verdict, notes } = await judgeLayer(job, view, leftovers, payoff);
+  const explainedShare = ones === 0 ? 1 : 1 - falseOn / ones;
+  const { verdict, doubtful, notes, evidence } = await judgeLayer(job, view, {
+    ...payoff,
+    fair,
+    explainedShare,
+  });
   const report: Counts = {
     verdict,
+    doubtful,
     units: view.units,
     edges: layer.indices.length,
     negativeEdges: layer.weights.reduce((count, weight) => count + Number(weight < 0), 0),
     meanActive: view.codes.indptr[fair] / fair,
     exactShare: 1 - inexact / read,
-    explainedShare: ones === 0 ? 1 : 1 - falseOn / ones,
+    explainedShare,
     noise: {
       falseOn: falseOn / Math.max(1, scale * (cells[IDLE] + cells[CANCELLED])),
       falseOff: misses[DRIVEN] / Math.max(1, scale * cells[DRIVEN]),
     },
   };
-  const shortage = shortageOf(report, description, thinEdges, samples.rows);
-  const undecided = verdict !== "recovered" && leftovers.dependence > 0 && read === samples.rows;
+  const shortage = evidence.onlyRepeats ? [] : shortageOf(report, description, thinEdges, samples.rows);
+  const undecided =
+    verdict !== "recovered" &&
+    evidence.dependence + evidence.unseen > 0 &&
+    read === samples.rows &&
+    !evidence.onlyRepeats;
   return {
     layer,
     report: { ...report, needsMoreSamples: shortage.length > 0 || undecided },
@@ -153,5 +158,7 @@ export async function summarize(
     ],
     codes: keptCodes(view.codes, fair, view.units, samples.name),
     saving: payoff.saving,
+    cost: (payoff.cost - payoff.codeCost) / read,
+    namesRows: evidence.single > 0.5,
   };
 }

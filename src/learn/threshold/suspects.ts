@@ -2,6 +2,7 @@
 
 import { countItems, evenPicks, fetchRows, type Lists, rowLength, rowOf } from "../../matrix/lists.js";
 import { countPositive, isNegative } from "../../net/encode/cells.js";
+import { OFF } from "../joint/settings.js";
 import type { View } from "./description.js";
 import { splitFusion } from "./fusion.js";
 
@@ -44,8 +45,6 @@ export class Screen {
   constructor(
     private readonly view: View,
     private readonly medianUses: number,
-    /** Whether trials have removed the fragments. A smaller unit within another is then a part, however rare. */
-    private readonly settled = false,
   ) {
     this.#counts = new Int32Array(view.units);
     this.#sizes = countPositive(view.children);
@@ -67,13 +66,13 @@ export class Screen {
         return { unit, parts, successors: [remainder] };
       if (parts.length > 1) return { unit, parts, successors: [] };
     }
-    const halves = splitFusion(view, unit, positive);
+    const halves = OFF.fusion ? [] : splitFusion(view, unit, positive);
     if (halves.length > 0) return { unit, parts: [], successors: halves };
     const doubtful =
       sizes[unit] <= SMALL ||
       rowLength(view.uses, unit) < RARE_SHARE * this.medianUses ||
       2 * mostShared >= sizes[unit] ||
-      this.hasCompanions(unit);
+      this.#hasCompanions(unit);
     return doubtful ? { unit, parts: [] } : undefined;
   }
 
@@ -88,14 +87,14 @@ export class Screen {
       const shared = this.#counts[other] - this.#zero;
       mostShared = Math.max(mostShared, shared);
       if (shared < PART.children + PART.perAbsent * (sizes[other] - shared)) continue;
-      const isWhole = this.settled || rowLength(view.uses, other) >= rowLength(view.uses, unit);
+      const isWhole = rowLength(view.uses, other) >= rowLength(view.uses, unit);
       if (sizes[other] < sizes[unit] && isWhole) parts.push(other);
     }
     return { parts, mostShared };
   }
 
   /** Whether half of the unit's samples have another unit on that tends to fire with it. */
-  hasCompanions(unit: number): boolean {
+  #hasCompanions(unit: number): boolean {
     const { codes, uses, samples } = this.view;
     const probes = evenPicks(rowOf(uses, unit), PROBES);
     const size = probes.length;

@@ -1,11 +1,12 @@
 import type { Task } from "../../engine/task.js";
 import { searchTask } from "./discover.js";
+import { doubtTask } from "./doubts.js";
 import { encodeTask } from "./encode.js";
+import { evidenceTask } from "./evidence.js";
 import { intakeTask, probeTask } from "./intake.js";
 import { probeThresholdsTask } from "./raise.js";
 import { refitTask } from "./refit.js";
 import { screenTask, trialTask } from "./tidy.js";
-import { doubtTask } from "./verdict.js";
 import { weighTask } from "./weigh.js";
 
 export const thresholdTasks: readonly Task<never, unknown>[] = [
@@ -15,6 +16,7 @@ export const thresholdTasks: readonly Task<never, unknown>[] = [
   encodeTask,
   refitTask,
   doubtTask,
+  evidenceTask,
   probeThresholdsTask,
   screenTask,
   trialTask,

@@ -12,12 +12,9 @@ import { Trials, type Verdict } from "./trial.js";
 
 export const screenTask = defineTask(
   "threshold.screen",
-  (
-    input: { key: string; view: View; medianUses: number; settled: boolean } & Range,
-    context: Context,
-  ): Suspect[] => {
-    const { key, view, medianUses, settled, start, end } = input;
-    const screen = context.keep(key, () => new Screen(view, medianUses, settled));
+  (input: { key: string; view: View; medianUses: number } & Range, context: Context): Suspect[] => {
+    const { key, view, medianUses, start, end } = input;
+    const screen = context.keep(key, () => new Screen(view, medianUses));
     return Array.from({ length: end - start }, (_, i) => screen.examine(start + i) ?? []).flat();
   },
 );
@@ -34,9 +31,9 @@ export const trialTask = defineTask(
   },
 );
 
-async function findSuspects({ job, view }: Description, settled: boolean): Promise<Suspect[]> {
+async function findSuspects({ job, view }: Description): Promise<Suspect[]> {
   const counts = Int32Array.from({ length: view.units }, (_, unit) => rowLength(view.uses, unit)).sort();
-  const shared = { key: job.key(), view, settled, medianUses: counts[view.units >> 1] };
+  const shared = { key: job.key(), view, medianUses: counts[view.units >> 1] };
   const inputs = job.split(view.units).map((range) => ({ ...shared, ...range }));
   return (await job.map(screenTask, inputs, "tidy")).flat();
 }
@@ -68,13 +65,13 @@ class Plan {
   }
 }
 
-/** Returns how many units it deleted or replaced. Once the rounds have `settled`, none stands trial again. */
-export async function tidy(description: Description, { settled = false } = {}): Promise<number> {
+/** Returns how many units it deleted or replaced. */
+export async function tidy(description: Description): Promise<number> {
   const { view, revisions } = description;
-  if (view.units === 0 || (revisions.isCurrent("tidy") && !settled)) return 0;
+  if (view.units === 0 || revisions.isCurrent("tidy")) return 0;
   revisions.markDone("tidy");
   const usesOf = (unit: number): number => rowLength(view.uses, unit);
-  const suspects = (await findSuspects(description, settled)).sort((a, b) => usesOf(a.unit) - usesOf(b.unit));
+  const suspects = (await findSuspects(description)).sort((a, b) => usesOf(a.unit) - usesOf(b.unit));
   const plan = new Plan();
   const leaving = { encode: [] as number[], refit: [] as number[] };
   const newcomers: ArrayLike<number>[] = [];
@@ -84,7 +81,7 @@ export async function tidy(description: Description, { settled = false } = {}): 
     // An earlier unit gives way only to its own halves, and even then it stays in the layer.
     if (unit < (view.heritage?.units ?? 0) && (successors?.length ?? 0) < 2) continue;
     if (successors === undefined) {
-      if (!settled) onTrial.push(unit);
+      onTrial.push(unit);
     } else if (plan.accept(unit, parts)) {
       leaving.encode.push(unit);
       newcomers.push(...successors);

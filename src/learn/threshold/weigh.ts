@@ -6,14 +6,15 @@ import { loadSolver } from "../../fit/margin.js";
 import { type Lists, ListsBuilder, rowLength } from "../../matrix/lists.js";
 import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
 import { layerTotals, missCost, type Prices, pricesOf } from "./cost.js";
-import { cellsIn, type Description, hasRaisedNodes, missesIn, type View } from "./description.js";
-import { areFewRaised } from "./raise.js";
+import { cellsIn, type Description, missesIn, type View } from "./description.js";
 import { WeightFit } from "./weights.js";
 
 /** Under real weights a cancelled node is on about half the time, and under noise only as often as an idle one. */
 const HINT = { overIdle: 2, atLeast: 0.02 };
 /** Nodes on which real weights are tried before all get them. */
 const TRIAL_NODES = 32;
+/** Among real weights, up to this share of the nodes look raised, since their parents are weak. */
+const FEW_RAISED = 0.15;
 const NODES_PER_TASK = 2 ** 10;
 
 interface Weighed {
@@ -61,7 +62,7 @@ export const weighTask = defineTask(
 );
 
 export function hintsAtRealWeights(view: View): boolean {
-  if (view.units === 0 || !areFewRaised(view.thresholds)) return false;
+  if (view.units === 0 || view.thresholds.filter(Boolean).length > FEW_RAISED * view.nodes) return false;
   const { errorRates } = pricesOf(view);
   return (
     errorRates[CANCELLED] > HINT.overIdle * errorRates[IDLE] + HINT.atLeast &&
@@ -97,14 +98,12 @@ export async function wantsRealWeights(description: Description, asked?: WeightK
   const { view } = description;
   if (view.units === 0) return false;
   if (asked) return asked === "real";
-  return view.inhibition > 1 || (hintsAtRealWeights(view) && realWeightsPay(description));
+  return hintsAtRealWeights(view) && realWeightsPay(description);
 }
 
-/** Gives the edges real weights, if those are wanted. */
-export async function weigh(description: Description, asked: WeightKind | undefined): Promise<void> {
+/** Gives the edges real weights, and every node a threshold of 0. */
+export async function weigh(description: Description): Promise<void> {
   const { job, view } = description;
-  // Real weights are fitted against a threshold of 0.
-  if ((!asked && hasRaisedNodes(view)) || !(await wantsRealWeights(description, asked))) return;
   const shared = { key: job.key(), view, prices: pricesOf(view) };
   const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map(({ start, end }) => ({
     ...shared,
@@ -123,5 +122,6 @@ export async function weigh(description: Description, asked: WeightKind | undefi
   }
   await description.edges.commit("columns", view.units);
   await description.misses.commit("columns", view.samples);
+  description.thresholds.fill(0);
   description.weights = weights;
 }

@@ -12,12 +12,12 @@ const FEWEST_MISSES = 32;
 const EMPTY_ROW = listsFrom([[]]);
 
 /** Takes a sample's cells out of the tallies. */
-function withoutCells({ codes, children, thresholds, inhibition }: View, sample: number): Tallies {
+function withoutCells({ codes, children, thresholds }: View, sample: number): Tallies {
   const sums = new Map<number, number>();
   const reached = new Set<number>();
   for (const unit of rowOf(codes, sample)) {
     for (const edge of rowOf(children, unit)) {
-      sums.set(endOf(edge), (sums.get(endOf(edge)) ?? 0) + (isNegative(edge) ? -inhibition : 1));
+      sums.set(endOf(edge), (sums.get(endOf(edge)) ?? 0) + (isNegative(edge) ? -1 : 1));
       if (!isNegative(edge)) reached.add(endOf(edge));
     }
   }

@@ -1,0 +1,28 @@
+/** Each `Int32Array` that stands for a struct is the class of that name in `assembly/joint/`. A list of samples is its address. */
+export interface JointKernels {
+  /** Readies a new tier for its first block. */
+  restTier(tier: Int32Array): void;
+
+  /** Moves the codes of up to eight samples on, and leaves them in each tier's `drawn`. */
+  drawCodes(gibbs: Int32Array, first: number, count: number, seed: number): void;
+
+  /** Makes the table that of a node with these floors. `factor` is e to what rounding left of its bias. */
+  fillTable(logistic: Int32Array, factor: number, stray: number, lost: number): void;
+
+  shiftCells(logistic: Int32Array, samples: number, count: number, by: number): void;
+
+  /** Sums the table's entries for these samples' cells, with `first` added to each, and again with `second`. */
+  sumCells(logistic: Int32Array, samples: number, count: number, first: number, second: number): void;
+
+  /** Draws the node from its parents, and lists where that differs from its bits. The floors come as log-odds. */
+  drawMisses(logistic: Int32Array, bias: number, stray: number, lost: number, seed: number): void;
+
+  /** Counts the cells per entry of the table, and leaves them all 0. */
+  countCells(logistic: Int32Array, bias: number): void;
+
+  fillBitRows(tally: Int32Array): void;
+
+  /** Counts each column in two sets of rows: by a walk, which returns how many columns it met, or from their bits. */
+  tallyLists(tally: Int32Array, first: Int32Array, count: number, second: Int32Array, more: number): number;
+  tallyBitRows(tally: Int32Array, first: Int32Array, count: number, second: Int32Array, more: number): void;
+}

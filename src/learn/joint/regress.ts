@@ -1,0 +1,213 @@
+/* Refits one node: a sparse logistic regression on the codes above it, whose misses vote for new parents. */
+
+import type { Context } from "../../engine/task.js";
+import { countRows, type Lists, rowLength } from "../../matrix/lists.js";
+import { logit } from "../../net/logistic/levels.js";
+import { LogisticNode, SUM, type Totals } from "./node.js";
+import { SETTINGS } from "./settings.js";
+import type { Edge } from "./stack.js";
+import { Tally } from "./tally.js";
+
+/** What all the nodes of a level are refitted against. */
+export interface Above {
+  readonly codes: Lists;
+  readonly uses: Lists;
+  /** Per unit, what an edge from it must save, or 0 while it is too new to gain or lose any. */
+  readonly prices: Float32Array;
+  readonly price: number;
+  readonly usualLoss: number;
+  readonly negative: boolean;
+  readonly growing: boolean;
+}
+
+export interface Node {
+  edges: Edge[];
+  bias: number;
+  stray: number;
+  lost: number;
+}
+
+const PRECISION = 1 / SETTINGS.spread ** 2;
+/** The ratio of one weight that a new edge tries to the one before. */
+const RUNG = 1.75;
+/** An edge saves at most about this many nats for each unit of its squared z-score. */
+const NATS_PER_SCORE = 8;
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.max(least, Math.min(most, value));
+}
+
+/** A hard node's positive edges are alike: each turns it on alone, or is nearly as strong as its usual one. */
+function leastPositive({ edges, bias }: Node): number {
+  const positive = edges.filter(({ weight }) => weight > 0).sort((a, b) => a.weight - b.weight);
+  let rest = positive.reduce((sum, { worth }) => sum + Math.max(0, worth), 0) / 2;
+  for (const { weight, worth } of positive) {
+    rest -= Math.max(0, worth);
+    if (rest <= 0) return weight > SETTINGS.warm ? Math.min(-bias, SETTINGS.alike * weight) : 0;
+  }
+  return 0;
+}
+
+export class Regression {
+  readonly #cells: LogisticNode;
+  readonly #tally: Tally | undefined;
+  readonly #samples: number;
+  readonly #rates: Float32Array;
+
+  constructor(
+    context: Context,
+    private readonly above: Above,
+  ) {
+    const { codes, uses, prices, growing } = above;
+    this.#samples = countRows(codes);
+    this.#cells = new LogisticNode(context, uses, this.#samples);
+    this.#tally = growing && prices.length > 0 ? new Tally(context, codes, prices.length) : undefined;
+    this.#rates = prices.map((_, unit) => rowLength(uses, unit) / this.#samples);
+  }
+
+  /** Changes `node` in place. `onOpen` sees its cells before that. */
+  refit(node: Node, ones: Int32Array, seed: number, onOpen?: (cells: LogisticNode) => void): Totals {
+    const cells = this.#cells;
+    const { floor, leastWeight } = SETTINGS;
+    const rate = (ones.length + 0.5) / (this.#samples + 1);
+    const leastStray = Math.min(floor, Math.max(10 * floor * rate, 0.3 / this.#samples));
+    if (node.edges.length === 0) Object.assign(node, { bias: logit(rate), stray: leastStray, lost: floor });
+    cells.open(ones, node.bias, node.stray, node.lost);
+    for (const { end, weight } of node.edges) cells.move(end, 0, weight);
+    onOpen?.(cells);
+    const { over, under } = cells.drawMisses(seed);
+    const least = leastPositive(node);
+    node.edges = node.edges.filter((edge) => this.#reweigh(edge, least, over.length + 0.5));
+    for (const { unit, score } of this.#candidates(node.edges, over, under)) {
+      const first = score > 0 ? Math.max(leastWeight, 1.1 * least) : -Math.max(leastWeight, least / 2);
+      const edge = this.#bestEdge(unit, first);
+      if (edge.worth <= this.above.prices[unit]) continue;
+      node.edges.push(edge);
+      cells.move(unit, 0, edge.weight);
+    }
+    const totals = cells.close();
+    if (node.edges.length > 0) this.#calibrate(node, totals, leastStray);
+    return totals;
+  }
+
+  /** What it adds to a node's cost to lose a parent, once it has taken the `edges` that can stand in for that one. */
+  without(node: Node, ones: Int32Array, unit: number): { rise: number; edges: Edge[] } {
+    const cells = this.#cells;
+    const { price } = this.above;
+    const { weight } = node.edges.find(({ end }) => end === unit) as Edge;
+    cells.open(ones, node.bias, node.stray, node.lost);
+    for (const edge of node.edges) if (edge.end !== unit) cells.move(edge.end, 0, edge.weight);
+    const sums = cells.sums(unit, 0, 0, weight);
+    let rise = sums[SUM.cost] - sums[SUM.second + SUM.cost] - price;
+    const edges: Edge[] = [];
+    for (let before = -1; edges.length > before && rise > price; ) {
+      before = edges.length;
+      const { over, under } = cells.drawMisses(unit, unit);
+      for (const { unit: heir, score } of this.#candidates([...node.edges, ...edges], over, under)) {
+        const edge = this.#bestEdge(heir, (Math.sign(score) * Math.abs(weight)) / RUNG);
+        if (edge.worth <= price + SETTINGS.heir * rise) continue;
+        edges.push(edge);
+        cells.move(heir, 0, edge.weight);
+        rise -= edge.worth - price;
+      }
+    }
+    cells.clear();
+    return { rise, edges };
+  }
+
+  /** Takes a Newton step on an edge's weight, and says whether the edge stays. */
+  #reweigh(edge: Edge, least: number, unexplained: number): boolean {
+    const { end, weight } = edge;
+    const sums = this.#cells.sums(end, weight, weight, 0);
+    const slope = sums[SUM.slope] - weight * PRECISION;
+    const wanted = weight + clamp(slope / (sums[SUM.curve] + 0.1), -SETTINGS.step, SETTINGS.step);
+    const step = Math.sign(weight) * Math.max(SETTINGS.leastWeight, Math.sign(weight) * wanted) - weight;
+    const saving =
+      sums[SUM.second + SUM.cost] - sums[SUM.cost] + step * (slope - 0.5 * step * sums[SUM.curve]);
+    // Without the edge, the floor would rise to take its ones.
+    const more = Math.max(0, sums[SUM.second + SUM.ones] - sums[SUM.ones]);
+    edge.weight += step;
+    edge.worth = saving - (unexplained + more) * Math.log1p(more / unexplained) + more;
+    const price = this.above.prices[end];
+    const isWrong = edge.weight > 0 ? edge.weight < least : !this.above.negative;
+    const stays = price === 0 || (edge.worth >= SETTINGS.keep * price && !isWrong);
+    this.#cells.move(end, weight, stays ? edge.weight : 0);
+    return stays;
+  }
+
+  /** The units that are on in the most misses of one kind, beyond chance. */
+  #candidates(
+    edges: readonly Edge[],
+    over: Int32Array,
+    under: Int32Array,
+  ): { unit: number; score: number }[] {
+    if (this.#tally === undefined) return [];
+    const { prices, price, negative } = this.above;
+    const { columns, counts, surplus } = this.#tally.count(over, under, SETTINGS.voters);
+    for (const { end } of edges) counts[end] = 0;
+    const rates = this.#rates;
+    const best: { unit: number; score: number }[] = [];
+    let bar = (over.length < SETTINGS.floor * this.#samples ? SETTINGS.rareVote : SETTINGS.vote) ** 2;
+    for (let i = 0; i < columns.length; i++) {
+      const unit = columns[i];
+      const overs = counts[unit] & 0xffff;
+      const unders = counts[unit] >> 16;
+      const excess = overs - unders - surplus * rates[unit];
+      if (excess * excess <= bar * (overs + unders) || counts[unit] === 0) continue;
+      const square = (excess * excess) / (overs + unders);
+      if (prices[unit] === 0 || NATS_PER_SCORE * square <= prices[unit] - price || (excess < 0 && !negative))
+        continue;
+      const place = best.findLastIndex(({ score }) => Math.abs(score) >= square) + 1;
+      best.splice(place, 0, { unit, score: Math.sign(excess) * square });
+      if (best.length > SETTINGS.candidates) bar = Math.abs(best.pop()?.score as number);
+    }
+    return best;
+  }
+
+  /** Climbs a ladder of weights from `first` while the edge gains by it. */
+  #bestEdge(unit: number, first: number): Edge {
+    const cells = this.#cells;
+    const opening = cells.sums(unit, 0, first, 0);
+    const base = opening[SUM.second + SUM.cost];
+    const edgeAt = (weight: number, cost: number): Edge => ({
+      end: unit,
+      weight,
+      worth: base - cost - 0.5 * PRECISION * weight * weight,
+    });
+    let best = edgeAt(first, opening[SUM.cost]);
+    // Each call weighs two rungs.
+    for (
+      let weight = RUNG * first;
+      best.worth > 0 && Math.abs(weight) < 2 * SETTINGS.spread;
+      weight *= RUNG ** 2
+    ) {
+      const sums = cells.sums(unit, 0, weight, RUNG * weight);
+      for (const next of [
+        edgeAt(weight, sums[SUM.cost]),
+        edgeAt(RUNG * weight, sums[SUM.second + SUM.cost]),
+      ]) {
+        if (next.worth <= best.worth) return best;
+        best = next;
+      }
+    }
+    return best;
+  }
+
+  /** One Newton step on the bias and on a common scale of the weights, which is what hardens a node. Then its floors. */
+  #calibrate(node: Node, { slope, curve, driven, strays, losses }: Totals, leastStray: number): void {
+    const squares = PRECISION * node.edges.reduce((sum, { weight }) => sum + weight * weight, 0);
+    const [a, b, c] = [curve[0] + 0.3, curve[1], curve[2] + squares + 1];
+    const [onBias, onScale] = [slope[0] - PRECISION * node.bias, slope[1] - squares];
+    const wanted = (a * onScale - b * onBias) / (a * c - b * b);
+    const isAtBound = ({ weight }: Edge): boolean =>
+      wanted > 0 ? weight > SETTINGS.mostWeight : Math.abs(weight) <= SETTINGS.leastWeight;
+    const stretch = node.edges.some(isAtBound) ? 0 : wanted;
+    const shift = (onBias - b * stretch) / a;
+    const share = Math.min(1, SETTINGS.step / Math.abs(shift), SETTINGS.stretch / Math.abs(stretch));
+    node.bias += share * shift;
+    for (const edge of node.edges) edge.weight *= 1 + share * stretch;
+    const { floor, mostStray, mostLost, lostPrior } = SETTINGS;
+    node.stray = clamp(strays / (this.#samples - driven + 1), leastStray, mostStray);
+    node.lost = clamp((losses + lostPrior * this.above.usualLoss) / (driven + lostPrior), floor, mostLost);
+  }
+}

@@ -1,0 +1,102 @@
+/* The joint learner's settings. Weights, biases and prices are in nats. */
+
+const DEFAULTS = {
+  // The cost
+
+  /** An edge costs ln(nodes), and no less than this, since its weight has to be said too. */
+  leastPrice: 7,
+  /** The spread of the weights' Gaussian prior. */
+  spread: 20,
+  /** The least chance of a wrong bit, which keeps the codes able to move. A rare node may stray less. */
+  floor: 0.002,
+  /** Past these shares of stray and of lost ones, a node would say nothing. */
+  mostStray: 0.3,
+  mostLost: 0.4,
+  /** The cells' worth of evidence that a node's share of lost ones is its level's. */
+  lostPrior: 200,
+
+  // The refit
+
+  /** The longest Newton step on a weight, and on the scale of a node's weights. */
+  step: 1.5,
+  stretch: 0.25,
+  /** A weaker edge only blurs its unit, and past the strongest, harder weights only stiffen the codes. */
+  leastWeight: 1,
+  mostWeight: 48,
+  /** Below this mean weight a level is warm: its units are still taking shape. */
+  warm: 3.5,
+  /** In a hard node, a positive edge turns it on alone or has this share of the usual weight. */
+  alike: 0.75,
+  /** An edge stays while it saves this share of its price, so that the draws don't make it come and go. */
+  keep: 0.7,
+  /** The most misses of each kind that vote for a node's new parents, and the parents that are then priced. */
+  voters: 2048,
+  candidates: 12,
+  /** The z-score that makes a candidate, and the same at a node that hardly misses. */
+  vote: 2.5,
+  rareVote: 1.3,
+  /**
+   * A young unit takes only edges that save this share of what its third best does, or it would take its siblings'
+   * children. The share falls by `ageing` in each pass, and down to `needy` of itself in a unit that gains under `fair`
+   * of its own cost, which needs its weak children to live.
+   */
+  young: 0.4,
+  ageing: 0.85,
+  fair: 0.3,
+  needy: 0.1,
+
+  // The proposals
+
+  /** The partners that a node keeps, and the seeds that it starts. */
+  partners: 192,
+  seedsPerNode: 6,
+  /** The most nodes in a seed, the evidence that makes one, and the evidence that stops it growing. */
+  seedSize: 7,
+  seedEvidence: 1.3,
+  sureEvidence: 6,
+  /** The draw adds noise to a warm level's misses, so up to `draws` are pooled, of `drawnNodes` in all. */
+  draws: 4,
+  drawnNodes: 2048,
+  /** A unit lies within another that has this share of its worth, or of its samples. */
+  within: 0.7,
+  /** A patch has this share of its edges, and at least so many, opposite to another unit's. */
+  opposed: 0.5,
+  fewestOpposed: 6,
+  /** Two units with this Jaccard similarity of their samples are one, unless the layer above says why. */
+  twins: 0.6,
+  /** A stand-in for a deleted parent must make up this share of the loss. */
+  heir: 0.05,
+  /** The share of its edges that a node gives up in a shake. */
+  shaken: 0.5,
+
+  // The loop
+
+  /** The units are found on this many samples. Each later stage has `growth` times as many, up to `mostOnes` ones. */
+  firstSamples: 8192,
+  growth: 5,
+  mostOnes: 8e7,
+  /** The passes of a turn, the most while the first level is warm, and those of a later stage's turn. */
+  passes: 4,
+  warmPasses: 8,
+  laterPasses: 2,
+  /** A turn that gains under this share of what the net and its codes cost is the last, and under `slow`, the top is trimmed. */
+  progress: 0.06,
+  slow: 0.2,
+  mostTurns: 24,
+  /** A layer stays on top if its nodes cost under this share of what they would alone, and it reaches this share of them. */
+  explained: 0.6,
+  reached: 0.75,
+  /** The mean weights through which the codes of new samples are drawn. */
+  thaw: [2.2, 3.2, 4.7, 7],
+  /** A layer has real weights if this share more of its cancelled cells are on than of its idle ones. */
+  contested: 0.12,
+  /** With fewer misses than this for each 1, wrong parents can hide, and each node starts again from a cover. */
+  exact: 0.01,
+  /** The edges that the passes may visit, once for each sample. Past 2,048 nodes it grows as their root. */
+  work: 4.5e10,
+} as const;
+
+export const SETTINGS: typeof DEFAULTS = { ...DEFAULTS, ...JSON.parse(process.env.S ?? "{}") };
+export const OFF: Record<string, boolean> = Object.fromEntries(
+  (process.env.OFF ?? "").split(",").map((name) => [name, true]),
+);

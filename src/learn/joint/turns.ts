@@ -1,0 +1,94 @@
+/* The loop that learns all the layers together: propose, then draw, refit and tidy. */
+
+import type { FitSettings } from "../../fit/fitted.js";
+import { entropy } from "../../stats/entropy.js";
+import { dissolve } from "./dissolve.js";
+import { draw } from "./draw.js";
+import { propose } from "./propose.js";
+import { type Misses, refit } from "./refit.js";
+import { OFF, SETTINGS } from "./settings.js";
+import { shake } from "./shake.js";
+import { countNodes, edgePrice, isWarm, type NewUnits, packEdges, type Stack } from "./stack.js";
+import { tidy } from "./tidy.js";
+
+/** What admitting samples and finishing with them take, in passes. */
+const OVERHEAD = { admit: 2, finish: 4 };
+/** A warm level whose units multiply by more than this is still taking off, whatever the cost says. */
+const GROWING = 1.1;
+
+/** The passes over this many samples that the rest of the budget allows. */
+function passesLeft(stack: Stack, samples: number): number {
+  const budget = SETTINGS.work * Math.sqrt(Math.max(1, countNodes(stack.levels[0]) / 2048));
+  return (budget - stack.work) / (samples * stack.edges);
+}
+
+/** The most samples that the rest of the budget would see through a turn. */
+export function affordableSamples(stack: Stack): number {
+  return passesLeft(stack, 1) / (OVERHEAD.admit + SETTINGS.laterPasses + OVERHEAD.finish);
+}
+
+/** Whether a level's parents reach most of its nodes, and save much of what they would cost alone. */
+function isExplained(stack: Stack, index: number): boolean {
+  const { costs, parents } = stack.levels[index];
+  const alone = stack.usesOf(index).reduce((sum, uses) => sum + entropy(uses, stack.samples), 0);
+  const given = costs.reduce((sum, cost) => sum + cost, 0) - edgePrice(costs.length) * parents.indices.length;
+  const reached = costs.filter((_, node) => parents.indptr[node + 1] > parents.indptr[node]).length;
+  return given < SETTINGS.explained * alone && reached > SETTINGS.reached * costs.length;
+}
+
+/** Drops the top layers that do little. They hold on to the flaws of the layer below, by making them cheap. */
+export function trim(stack: Stack): void {
+  for (let index = stack.levels.length - 2; index > 0 && !isExplained(stack, index); index--) {
+    const level = stack.levels[index];
+    stack.levels.splice(index, 2, { ...level, parents: packEdges(new Array(countNodes(level)).fill([])) });
+  }
+}
+
+async function tidyAll(stack: Stack, isLast: boolean): Promise<void> {
+  if (isLast && !isWarm(stack.levels[0]) && !OFF.shake) await shake(stack);
+  for (let index = 1; index < stack.levels.length; index++) {
+    if (isLast && !OFF.dissolve) await dissolve(stack, index);
+    if (index < stack.levels.length) await tidy(stack, index, isLast);
+  }
+}
+
+/** The passes of one turn. Those of the first stage draw twice, and go on for longer while it is warm. */
+async function grow(stack: Stack, isFirstStage: boolean, { stopwatch }: FitSettings): Promise<void> {
+  const { passes, warmPasses, laterPasses } = SETTINGS;
+  for (let pass = 1, isLast = false; !isLast; pass++) {
+    await stopwatch.time("draw", () => draw(stack, isFirstStage ? [1, 1] : [1]));
+    await stopwatch.time("refit", () => refit(stack));
+    stack.endPass();
+    if (pass % 2 !== 0) continue;
+    isLast = pass >= (isFirstStage ? (isWarm(stack.levels[0]) ? warmPasses : passes) : laterPasses);
+    await stopwatch.time("tidy", () => tidyAll(stack, isLast));
+  }
+}
+
+/** Refits once more, which prices the net as it stands and lists its misses. */
+async function survey(stack: Stack, step: string, { stopwatch, onTurn }: FitSettings): Promise<Misses[]> {
+  const misses = await stopwatch.time("refit", () => refit(stack, { listing: true }));
+  onTurn?.({ step, samples: stack.samples, cost: stack.cost, units: stack.widths });
+  return misses;
+}
+
+/** Takes turns on the samples in hand, until they gain little. The first stage is the one that is given a `start`. */
+export async function takeTurns(stack: Stack, settings: FitSettings, start?: NewUnits): Promise<void> {
+  let misses = await survey(stack, "admit", settings);
+  for (let turn = 1, isSlow = start === undefined; turn <= SETTINGS.mostTurns; turn++) {
+    const before = { cost: stack.cost, units: stack.widths[0] ?? 0, wasSlow: isSlow };
+    await propose(stack, misses, settings, turn === 1 ? start : undefined);
+    if (stack.levels.length === 1) return;
+    await grow(stack, start !== undefined, settings);
+    const gainsUnder = (share: number): boolean =>
+      before.cost - stack.cost < share * stack.structure &&
+      !(isWarm(stack.levels[0]) && stack.widths[0] > GROWING * before.units);
+    const depth = stack.levels.length;
+    isSlow ||= gainsUnder(SETTINGS.slow);
+    if (isSlow) trim(stack);
+    misses = await survey(stack, "turn", settings);
+    // The first trim lays flaws bare, and the next turn mends them.
+    const isDone = gainsUnder(SETTINGS.progress) && (before.wasSlow || depth === stack.levels.length);
+    if (isDone || passesLeft(stack, stack.samples) < SETTINGS.passes + OVERHEAD.finish) return;
+  }
+}

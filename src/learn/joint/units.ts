@@ -1,0 +1,106 @@
+/* A layer's units as tidying sees them, each with its edges and its samples. */
+
+import { type Lists, rowOf } from "../../matrix/lists.js";
+import { childrenOf, countNodes, type Edge, edgePrice, type Level } from "./stack.js";
+
+export interface Unit {
+  readonly number: number;
+  children: Edge[];
+  /** Its positive edges, and what they are worth. */
+  readonly size: number;
+  readonly worth: number;
+  /** What it saves, less what it costs. */
+  readonly payoff: number;
+  readonly age: number;
+  uses: Int32Array;
+  dead: boolean;
+}
+
+export function unitsOf(below: Level, level: Level, uses: Lists): Unit[] {
+  const price = edgePrice(countNodes(below));
+  return childrenOf(below.parents, countNodes(level)).map((children, number) => {
+    const positive = children.filter(({ weight }) => weight > 0);
+    const saving = children.reduce((sum, { worth }) => sum + worth - price, 0);
+    return {
+      number,
+      children,
+      size: positive.length,
+      worth: positive.reduce((sum, { worth }) => sum + Math.max(0, worth), 0),
+      payoff: saving - level.costs[number] + level.entropies[number],
+      age: level.ages[number],
+      uses: rowOf(uses, number),
+      dead: false,
+    };
+  });
+}
+
+/** Counts, for one unit at a time, the edges of like sign that it shares with each other. */
+export class Overlaps {
+  readonly positive: Int32Array;
+  readonly negative: Int32Array;
+  /** What the shared positive edges are worth to the other unit. */
+  readonly worth: Float32Array;
+  #met: number[] = [];
+
+  constructor(
+    private readonly parents: readonly Edge[][],
+    room: number,
+  ) {
+    [this.positive, this.negative, this.worth] = [
+      new Int32Array(room),
+      new Int32Array(room),
+      new Float32Array(room),
+    ];
+  }
+
+  /** The units that share two positive children or more with this one, or with a `sign` of −1, that oppose two. */
+  of({ children, number }: Unit, sign = 1): number[] {
+    const { positive, negative, worth } = this;
+    for (const other of this.#met) positive[other] = negative[other] = worth[other] = 0;
+    const met: number[] = [];
+    for (const child of children) {
+      for (const edge of this.parents[child.end]) {
+        if (sign * edge.weight * child.weight <= 0 || edge.end === number) continue;
+        if (positive[edge.end] + negative[edge.end] === 0) met.push(edge.end);
+        if (child.weight < 0) negative[edge.end]++;
+        else {
+          positive[edge.end]++;
+          worth[edge.end] += Math.max(0, edge.worth);
+        }
+      }
+    }
+    this.#met = met;
+    return met.filter((other) => positive[other] >= 2);
+  }
+}
+
+/** Takes from a unit those of its edges that are like one of these. */
+export function cut(unit: Unit, edges: readonly Edge[], parents: Edge[][]): void {
+  const isCut = (child: Edge): boolean =>
+    edges.some(({ end, weight }) => end === child.end && weight * child.weight > 0);
+  for (const { end } of unit.children.filter(isCut))
+    parents[end] = parents[end].filter((edge) => edge.end !== unit.number);
+  unit.children = unit.children.filter((child) => !isCut(child));
+}
+
+/** The items of either of two ascending lists. */
+export function unite(a: Int32Array, b: Int32Array): Int32Array {
+  const union = new Int32Array(a.length + b.length);
+  let length = 0;
+  for (let i = 0, j = 0; i < a.length || j < b.length; ) {
+    const next = j === b.length || a[i] < b[j] ? a[i] : b[j];
+    if (a[i] === next) i++;
+    if (b[j] === next) j++;
+    union[length++] = next;
+  }
+  return union.subarray(0, length);
+}
+
+/** The items of an ascending list that another lacks. */
+export function without(list: Int32Array, other: Int32Array): Int32Array {
+  let j = 0;
+  return list.filter((item) => {
+    while (other[j] < item) j++;
+    return other[j] !== item;
+  });
+}

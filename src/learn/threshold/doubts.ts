@@ -1,0 +1,129 @@
+/* Composites, fragments and patches may fit the samples well, but true units don't look as they do. */
+
+import type { Job } from "../../engine/job.js";
+import { type Context, defineTask } from "../../engine/task.js";
+import { countItems, evenPicks, type Lists } from "../../matrix/lists.js";
+import { edgeTo, endOf, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
+import { hashOf } from "../../random.js";
+import type { Description, View } from "./description.js";
+import { usesToExpect } from "./inherit.js";
+import { RARE_SHARE } from "./suspects.js";
+
+/** Only some false units look it. With more than this share in doubt, most may be false. */
+export const MAX_DOUBTFUL: number = 1 / 8;
+const MANY_MISSES = 2 ** 18;
+/** The units that stand for all while a layer is learned. */
+const PROBES = 512;
+/** In a deep net true units may be very rare. One that only patches others also has under this share of the usual children. */
+const SMALL_SHARE = 2 / 3;
+/** A true unit is taken to overlap another beyond chance this often. */
+const FALSE_ALARM = 0.01;
+
+export interface Doubts {
+  /** The units that share more children with another than chance would give. */
+  readonly overlapping: number[];
+  /** The others that are both smaller and far rarer than most. */
+  readonly slight: number[];
+}
+
+/** The chance, about, of `count` or more when `mean` are expected. */
+export function poissonTail(count: number, mean: number): number {
+  let term = Math.exp(-mean);
+  for (let k = 1; k <= count; k++) term *= mean / k;
+  return count > mean ? term / (1 - mean / (count + 1)) : 1;
+}
+
+/** Per node, 1 unless an earlier one has the same parents and as many misses, and so is the same column again. */
+function distinctNodes({ nodes, parents, missed }: View): Uint8Array {
+  const seen = new Set<number>();
+  const hashAt = ({ indptr, indices }: Lists, first: number, rows: number): number =>
+    hashOf(indices, indptr[first], indptr[first + rows]);
+  return new Uint8Array(nodes).map((_, node) => {
+    const misses = missed.indptr[MISS_ROWS * (node + 1)] - missed.indptr[MISS_ROWS * node];
+    const hash =
+      hashAt(parents, edgeTo(node, false), 1) - 3 * hashAt(parents, edgeTo(node, true), 1) + misses;
+    return Number(!seen.has(hash) && Boolean(seen.add(hash)));
+  });
+}
+
+function tablesOf(view: View): {
+  counted: Uint8Array;
+  columns: number;
+  sizes: Int32Array;
+  small: number;
+  shared: Int32Array;
+} {
+  const { units, children } = view;
+  const counted = distinctNodes(view);
+  const sizes = new Int32Array(units);
+  for (let unit = 0; unit < units; unit++) {
+    for (let i = children.indptr[unit]; i < children.indptr[unit + 1]; i++)
+      if (!isNegative(children.indices[i])) sizes[unit] += counted[endOf(children.indices[i])];
+  }
+  const columns = counted.reduce((sum, one) => sum + one, 0);
+  return {
+    counted,
+    columns,
+    sizes,
+    small: SMALL_SHARE * sizes.toSorted()[units >> 1],
+    shared: new Int32Array(units),
+  };
+}
+
+export const doubtTask = defineTask(
+  "threshold.doubt",
+  ({ key, view, units }: { key: string; view: View; units: Int32Array }, context: Context): Doubts => {
+    const { counted, columns, sizes, small, shared } = context.keep(key, () => tablesOf(view));
+    const { children, parents } = view;
+    const rare = (RARE_SHARE * countItems(view.uses)) / view.units;
+    const doubts: Doubts = { overlapping: [], slight: [] };
+    for (const unit of units) {
+      const met: number[] = [];
+      for (let i = children.indptr[unit]; i < children.indptr[unit + 1]; i++) {
+        const edge = children.indices[i];
+        if (isNegative(edge) || !counted[endOf(edge)]) continue;
+        for (let j = parents.indptr[edge], end = parents.indptr[edge + 1]; j < end; j++)
+          if (shared[parents.indices[j]]++ === 0) met.push(parents.indices[j]);
+      }
+      const isBeyondChance = (other: number): boolean =>
+        shared[other] > 1 &&
+        other !== unit &&
+        view.units * poissonTail(shared[other], (sizes[unit] * sizes[other]) / columns) < FALSE_ALARM;
+      if (met.some(isBeyondChance)) doubts.overlapping.push(unit);
+      else if (sizes[unit] <= small && usesToExpect(view, unit) < rare) doubts.slight.push(unit);
+      for (const other of met) shared[other] = 0;
+    }
+    return doubts;
+  },
+);
+
+function allUnits({ units }: View): Int32Array {
+  return new Int32Array(units).map((_, unit) => unit);
+}
+
+/** The units that are in doubt, ascending. */
+export async function doubtfulUnits(job: Job, view: View): Promise<number[]> {
+  const [key, all] = [job.key(), allUnits(view)];
+  const inputs = job
+    .split(view.units, { min: 2 ** 13 })
+    .map(({ start, end }) => ({ key, view, units: all.slice(start, end) }));
+  const parts = await job.map(doubtTask, inputs);
+  return parts.flatMap(({ overlapping, slight }) => [...overlapping, ...slight]).sort((a, b) => a - b);
+}
+
+/** About what share of the units overlap another, and what share are in doubt for any reason. */
+export async function probeDoubts(job: Job, view: View): Promise<{ overlapping: number; doubtful: number }> {
+  const units = evenPicks(allUnits(view), PROBES);
+  const { overlapping, slight } = await job.run(doubtTask, { key: job.key(), view, units });
+  return {
+    overlapping: overlapping.length / units.length,
+    doubtful: (overlapping.length + slight.length) / units.length,
+  };
+}
+
+/** The share of the units that are in doubt, if that makes the layer rough and its many misses make each round slow. Else 0. */
+export async function lostShare({ job, view }: Description): Promise<number> {
+  if (view.units === 0 || view.heritage || countItems(view.misses) <= MANY_MISSES) return 0;
+  const { doubtful } = await probeDoubts(job, view);
+  return doubtful > MAX_DOUBTFUL ? doubtful : 0;
+}

@@ -1,0 +1,125 @@
+import { describe, expect, test } from "vitest";
+import { dissolve } from "../../src/learn/joint/dissolve.js";
+import { draw } from "../../src/learn/joint/draw.js";
+import { refit } from "../../src/learn/joint/refit.js";
+import { shake } from "../../src/learn/joint/shake.js";
+import { tidy } from "../../src/learn/joint/tidy.js";
+import { takeTurns } from "../../src/learn/joint/turns.js";
+import { rowOf } from "../../src/matrix/lists.js";
+import { Random } from "../../src/random.js";
+import { costOf, output, settingsOf, stackOf, unitsIn, upTo } from "./support.js";
+
+const block = (first, count) => upTo(count).map((i) => first + i);
+const inOrder = (children) => children.toSorted((a, b) => (a < 0 ? ~a : a) - (b < 0 ? ~b : b));
+
+describe("on a planted net of two layers", () => {
+  const random = new Random(1);
+  const layerOf = (units, nodes, degree) =>
+    upTo(units).map(() =>
+      inOrder(
+        [...random.permutation(nodes).subarray(0, degree)].map((node, i) => (i % 4 === 3 ? ~node : node)),
+      ),
+    );
+  const layers = [layerOf(40, 160, 16), layerOf(32, 40, 8)];
+  const top = upTo(3000).map(() => [...random.subset(2, 32)]);
+  const middle = top.map((code) => output(layers[1], code, 40));
+  const rows = [middle.map((code) => output(layers[0], code, 160)), middle, top];
+  const positives = (units) => units.map((children) => children.filter((child) => child >= 0));
+
+  test("the truth, given as the start, stays put", async () => {
+    const stack = await stackOf(160, layers, rows);
+    await takeTurns(stack, settingsOf(stack));
+    await draw(stack, [0, 0]);
+    expect(stack.widths).toEqual([40, 32]);
+    for (const [index, units] of layers.entries()) {
+      const found = unitsIn(stack, index);
+      expect(positives(found)).toEqual(positives(units));
+      expect(found.every((children, unit) => children.every((child) => units[unit].includes(child)))).toBe(
+        true,
+      );
+    }
+    const moved = middle.filter((code, sample) => `${rowOf(stack.bits(1).rows, sample)}` !== `${code}`);
+    expect(moved.length).toBeLessThan(30);
+  });
+
+  test("each step that draws nothing at random lowers the cost of a damaged start", async () => {
+    const lacking = layers.map((units) => units.map((children) => children.slice(1)));
+    const blurred = middle.map((code, sample) => (sample % 5 === 0 ? code.slice(1) : code));
+    const copied = [[...lacking[0], layers[0][0].slice(0, 1)], lacking[1]];
+    const codes = blurred.map((code) => (code.includes(0) ? [...code, 40] : code));
+    const stack = await stackOf(160, copied, [rows[0], codes, top]);
+    await refit(stack, { growing: false });
+    let before = costOf(stack);
+    for (const step of [
+      () => draw(stack, [0]),
+      () => dissolve(stack, 1),
+      () => refit(stack),
+      () => shake(stack),
+    ]) {
+      await step();
+      const after = costOf(stack);
+      expect(after).toBeLessThan(before);
+      before = after;
+    }
+  });
+});
+
+describe("tidying", () => {
+  const [A, B, C] = [0, 10, 20].map((first) => block(first, 8));
+  const TRUTH = [A, B, C];
+
+  /** The units that are left of `units`, whose code in each sample `codeOf` makes from the true one. */
+  async function after(step, units, codeOf, chances = [0.2, 0.2, 0.2]) {
+    const random = new Random(2);
+    const truth = upTo(2000).map(() => upTo(3).filter((unit) => random.uniform() < chances[unit]));
+    const rows = truth.map((code) => output(TRUTH, code, 30));
+    const codes = truth.map((code, sample) =>
+      codeOf(
+        upTo(3).map((unit) => code.includes(unit)),
+        sample,
+      ).flatMap((on, unit) => (on ? unit : [])),
+    );
+    const stack = await stackOf(30, [units], [rows, codes]);
+    await refit(stack, { growing: false });
+    await step(stack);
+    const found = unitsIn(stack, 0);
+    const wrong = rows.filter(
+      (row, sample) => `${output(found, [...rowOf(stack.bits(1).rows, sample)], 30)}` !== `${row}`,
+    );
+    return { units: found.sort((a, b) => a[0] - b[0]), wrong: wrong.length };
+  }
+  const tidied = (stack) => tidy(stack, 1, true);
+
+  test("takes a part out of a composite, with its uses", async () => {
+    const result = await after(tidied, [A, [...A, ...B], C], ([a, b, c]) => [a && !b, a && b, c]);
+    expect(result.units).toEqual(TRUTH);
+  });
+
+  test("turns over a patch that cancels a piece of another unit", async () => {
+    const units = [[...A, ...B], B.map((node) => ~node).concat(28, 29), C];
+    const result = await after(tidied, units, ([a, b, c]) => [a, a && !b, c], [0.3, 0.7, 0.2]);
+    expect(result.units).toEqual(TRUTH);
+  });
+
+  test("merges two halves that are mostly on together", async () => {
+    const result = await after(tidied, [A.slice(0, 4), A.slice(4), B, C], ([a, b, c], sample) => [
+      a,
+      a && sample % 9 > 0,
+      b,
+      c,
+    ]);
+    expect(result.units).toEqual(TRUTH);
+  });
+
+  test("dissolves a unit that stands for either of two, and no true one", async () => {
+    const shared = (children) => [...children, 29];
+    const units = [A, B, C, [28, 29]];
+    const random = new Random(3);
+    const truth = upTo(2000).map(() => upTo(3).filter(() => random.uniform() < 0.2));
+    const codes = truth.map((code) => (code.some((unit) => unit < 2) ? [...code, 3] : code));
+    const stack = await stackOf(30, [units], [codes.map((code) => output(units, code, 30)), codes]);
+    await refit(stack, { growing: false });
+    await dissolve(stack, 1);
+    expect(unitsIn(stack, 0)).toEqual([shared([...A, 28]), shared([...B, 28]), C]);
+  });
+});

@@ -1,6 +1,6 @@
 /*
- * What a service feels: event-loop stalls during large jobs, memory over many calls, and the latency of encoding
- * one sample. Run `node bench/service.js [stalls] [memory] [latency]` after a build.
+ * What a service feels: event-loop stalls during large jobs, memory over many calls, the latency of encoding one
+ * sample, and many calls at once. Run `node bench/service.js [stalls] [memory] [latency] [load]` after a build.
  */
 
 import { mkdtempSync, rmSync } from "node:fs";
@@ -122,7 +122,82 @@ async function latency() {
   console.table(rows);
 }
 
-const suites = { stalls, memory, latency };
+/** Runs `count` calls, all at once or each after the last, on an engine that has served a few such before. */
+async function underLoad(call, { count, threads, together = true }) {
+  const own = createEngine({ threads });
+  const timed = async (start = performance.now()) => {
+    await call({ engine: own });
+    return performance.now() - start;
+  };
+  const atOnce = (length, start = performance.now()) =>
+    Promise.all(Array.from({ length }, () => timed(start)));
+  const inTurn = async (length, start) => {
+    const times = [];
+    while (times.length < length) times.push(await timed(start));
+    return times;
+  };
+  await atOnce(Math.min(count, 30));
+  const alone = (await inTurn(5)).sort((a, b) => a - b)[2];
+  const { result, worst } = await longestStall(() => (together ? atOnce : inTurn)(count, performance.now()));
+  await own.close();
+  const ends = result.sort((a, b) => a - b).map(rounded);
+  return {
+    "alone (ms)": rounded(alone),
+    "first ends": ends[0],
+    "half end": ends[count >> 1],
+    "last ends": ends.at(-1),
+    "longest stall": worst["longest stall (ms)"],
+  };
+}
+
+/** The time of a call, and of the same call straight after another was aborted. */
+async function afterAbort(call) {
+  const own = createEngine({ threads: 1 });
+  const times = { "alone (ms)": [], "after an abort": [] };
+  for (let round = 0; round < 7; round++) {
+    for (const [name, list] of Object.entries(times)) {
+      if (name === "after an abort")
+        await call({ engine: own, signal: AbortSignal.timeout(5) }).catch(() => {});
+      const start = performance.now();
+      await call({ engine: own });
+      list.push(performance.now() - start);
+    }
+  }
+  await own.close();
+  return Object.fromEntries(
+    Object.entries(times).map(([name, list]) => [name, rounded(list.sort((a, b) => a - b)[3])]),
+  );
+}
+
+async function load() {
+  const { net, request } = await served(SMALL);
+  const basket = Array.from(request.indices);
+  const [few, many] = await Promise.all([100, 5000].map((count) => sample(net, { count })));
+  const tiny = await sample(await generate({ widths: [64, 256], degree: 16, active: 2 }), { count: 3000 });
+  const one = await cofire.toSamples(request);
+  const cases = {
+    "encode 1 sample, 2,000 in turn": [(run) => encode(net, one, run), { count: 2000, together: false }],
+    "suggest for a basket, 2,000 in turn": [
+      (run) => cofire.suggest(net, basket, run),
+      { count: 2000, together: false },
+    ],
+    "suggest for a basket, 200 at once": [(run) => cofire.suggest(net, basket, run), { count: 200 }],
+    "the same on 1 thread": [(run) => cofire.suggest(net, basket, run), { count: 200, threads: 1 }],
+    "suggest for 100 samples, 5 in turn": [
+      (run) => cofire.suggest(net, few, run),
+      { count: 5, together: false },
+    ],
+    "those on 1 thread": [(run) => cofire.suggest(net, few, run), { count: 5, together: false, threads: 1 }],
+    "encode 5,000 samples, 200 at once": [(run) => encode(net, many, run), { count: 200 }],
+    "learn 64 units, 50 at once": [(run) => learn(tiny, run), { count: 50 }],
+  };
+  const rows = {};
+  for (const [name, [call, shape]] of Object.entries(cases)) rows[name] = await underLoad(call, shape);
+  console.table(rows);
+  console.table({ "encode 5,000 samples": await afterAbort((run) => encode(net, many, run)) });
+}
+
+const suites = { stalls, memory, latency, load };
 const chosen = process.argv.slice(2);
 for (const name of chosen.length > 0 ? chosen : Object.keys(suites)) await suites[name]();
 await engine.close();

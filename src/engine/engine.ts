@@ -1,16 +1,18 @@
-import { totalmem } from "node:os";
+import { unlessAborted } from "../abort.js";
 import { CofireError } from "../errors.js";
 import { checkInteger, checkNumber } from "../options.js";
-import { usableCores } from "./cores.js";
+import { packageFile } from "../version.js";
+import { usableCores, usableMemory } from "./cores.js";
+import { takeThread, waitingForThread } from "./loop.js";
 import type { Handler, Reply, Request } from "./serve.js";
-import { Turns, type Usage } from "./turns.js";
+import { Turns, Usage } from "./turns.js";
 import { Workers } from "./workers.js";
 
 export interface EngineOptions {
   /** Worker threads, from 1 to 256. By default, one per core, within the CPU quota. No result depends on it. */
-  threads?: number;
-  /** A call that expects to need more bytes than this is refused. By default, the machine's memory. */
-  maxMemory?: number;
+  threads?: number | undefined;
+  /** A call that expects to need more bytes than this is refused. By default, what the process may use. */
+  maxMemory?: number | undefined;
 }
 
 /** A pool of worker threads that any number of calls can share. An idle engine lets the process exit. */
@@ -21,11 +23,13 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-// By way of the package's root, so that the path holds from src/ and from dist/.
-const WORKER_URL = new URL("../../dist/worker.js", import.meta.url).href;
 const MAX_THREADS = 256;
+/** A small task goes to a worker when the caller's thread is this far behind, unless sending it costs as much. */
+const SPILL_MILLISECONDS = { backlog: 10, task: 0.1 };
 
 let inlineHandler: Promise<Handler> | undefined;
+/** By its name, the milliseconds that a small task has lately taken on this thread. */
+const inlineTimes = new Map<string, number>();
 
 export class Pool implements Engine {
   readonly threads: number;
@@ -37,23 +41,26 @@ export class Pool implements Engine {
   constructor({ threads, maxMemory }: EngineOptions) {
     this.threads = checkInteger("threads", threads ?? Math.min(usableCores(), MAX_THREADS), 1, MAX_THREADS);
     this.#turns = new Turns(this.threads);
-    const machine = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
-    this.maxMemory = checkNumber("maxMemory", maxMemory ?? machine, 1);
+    this.maxMemory = checkNumber("maxMemory", maxMemory ?? usableMemory(), 1);
   }
 
-  /** Runs a request on a worker or, if `inline`, on the caller's thread. */
+  /** Runs a request on a worker or, if it is `small` and there is room, on the caller's thread. */
   async run(
     request: Request,
-    inline: boolean,
+    small: boolean,
     signal?: AbortSignal,
-    usage: Usage = { milliseconds: 0 },
+    usage: Usage = new Usage(),
   ): Promise<unknown> {
     let reply: Reply;
     try {
       this.#throwIfClosed();
-      reply = inline
-        ? await this.#runInline(request)
-        : await this.#turns.run(usage, () => this.#runOnWorker(request, signal), signal);
+      reply =
+        small && this.hasRoomFor(request)
+          ? await this.#runInline(request, usage)
+          : await unlessAborted(
+              this.#turns.run(usage, () => this.#runOnWorker(request, signal), signal),
+              signal,
+            );
     } catch (cause) {
       signal?.throwIfAborted();
       this.#throwIfClosed();
@@ -70,13 +77,26 @@ export class Pool implements Engine {
     await (await this.#workers)?.destroy();
   }
 
-  async #runInline(request: Request): Promise<Reply> {
-    inlineHandler ??= import(WORKER_URL).then((worker) => worker.default);
-    return (await inlineHandler)(request);
+  protected hasRoomFor({ task }: Request): boolean {
+    const time = inlineTimes.get(task) ?? 0;
+    return time < SPILL_MILLISECONDS.task || time * waitingForThread() < SPILL_MILLISECONDS.backlog;
+  }
+
+  async #runInline(request: Request, { id }: Usage): Promise<Reply> {
+    inlineHandler ??= import(packageFile("dist/worker.js").href).then((worker) => worker.default);
+    let start = 0;
+    const reply = await (await inlineHandler)(request, async () => {
+      await takeThread(id);
+      start = performance.now();
+    });
+    // It at most doubles, since a first run also compiles, and builds tables.
+    const most = 2 * (inlineTimes.get(request.task) ?? SPILL_MILLISECONDS.task);
+    inlineTimes.set(request.task, Math.min(most, performance.now() - start));
+    return reply;
   }
 
   async #runOnWorker(request: Request, signal?: AbortSignal): Promise<Reply> {
-    this.#workers ??= Workers.start(WORKER_URL, this.threads);
+    this.#workers ??= Workers.start(packageFile("dist/worker.js").href, this.threads);
     const workers = await this.#workers;
     this.#throwIfClosed();
     return workers.run(request, signal);

@@ -1,11 +1,11 @@
 import { setMaxListeners } from "node:events";
-import { setImmediate } from "node:timers/promises";
 import { CofireError, formatBytes } from "../errors.js";
 import { type ArrayType, sharedBuffer, type TypedArray, typeOf } from "../matrix/typed.js";
 import { badOption } from "../options.js";
 import { type Engine, Pool } from "./engine.js";
+import { takeThread } from "./loop.js";
 import { type Range, ranges, type Task } from "./task.js";
-import type { Usage } from "./turns.js";
+import { Usage } from "./turns.js";
 
 export interface Progress {
   /** What is being done, such as "discover". Phases repeat, and each starts again from 0. */
@@ -17,14 +17,14 @@ export interface Progress {
 /** What every long call takes. */
 export interface RunOptions {
   /** Aborting it rejects the call with the signal's reason. */
-  signal?: AbortSignal;
-  onProgress?: (progress: Progress) => void;
-  engine?: Engine;
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+  engine?: Engine | undefined;
 }
 
 /** A job on at most this many cells takes a few milliseconds, which is less than a worker takes to start. */
 const INLINE_CELLS = 2 ** 17;
-const PAUSE_EVERY_MILLISECONDS = 10;
+const INLINE_MILLISECONDS = 4;
 /** Enough tasks per thread to even out their lengths, and few enough that sending them costs little. */
 const TASKS_PER_THREAD = 4;
 /** Tasks in flight per thread. The bound caps waiting results. */
@@ -42,8 +42,7 @@ export class Job {
   readonly #callersSignal: AbortSignal | undefined;
   readonly #onProgress: RunOptions["onProgress"];
   readonly #slots = new Map<string, SharedArrayBuffer>();
-  readonly #usage: Usage = { milliseconds: 0 };
-  #lastPause = performance.now();
+  readonly #usage: Usage;
 
   /** @param cells the size of the work, as rows × columns. Tiny jobs run on the caller's thread. */
   constructor({ engine, signal, onProgress }: RunOptions, cells = Number.POSITIVE_INFINITY) {
@@ -56,6 +55,7 @@ export class Job {
     if (engine === undefined) defaultPool ??= new Pool({});
     this.#pool = engine ?? (defaultPool as Pool);
     this.#inline = cells <= INLINE_CELLS;
+    this.#usage = new Usage(Number.isFinite(cells) ? (INLINE_MILLISECONDS * cells) / INLINE_CELLS : 0);
     this.#onProgress = onProgress;
     // Each task in flight listens, so they share a signal of the job's own with no cap on listeners.
     this.#signal = signal && AbortSignal.any([signal]);
@@ -150,12 +150,10 @@ export class Job {
     this.#onProgress?.({ phase, done, total });
   }
 
-  /** Lets the event loop run if it is due, and throws if the job was aborted. Drivers call it in long loops. */
+  /** Lets the event loop and other calls run if due, and throws if the job was aborted. Drivers call it in long loops. */
   async pause(): Promise<void> {
-    if (performance.now() - this.#lastPause > PAUSE_EVERY_MILLISECONDS) {
-      await setImmediate();
-      this.#lastPause = performance.now();
-    }
+    const turn = takeThread(this.#usage.id);
+    if (turn) await turn;
     this.#callersSignal?.throwIfAborted();
   }
 

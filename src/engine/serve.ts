@@ -13,7 +13,8 @@ export interface Request {
 /** A `CofireError` travels as data, because a structured clone would drop its class and its code. */
 export type Reply = { readonly output: unknown } | { readonly code: ErrorCode; readonly message: string };
 
-export type Handler = (request: Request) => Promise<Reply>;
+/** `ready` is awaited between loading the task and running it. */
+export type Handler = (request: Request, ready?: () => Promise<void>) => Promise<Reply>;
 
 /** One thread's wasm instance, and the state that outlives a task. */
 export class ThreadContext implements Context {
@@ -62,13 +63,14 @@ export function serve(
 ): Handler {
   const byName = new Map<string, Task<never, unknown>>();
   let context: ThreadContext | undefined;
-  return async ({ task: name, input }) => {
+  return async ({ task: name, input }, ready) => {
     for (let i = 0; i < groups.length && !byName.has(name); i++) {
       for (const task of await groups[i]()) byName.set(task.name, task);
     }
     const task = byName.get(name);
     if (task === undefined) throw new Error(`no task is named ${name}`);
     if (task.prepare) await task.prepare();
+    if (ready) await ready();
     try {
       // Made by the first task, so that a failure to make it has a call to go to.
       context ??= new ThreadContext(readers);

@@ -1,6 +1,18 @@
-/** One job's use of the workers, in milliseconds. It starts level with the jobs that are running. */
-export interface Usage {
-  milliseconds: number;
+let jobsMade = 0;
+
+/** One job's claim on the workers. */
+export class Usage {
+  readonly id: symbol = Symbol();
+  readonly arrival: number = jobsMade++;
+  milliseconds = 0;
+
+  /** @param expected roughly, the milliseconds that the whole job will take */
+  constructor(private readonly expected = 0) {}
+
+  /** A job that has outrun what was expected of it is at least as long as it has been. */
+  get length(): number {
+    return Math.max(this.expected, this.milliseconds);
+  }
 }
 
 interface Waiter {
@@ -8,27 +20,31 @@ interface Waiter {
   readonly start: () => void;
 }
 
-/** Gives each free worker to the job that has had the least time, so a small job passes a large one's tasks. */
+/**
+ * Shares the workers' time between two of the jobs that wait: the oldest and the shortest. So a small job passes a
+ * large one, a large one is never starved, and jobs of one size end one after another instead of all at the last.
+ */
 export class Turns {
   readonly #waiting = new Set<Waiter>();
   #free: number;
-  /** The usage of the job that was last served. Idle time earns a job no credit beyond this. */
-  #level = 0;
+  /** The milliseconds for which shorter jobs may yet pass the oldest. They save up no more than its last task took. */
+  #credit = 0;
 
   constructor(workers: number) {
     this.#free = workers;
   }
 
   async run<Result>(usage: Usage, work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    usage.milliseconds = Math.max(usage.milliseconds, this.#level);
     if (this.#free > 0) this.#free--;
     else await this.#wait(usage, signal);
-    this.#level = Math.max(this.#level, usage.milliseconds);
+    const passes = byArrival(this.#first(byArrival)?.usage ?? usage, usage) < 0;
     const start = performance.now();
     try {
       return await work();
     } finally {
-      usage.milliseconds += performance.now() - start;
+      const time = performance.now() - start;
+      usage.milliseconds += time;
+      this.#credit = passes ? this.#credit - time : Math.min(this.#credit + time, time);
       // Before the worker goes to another job, this one gets the chance to ask for its next step.
       if ((this.#next()?.usage ?? usage) === usage) this.#release();
       else setImmediate(() => this.#release());
@@ -53,12 +69,14 @@ export class Turns {
     });
   }
 
+  #first(order: (a: Usage, b: Usage) => number): Waiter | undefined {
+    let first: Waiter | undefined;
+    for (const waiter of this.#waiting) if (!first || order(waiter.usage, first.usage) < 0) first = waiter;
+    return first;
+  }
+
   #next(): Waiter | undefined {
-    let next: Waiter | undefined;
-    for (const waiter of this.#waiting) {
-      if (next === undefined || waiter.usage.milliseconds < next.usage.milliseconds) next = waiter;
-    }
-    return next;
+    return this.#first(this.#credit >= 0 ? byLength : byArrival);
   }
 
   #release(): void {
@@ -66,4 +84,12 @@ export class Turns {
     if (next === undefined) this.#free++;
     else next.start();
   }
+}
+
+function byArrival(a: Usage, b: Usage): number {
+  return a.arrival - b.arrival;
+}
+
+function byLength(a: Usage, b: Usage): number {
+  return a.length - b.length || byArrival(a, b);
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { TypedArray } from "../matrix/typed.js";
+import { packageFile } from "../version.js";
 import type { Arena } from "./arena.js";
 import type { Kernels } from "./kernels/index.js";
 
@@ -9,8 +10,7 @@ let compiled: WebAssembly.Module | undefined;
 
 /** The kernels, working in `arena`. Where a kernel takes a pointer, its caller passes an array of that arena. */
 export function loadKernels(arena: Arena): Kernels {
-  // By way of the package's root, so that the path holds from src/ and from dist/.
-  compiled ??= new WebAssembly.Module(readFileSync(new URL("../../dist/kernels.wasm", import.meta.url)));
+  compiled ??= new WebAssembly.Module(readFileSync(packageFile("dist/kernels.wasm")));
   const { exports } = new WebAssembly.Instance(compiled, { env: { memory: arena.memory } });
   const bound = Object.entries(exports).map(([name, kernel]) => [
     name,

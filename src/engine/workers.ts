@@ -1,8 +1,11 @@
+import { addAbortListener } from "node:events";
 import type { Piscina } from "piscina";
 import type { Reply, Request } from "./serve.js";
 
 /** Wasm memory never shrinks and an idle thread never collects garbage, so idle workers exit instead. */
 const IDLE_MILLISECONDS = 5000;
+/** An aborted task gets this long to end by itself. Killing its thread costs the next call as much, to start one. */
+const GRACE_MILLISECONDS = 500;
 
 /** Threads that start when they are needed. Every request settles, whenever and however a thread dies. */
 export class Workers {
@@ -38,10 +41,21 @@ export class Workers {
 
   async run(request: Request, signal?: AbortSignal): Promise<Reply> {
     const before = this.#stranding;
+    signal?.throwIfAborted();
+    const kill = signal && new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    const listener =
+      signal &&
+      addAbortListener(signal, () => {
+        timer = setTimeout(() => kill?.abort(), GRACE_MILLISECONDS);
+      });
     try {
-      return await this.#pool.run(request, { signal });
+      return await this.#pool.run(request, { signal: kill?.signal });
     } catch (error) {
       throw this.#stranding === before ? error : this.#stranding;
+    } finally {
+      listener?.[Symbol.dispose]();
+      clearTimeout(timer);
     }
   }
 

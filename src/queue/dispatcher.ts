@@ -1,9 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Queue, QueueEvents } from "bullmq";
+import { unlessAborted } from "../abort.js";
 import { CofireError } from "../errors.js";
-import { VERSION } from "../version.js";
-import { briefly, connect, type Server, unlessAborted } from "./server.js";
+import { buildId } from "../version.js";
+import { briefly, connect, type Server } from "./server.js";
 
 /** A job's end is announced, but announcements get lost. So this often, this many jobs are asked after, in turn. */
 const ROUND = { milliseconds: 1000, jobs: 256 };
@@ -140,7 +141,9 @@ export class Dispatcher<Data, Result> {
       if (lonelyRounds === ROUNDS_WITHOUT_WORKERS) {
         const { address, connection } = this.server;
         const where = `database ${connection.options.db} of ${address}`;
-        this.options.onWarning?.(`waiting for a worker: none of cofire ${VERSION} is connected to ${where}`);
+        this.options.onWarning?.(
+          `waiting for a worker: none of cofire ${buildId()} is connected to ${where}`,
+        );
       }
     }
   }

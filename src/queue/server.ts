@@ -1,12 +1,20 @@
-import { addAbortListener } from "node:events";
 import type { Redis } from "ioredis";
 import { CofireError } from "../errors.js";
-import { VERSION } from "../version.js";
+import { buildId } from "../version.js";
 import { parseAddress } from "./address.js";
 
-/** Versions of the learner may differ in their results, so each has queues of its own. */
-export const QUEUES = { trials: `cofire-${VERSION}`, shares: `cofire-${VERSION}-learn` };
+/** Builds of the learner may differ in their results, so each has queues of its own. */
+export const QUEUES = {
+  get trials(): string {
+    return `cofire-${buildId()}`;
+  },
+  get shares(): string {
+    return `${this.trials}-learn`;
+  },
+};
 
+/** The first with streams. */
+const OLDEST_REDIS = 5;
 const CONNECT_MILLISECONDS = 5000;
 /** Each attempt to reconnect waits a step longer than the last, and the first not at all. */
 const RECONNECT_MILLISECONDS = { step: 250, most: 1000 };
@@ -57,6 +65,7 @@ export async function connect(text: string, patience: number): Promise<Server> {
       connection
         .on("error", reject)
         .connect()
+        .then(() => checkServer(connection))
         .then(() => connection.time())
         .then(resolve, reject);
     });
@@ -77,25 +86,24 @@ export async function connect(text: string, patience: number): Promise<Server> {
   }
 }
 
+/** The queue asks the same as it starts, but on a bad answer it neither works nor gives up. */
+async function checkServer(connection: Redis): Promise<void> {
+  const info = await connection.info().catch(({ message }) => {
+    throw new Error(`the queue needs the command INFO (${message})`);
+  });
+  if (/^(cluster_enabled:1|redis_mode:(cluster|sentinel))/m.test(info))
+    throw new Error("it is part of a cluster or a sentinel, and the queue needs a single node");
+  const version = /^redis_version:(\S+)/m.exec(info)?.[1];
+  if (version !== undefined && Number.parseInt(version, 10) < OLDEST_REDIS)
+    throw new Error(`it is Redis ${version}, and the queue needs ${OLDEST_REDIS} or later`);
+}
+
 /** Waits for a step of cleaning up, but not for long, since the server may be gone. */
 export async function briefly(step: Promise<unknown>): Promise<void> {
   await new Promise<void>((resolve) => {
     const timer = setTimeout(resolve, CLEAN_UP_MILLISECONDS);
     step.catch(() => {}).then(() => resolve(clearTimeout(timer)));
   });
-}
-
-/** Rejects as soon as one of the signals is aborted. */
-export async function unlessAborted<Value>(call: Promise<Value>, ...signals: AbortSignal[]): Promise<Value> {
-  const listeners: Disposable[] = [];
-  try {
-    return await new Promise<Value>((resolve, reject) => {
-      call.then(resolve, reject);
-      for (const signal of signals) listeners.push(addAbortListener(signal, () => reject(signal.reason)));
-    });
-  } finally {
-    for (const listener of listeners) listener[Symbol.dispose]();
-  }
 }
 
 async function importPeers(): Promise<[Server["bullmq"], { Redis: typeof Redis }]> {

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import * as cofire from "../../src/index.js";
 import { rowsOf, samplesOf } from "../support/matrices.js";
 
@@ -109,4 +109,39 @@ test.each([
   const error = await call().catch((thrown) => thrown);
   expect(error).toBeInstanceOf(CofireError);
   expect(error.code).toBe(code);
+});
+
+test("an abort leaves the worker to the next call", async () => {
+  const workers = [];
+  const note = (worker) => workers.push(worker);
+  engine = createEngine({ threads: 1 });
+  process.on("worker", note);
+  const large = await startLargeCall();
+  // However busy the machine is, the task's grace does not run out.
+  const timers = vi.spyOn(globalThis, "setTimeout").mockReturnValue(undefined);
+  large.controller.abort();
+  timers.mockRestore();
+  expect(await large.failure).toMatchObject({ name: "AbortError" });
+  await expectRoundTrip(truth, 600);
+  process.off("worker", note);
+  expect(workers).toHaveLength(1);
+});
+
+test("a crowd of small calls spills to the workers, and gets the same answers", async () => {
+  const workers = [];
+  const note = (worker) => workers.push(worker);
+  const baskets = (await rowsOf(await sample(truth, { count: 20 }))).map((row) =>
+    [...row.keys()].filter((node) => row[node]),
+  );
+  process.on("worker", note);
+  const alone = [];
+  for (const basket of baskets) alone.push(await cofire.suggest(truth, basket, { engine }));
+  expect(workers).toEqual([]);
+  // Every task now seems to take a millisecond or more.
+  let now = performance.now();
+  vi.spyOn(performance, "now").mockImplementation(() => now++);
+  const crowd = [baskets, baskets, baskets].flat().map((basket) => cofire.suggest(truth, basket, { engine }));
+  expect(await Promise.all(crowd)).toEqual([alone, alone, alone].flat());
+  process.off("worker", note);
+  expect(workers.length).toBeGreaterThan(0);
 });

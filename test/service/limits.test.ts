@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
-import { cpuQuota } from "../../src/engine/cores.js";
+import { cpuQuota, memoryLimit } from "../../src/engine/cores.js";
 import { Workers } from "../../src/engine/workers.js";
 
 function folderOf(files) {
@@ -77,4 +78,60 @@ test.each([
   ],
 ])("the CPU quota is read with %s", (_, files, cores) => {
   expect(cpuQuota(folderOf(files))).toBe(cores);
+});
+
+test.each([
+  [{ "proc/self/cgroup": "0::/", "sys/fs/cgroup/memory.max": "max" }, Number.POSITIVE_INFINITY],
+  [
+    {
+      "proc/self/cgroup": "0::/jobs/mine",
+      "sys/fs/cgroup/jobs/memory.max": 4096,
+      "sys/fs/cgroup/jobs/mine/memory.max": "max",
+    },
+    4096,
+  ],
+  [
+    {
+      "proc/self/cgroup": "4:memory:/jobs/mine",
+      "sys/fs/cgroup/memory/jobs/memory.limit_in_bytes": 8192,
+      "sys/fs/cgroup/memory/jobs/mine/memory.limit_in_bytes": "9223372036854771712",
+    },
+    8192,
+  ],
+])("the memory limit is that of the tightest group above the process (%#)", (files, bytes) => {
+  expect(memoryLimit(folderOf(files))).toBe(bytes);
+});
+
+test("a task that goes on after its abort loses its thread", async () => {
+  const code = "export default ({ input }) => { while (input); return { output: 1 }; };";
+  const workers = await Workers.start(join(folderOf({ "worker.mjs": code }), "worker.mjs"), 1);
+  const controller = new AbortController();
+  const endless = workers.run({ task: "any", input: true }, controller.signal);
+  controller.abort();
+  await expect(endless).rejects.toThrow("aborted");
+  expect(await workers.run({ task: "any", input: false })).toEqual({ output: 1 });
+  await workers.destroy();
+});
+
+/** Runs the module that knows the package, in a package of this name with these other files, and gives its build. */
+async function buildWith(name, files) {
+  const root = folderOf({
+    "package.json": JSON.stringify({ name, version: "1.2.3", type: "module" }),
+    ...files,
+  });
+  for (const file of ["dist/version.js", "dist/errors.js"]) cpSync(file, join(root, file));
+  const script = `console.log((await import("${pathToFileURL(join(root, "dist/version.js"))}")).buildId())`;
+  return (await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script])).stdout.trim();
+}
+
+test("a build is named by its code and its kernels, wherever it lies", async () => {
+  const files = { "dist/learn/fit.js": "1", "dist/kernels.wasm": "1" };
+  const changes = [{}, { "docs/api.md": "" }, { "dist/learn/fit.js": "2" }, { "dist/kernels.wasm": "2" }];
+  const builds = await Promise.all(changes.map((change) => buildWith("cofire", { ...files, ...change })));
+  expect(builds[0]).toMatch(/^1\.2\.3\+[\da-f]{12}$/);
+  expect(builds.map((build) => builds.indexOf(build))).toEqual([0, 0, 2, 3]);
+});
+
+test("in another package's bundle, the error says what to do", async () => {
+  await expect(buildWith("app", {})).rejects.toThrow('tell the bundler to leave "cofire"');
 });

@@ -10,4 +10,8 @@ export class InlineEngine extends Pool {
   override run(request: Request): Promise<unknown> {
     return super.run(request, true);
   }
+
+  protected override hasRoomFor(): boolean {
+    return true;
+  }
 }

@@ -12,7 +12,7 @@ import { markFiles } from "../io/marks.js";
 import { digestOf, pack, replacing, unpack } from "../io/pack.js";
 import type { Samples } from "../matrix/samples.js";
 import { badOption } from "../options.js";
-import { VERSION } from "../version.js";
+import { buildId } from "../version.js";
 import { type FolderLock, lockFolder } from "./folder-lock.js";
 
 export interface Saved {
@@ -49,7 +49,7 @@ export class StepFolder {
     const lock = await lockFolder(path, signal);
     try {
       const names = await readdir(path).catch(unusable);
-      const title = { cofire: VERSION, samples: await identify(job, samples), ...options };
+      const title = { cofire: buildId(), samples: await identify(job, samples), ...options };
       const text = `${JSON.stringify(title, null, 2)}\n`;
       if (names.includes(TITLE)) await checkTitle(path, title);
       else if (names.some((name) => STEP_FILE.test(name)))

@@ -69,7 +69,7 @@ describe("tidying", () => {
   const TRUTH = [A, B, C];
 
   /** The units that are left of `units`, whose code in each sample `codeOf` makes from the true one. */
-  async function after(step, units, codeOf, chances = [0.2, 0.2, 0.2]) {
+  async function applied(step, units, codeOf, chances = [0.2, 0.2, 0.2]) {
     const random = new Random(2);
     const truth = upTo(2000).map(() => upTo(3).filter((unit) => random.uniform() < chances[unit]));
     const rows = truth.map((code) => output(TRUTH, code, 30));
@@ -91,18 +91,18 @@ describe("tidying", () => {
   const tidied = (stack) => tidy(stack, 1, true);
 
   test("takes a part out of a composite, with its uses", async () => {
-    const result = await after(tidied, [A, [...A, ...B], C], ([a, b, c]) => [a && !b, a && b, c]);
+    const result = await applied(tidied, [A, [...A, ...B], C], ([a, b, c]) => [a && !b, a && b, c]);
     expect(result.units).toEqual(TRUTH);
   });
 
   test("turns over a patch that cancels a piece of another unit", async () => {
     const units = [[...A, ...B], B.map((node) => ~node).concat(28, 29), C];
-    const result = await after(tidied, units, ([a, b, c]) => [a, a && !b, c], [0.3, 0.7, 0.2]);
+    const result = await applied(tidied, units, ([a, b, c]) => [a, a && !b, c], [0.3, 0.7, 0.2]);
     expect(result.units).toEqual(TRUTH);
   });
 
   test("merges two halves that are mostly on together", async () => {
-    const result = await after(tidied, [A.slice(0, 4), A.slice(4), B, C], ([a, b, c], sample) => [
+    const result = await applied(tidied, [A.slice(0, 4), A.slice(4), B, C], ([a, b, c], sample) => [
       a,
       a && sample % 9 > 0,
       b,

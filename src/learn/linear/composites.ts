@@ -1,10 +1,8 @@
-import { combine, type Edges, MIN_CHILDREN, SAME_UNIT, sum, type Unit } from "./model.js";
+import { combine, type Edges, MIN_CHILDREN, sum, type Unit } from "./model.js";
 import { Overlaps } from "./overlaps.js";
 
 /** A unit contains a smaller one when its weights on that one's children are in proportion, up to this cosine. */
 const CONTAINS = 0.75;
-/** A sum of two or three dense units has a larger cosine with each. A short patch may fit into any unit by chance. */
-const MIXED = 1 / 2;
 /** Shared children must be this much less likely than the luckiest of all pairs would show. */
 const CHANCE_NATS = 2;
 /** What a subtraction leaves under this share of the largest weight is error. A refit brings back what is not. */
@@ -40,21 +38,6 @@ export function separate(units: readonly Unit[], nodes: number): Unit[] {
     .map(withoutParts)
     .map((unit, index) => takeOver(unit, holders[index]))
     .filter(({ children }) => children.length >= MIN_CHILDREN);
-}
-
-/** The same for dense units, which all have the same children: one holds another if it has most of its length. */
-export function unmix(units: readonly Unit[], nodes: number): Unit[] {
-  const listed = new Overlaps(nodes);
-  for (const unit of units) listed.add(unit);
-  return units.map((unit) => {
-    const part = listed
-      .with(unit)
-      .find(
-        ({ multiple, cosine }) =>
-          Math.abs(multiple) > CONTAINS && Math.abs(cosine) > MIXED && Math.abs(cosine) <= SAME_UNIT,
-      );
-    return part ? combine(unit, units[part.index], -Math.sign(part.multiple), 0) : unit;
-  });
 }
 
 /** A unit that held another some number of `times`, which is negative if it held its opposite. */

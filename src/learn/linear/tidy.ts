@@ -1,6 +1,6 @@
 import type { Job } from "../../engine/job.js";
 import { defineTask } from "../../engine/task.js";
-import { commonParts, separate, unmix } from "./composites.js";
+import { commonParts, separate } from "./composites.js";
 import { pays } from "./cost.js";
 import { joinFragments, joinHalves } from "./fragments.js";
 import { type Fit, layerOf, type Model, SAME_UNIT, type Unit, unitsOf } from "./model.js";
@@ -28,9 +28,7 @@ export const tidyUnits = defineTask(
       [...(dense ? joinHalves(paying, old, codes) : paying), ...found],
       layer.nodes,
     );
-    const units = dense
-      ? dropRepeats(unmix(distinct, layer.nodes), layer.nodes)
-      : takeApart(distinct, layer.nodes);
+    const units = dense ? distinct : takeApart(distinct, layer.nodes);
     return {
       layer: layerOf(
         units,

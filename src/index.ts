@@ -12,7 +12,7 @@ import { withBaskets } from "./with-baskets.js";
 
 export type * from "./ask/index.js";
 export type { Engine, EngineOptions } from "./engine/engine.js";
-export type { Progress, RunOptions } from "./engine/job.js";
+export type { Progress, RunOptions, Turn } from "./engine/job.js";
 export { CofireError, type ErrorCode } from "./errors.js";
 export type * from "./io/index.js";
 export type { Learned, LearnOptions, Report } from "./learn/learn.js";

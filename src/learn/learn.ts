@@ -9,6 +9,7 @@ import { Stopwatch } from "../fit/stopwatch.js";
 import { Trace } from "../fit/trace.js";
 import { digestOf } from "../io/pack.js";
 import { checkSamples, type Samples } from "../matrix/samples.js";
+import { respelled } from "../net/match.js";
 import type { Net } from "../net/net.js";
 import type { NetReport } from "../net/report.js";
 import { checkChoice, checkFlag, checkInteger, checkSeed } from "../options.js";
@@ -127,7 +128,7 @@ export async function learn(table: Samples, given: LearnOptions = {}): Promise<L
   const { from } = given;
   const options = from === undefined ? given : optionsAfter(from, table, given);
   const exact = checkFlag("exact", options.exact);
-  const alignment = from && align(from, table, exact);
+  const alignment = from && align(from, respelled(from, table), exact);
   const samples = alignment?.samples ?? table;
   // The units that mend a layer fire together, and layer upon layer would describe only that.
   const depth = Math.min(MAX_DEPTH, checkInteger("depth", options.depth ?? (exact ? 1 : MAX_DEPTH), 1));
@@ -141,8 +142,7 @@ export async function learn(table: Samples, given: LearnOptions = {}): Promise<L
   const seed = checkSeed(options.seed);
   const weights =
     options.weights === undefined ? undefined : checkChoice("weights", options.weights, WEIGHT_KINDS);
-  if (!checkFlag("force", options.force) && from && alignment)
-    await checkDescribed(from, table, alignment, options);
+  if (!checkFlag("force", options.force) && from && alignment) await checkDescribed(from, alignment, options);
   const stopwatch = new Stopwatch();
   const crew = options.redis === undefined ? undefined : await Crew.open(options.redis, options);
   let checkpoint = Checkpoint.NONE;

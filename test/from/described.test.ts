@@ -29,9 +29,7 @@ describe.each([
 
   test("refuses a respelled name", async () => {
     const samples = await toSamples(rows, { labels: labels.with(4, "B0") });
-    await expect(learn(samples, { from })).rejects.toThrow(
-      'column "B0", and the net of --from spells it "b0"',
-    );
+    await expect(learn(samples, { from })).rejects.toThrow('has "B0" where the model has "b0"');
   });
 
   test("takes samples that use only one of its units", async () => {

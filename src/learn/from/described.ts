@@ -35,15 +35,9 @@ const LEAST_ROWS = 10;
 const ADVICE = "Check that they are the same kind of table; --force updates the model anyway";
 
 /** @param options the call's, of which `engine` and `signal` are used */
-export async function checkDescribed(
-  from: Net,
-  table: Samples,
-  alignment: Alignment,
-  options: RunOptions,
-): Promise<void> {
+export async function checkDescribed(from: Net, alignment: Alignment, options: RunOptions): Promise<void> {
   const { samples, nodeOf, measured } = alignment;
   const [bottom] = from.layers;
-  checkSpelling(from, table, alignment);
   const shared = nodeOf.subarray(0, measured).filter((node) => node < bottom.nodes);
   if (bottom.units === 0 || shared.length === 0) return;
   const run = { engine: options.engine, signal: options.signal };
@@ -62,19 +56,6 @@ export async function checkDescribed(
   throw badInput(
     samples.name,
     `the net of --from does not describe these samples: its units account for ${percent(found.share)} of their ones, and for ${percent(usual)} in its own. ${ADVICE}`,
-  );
-}
-
-/** A column that is respelled would be added as new, and its units would lose the old one. */
-function checkSpelling({ labels = [] }: Net, samples: Samples, { added }: Alignment): void {
-  const fold = (name: string): string => name.normalize("NFKC").toLowerCase().replace(/\s+/g, "");
-  const present = new Set(samples.labels);
-  const known = new Map(labels.filter((label) => !present.has(label)).map((label) => [fold(label), label]));
-  const respelled = added.find((name) => known.has(fold(name)));
-  if (respelled === undefined) return;
-  throw badInput(
-    samples.name,
-    `has the new column "${respelled}", and the net of --from spells it "${known.get(fold(respelled))}". Use that spelling; --force adds it as another column`,
   );
 }
 

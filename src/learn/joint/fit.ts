@@ -10,15 +10,12 @@ import { summarize } from "../threshold/summary.js";
 import { weigh } from "../threshold/weigh.js";
 import { read, thaw } from "./admit.js";
 import { draw } from "./draw.js";
-import { describe, fitSigns, hasRealWeights, proposalsFrom } from "./harden.js";
+import { describe, fitSigns, hasRealWeights, proposalsFrom, withoutBiases } from "./harden.js";
 import { NO_UNITS } from "./propose.js";
 import { refit } from "./refit.js";
 import { SETTINGS } from "./settings.js";
-import { freshLevel, isWarm, Stack } from "./stack.js";
+import { freshLevel, GROWN, isWarm, Stack } from "./stack.js";
 import { affordableSamples, takeTurns, trim } from "./turns.js";
-
-/** Passes enough for any unit to have come of age. */
-const GROWN = 100;
 
 /** Cools the codes to the cheapest that are near, and lets every unit have the edges that pay. */
 async function cool(stack: Stack, { stopwatch }: FitSettings): Promise<void> {
@@ -26,7 +23,6 @@ async function cool(stack: Stack, { stopwatch }: FitSettings): Promise<void> {
   stack.endPass(GROWN);
   await stopwatch.time("refit", () => refit(stack));
   await stopwatch.time("draw", () => draw(stack, [0.5, 0]));
-  if (process.env.SAVE) await (await import(process.env.SAVE)).default(stack);
 }
 
 /** Every layer with exact thresholds, under the codes of the whole net's draw. */
@@ -48,7 +44,7 @@ async function finish(
     }
     const idle = new Set(await description.dropIdleUnits());
     if (idle.size > 0) await stack.remove(index + 1, idle);
-    if (isReal) await stopwatch.time("weigh", () => weigh(description));
+    if (isReal) await stopwatch.time("weigh", () => weigh(description, withoutBiases(stack.levels[index])));
     layers.push(await stopwatch.time("report", () => summarize(description, reading, samples)));
   }
   const [bottom, ...above] = layers;

@@ -2,12 +2,21 @@
 
 import type { FitSettings, Proposal } from "../../fit/fitted.js";
 import { emptyRows, listsFrom } from "../../matrix/lists.js";
+import type { WeightedLists } from "../../matrix/weighted.js";
 import { CANCELLED, edgeTo, IDLE } from "../../net/encode/cells.js";
 import { missShare, pricesOf } from "../threshold/cost.js";
 import { Description } from "../threshold/description.js";
 import { refit, type Search, type Start } from "../threshold/refit.js";
 import { SETTINGS } from "./settings.js";
-import { childrenOf, countNodes, type Level, type Stack, unpackEdges } from "./stack.js";
+import {
+  childrenOf,
+  countNodes,
+  type Edge,
+  type Level,
+  packEdges,
+  type Stack,
+  unpackEdges,
+} from "./stack.js";
 
 /** Each weight's sign, and how many usual parents it takes to pass the bias. */
 function rounded({ parents, biases }: Level): Start {
@@ -25,6 +34,15 @@ function rounded({ parents, biases }: Level): Start {
       );
     }),
   };
+}
+
+/** Weights for a threshold of 0. Where they decide a node, about three parents are on, so each takes a third of its bias. */
+export function withoutBiases({ parents, biases }: Level): WeightedLists {
+  const shifted = (edge: Edge, bias: number): Edge => {
+    const room = Math.abs(edge.weight) / 2;
+    return { ...edge, weight: edge.weight + Math.max(-room, Math.min(room, bias / 3)) };
+  };
+  return packEdges(unpackEdges(parents).map((own, node) => own.map((edge) => shifted(edge, biases[node]))));
 }
 
 /** The layers from this one up, rounded, for the exact steps to start from. */
@@ -68,13 +86,6 @@ export async function describe(
   description.codes.draft("rows").append(stack.bits(index + 1).rows);
   await description.codes.commit("rows", units);
   await refitAll(description, settings, "none", rounded(stack.levels[index]));
-  if (process.env.V)
-    console.error(
-      "rates",
-      pricesOf(description.view).errorRates,
-      missShare(description.view),
-      description.thresholds.filter(Boolean).length,
-    );
   return description;
 }
 

@@ -7,7 +7,6 @@ import { Sweep } from "../threshold/discover.js";
 import { goesAstray } from "../threshold/rounds.js";
 import { fromPairs } from "./pairs.js";
 import type { Misses } from "./refit.js";
-import { OFF } from "./settings.js";
 import { isWarm, type NewUnits, type Stack } from "./stack.js";
 
 export const NO_UNITS: NewUnits = { children: emptyRows(0), uses: emptyRows(0) };
@@ -34,7 +33,7 @@ export async function propose(
   given?: NewUnits,
 ): Promise<void> {
   for (let index = misses.length - 1; index >= 0; index--) {
-    const isTried = OFF.anchors || (index === 0 && (given !== undefined || isWarm(stack.levels[0])));
+    const isTried = index === 0 && (given !== undefined || isWarm(stack.levels[0]));
     const found = isTried ? (given ?? NO_UNITS) : await fromAnchors(stack, misses[index], settings);
     const seeds = await settings.stopwatch.time("discover", () =>
       fromPairs(stack, index, misses[index], found.children),

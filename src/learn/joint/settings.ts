@@ -1,12 +1,12 @@
 /* The joint learner's settings. Weights, biases and prices are in nats. */
 
-const DEFAULTS = {
+export const SETTINGS = {
   // The cost
 
   /** An edge costs ln(nodes), and no less than this, since its weight has to be said too. */
   leastPrice: 7,
   /** The spread of the weights' Gaussian prior. */
-  spread: 20,
+  spread: 40,
   /** The least chance of a wrong bit, which keeps the codes able to move. A rare node may stray less. */
   floor: 0.002,
   /** Past these shares of stray and of lost ones, a node would say nothing. */
@@ -22,7 +22,7 @@ const DEFAULTS = {
   stretch: 0.25,
   /** A weaker edge only blurs its unit, and past the strongest, harder weights only stiffen the codes. */
   leastWeight: 1,
-  mostWeight: 48,
+  mostWeight: 96,
   /** Below this mean weight a level is warm: its units are still taking shape. */
   warm: 3.5,
   /** In a hard node, a positive edge turns it on alone or has this share of the usual weight. */
@@ -62,8 +62,15 @@ const DEFAULTS = {
   /** A patch has this share of its edges, and at least so many, opposite to another unit's. */
   opposed: 0.5,
   fewestOpposed: 6,
-  /** Two units with this Jaccard similarity of their samples are one, unless the layer above says why. */
+  /** Past this mean weight, two units with so many positive children in common both hold a third. */
+  hard: 12,
+  fewestShared: 5,
+  /** Two units with this Jaccard similarity of their samples are one, unless the layer above says why, and past `sure` even then. */
   twins: 0.6,
+  sure: 0.98,
+  /** A small unit is this many Poisson deviations under the usual size. Chance gives half of `fewSmall`. */
+  small: 2.2,
+  fewSmall: 0.02,
   /** A stand-in for a deleted parent must make up this share of the loss. */
   heir: 0.05,
   /** The share of its edges that a node gives up in a shake. */
@@ -75,10 +82,9 @@ const DEFAULTS = {
   firstSamples: 8192,
   growth: 5,
   mostOnes: 8e7,
-  /** The passes of a turn, the most while the first level is warm, and those of a later stage's turn. */
+  /** The passes of a turn, and the most while the first level is warm. */
   passes: 4,
   warmPasses: 8,
-  laterPasses: 2,
   /** A turn that gains under this share of what the net and its codes cost is the last, and under `slow`, the top is trimmed. */
   progress: 0.06,
   slow: 0.2,
@@ -95,8 +101,3 @@ const DEFAULTS = {
   /** The edges that the passes may visit, once for each sample. Past 2,048 nodes it grows as their root. */
   work: 4.5e10,
 } as const;
-
-export const SETTINGS: typeof DEFAULTS = { ...DEFAULTS, ...JSON.parse(process.env.S ?? "{}") };
-export const OFF: Record<string, boolean> = Object.fromEntries(
-  (process.env.OFF ?? "").split(",").map((name) => [name, true]),
-);

@@ -29,6 +29,9 @@ export interface NewUnits {
   readonly uses: Lists;
 }
 
+/** Passes enough for any unit to have come of age. */
+export const GROWN = 100;
+
 const PER_NODE = ["biases", "strays", "losses", "costs", "entropies", "ages"] as const;
 
 export interface Edge {
@@ -223,12 +226,16 @@ export class Stack {
     await this.#setUses(index + 1, [sliceLists(this.bits(index + 1).columns, 0, first), uses]);
   }
 
-  /** Gives a level's units these samples, and the level below these edges. A unit without `uses` is deleted. */
+  /** Gives a level's units these samples, and the level below these edges. A unit without `uses` is deleted, and further `uses` are those of new, grown units. */
   async rewrite(index: number, parents: Edge[][], uses: readonly (Int32Array | undefined)[]): Promise<void> {
     const level = this.levels[index];
-    const kept = nodesOf(level).filter(([, unit]) => uses[unit] !== undefined);
-    const places = new Int32Array(uses.length).fill(-1);
-    for (const [place, [, unit]] of kept.entries()) places[unit] = place;
+    const born = freshLevel(uses.length - countNodes(level));
+    born.ages.fill(GROWN);
+    for (const [unit, own = []] of uses.slice(countNodes(level)).entries())
+      born.biases[unit] = logit((own.length + 1) / (this.samples + 2));
+    const kept = [...nodesOf(level), ...nodesOf(born)].filter((_, unit) => uses[unit] !== undefined);
+    let count = 0;
+    const places = uses.map((own) => (own === undefined ? -1 : count++));
     const edges = parents.map((own) => own.filter(({ end }) => places[end] >= 0));
     for (const own of edges) for (const edge of own) edge.end = places[edge.end];
     this.levels[index - 1] = { ...this.levels[index - 1], parents: packEdges(edges) };

@@ -1,11 +1,12 @@
-/* Takes composites apart. The layer above then has to say that their parts fire together, which it does for less. */
+/* Deletes the units of one level that don't pay, and makes one of those that are the same. */
 
 import { defineTask } from "../../engine/task.js";
 import { countRows, evenPicks, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import { entropy } from "../../stats/entropy.js";
-import { OFF, SETTINGS } from "./settings.js";
-import { type Edge, type Level, packEdges, type Stack, unpackEdges } from "./stack.js";
-import { cut, Overlaps, type Unit, unite, unitsOf, without } from "./units.js";
+import { factor, separate, turnOver } from "./parts.js";
+import { SETTINGS } from "./settings.js";
+import { type Edge, type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";
+import { type Unit, unite, unitsOf } from "./units.js";
 
 interface TidyInput {
   readonly below: Level;
@@ -15,82 +16,18 @@ interface TidyInput {
   /** The units that must stay. */
   readonly fixed: number;
   readonly endsTurn: boolean;
+  /** Whether the turns have begun to gain little. */
+  readonly isSlow: boolean;
 }
 
-/** A unit that contains another hands it those edges and its uses, which is how a composite moves up a layer. */
-function separate(units: readonly Unit[], parents: Edge[][], fixed: number): void {
-  const seen = new Uint8Array(units.length);
-  const overlaps = new Overlaps(parents, units.length);
-  for (const whole of units.toSorted((a, b) => b.size - a.size || a.payoff - b.payoff)) {
-    if (whole.dead || whole.number < fixed) continue;
-    seen[whole.number] = 1;
-    const within = overlaps
-      .of(whole)
-      .map((other) => units[other])
-      .filter(
-        ({ number, dead, worth }) =>
-          !seen[number] && !dead && overlaps.worth[number] >= SETTINGS.within * worth,
-      );
-    const twin = within.find(
-      ({ number }) => overlaps.positive[number] >= Math.min(SETTINGS.within * whole.size, whole.size - 1),
-    );
-    if (twin !== undefined) {
-      const [kept, gone] = [twin, whole].sort(
-        (a, b) => Number(b.number < fixed) - Number(a.number < fixed) || b.payoff - a.payoff,
-      );
-      kept.uses = unite(kept.uses, gone.uses);
-      gone.dead = true;
-      continue;
-    }
-    for (const part of within.filter(({ payoff }) => payoff > 0)) {
-      part.uses = unite(part.uses, whole.uses);
-      cut(whole, part.children, parents);
-    }
-  }
-}
-
-/** A unit that only ever cancels a piece of others is a patch. The piece is the true unit, and is on where the patch is not. */
-function turnOver(units: readonly Unit[], parents: Edge[][], fixed: number): void {
-  const overlaps = new Overlaps(parents, units.length);
-  const taken = new Set<Unit>();
-  for (const patch of units.slice(fixed)) {
-    if (patch.dead || patch.age <= 1 || taken.has(patch)) continue;
-    const opposed = (other: number): number => overlaps.positive[other] + overlaps.negative[other];
-    const wholes = overlaps
-      .of(patch, -1)
-      .filter(
-        (other) =>
-          other >= fixed &&
-          opposed(other) >= Math.max(SETTINGS.fewestOpposed, SETTINGS.opposed * patch.children.length),
-      )
-      .map((other) => units[other])
-      .filter((whole) => !whole.dead && !taken.has(whole) && whole.uses.length > patch.uses.length);
-    if (wholes.length === 0) continue;
-    const all = wholes.map(({ uses }) => uses).reduce(unite);
-    const uses = without(all, patch.uses);
-    if (all.length - uses.length < SETTINGS.within * patch.uses.length) continue;
-    const piece = new Map<number, Edge>();
-    for (const whole of wholes) {
-      const own = whole.children.filter((edge) =>
-        patch.children.some(({ end, weight }) => end === edge.end && weight * edge.weight < 0),
-      );
-      for (const edge of own) piece.set(edge.end, edge);
-      cut(whole, own, parents);
-      taken.add(whole);
-    }
-    cut(patch, patch.children, parents);
-    taken.add(Object.assign(patch, { children: [...piece.values()], uses }));
-    for (const edge of piece.values()) parents[edge.end].push({ ...edge, end: patch.number });
-  }
-}
-
-/** Two units that are mostly on together, for no reason that the layer above gives, are one. */
+/** Two units are one if they are nearly always on together, or mostly and for no reason that the layer above gives. */
 function merge(units: readonly Unit[], parents: Edge[][], { codes, level, fixed }: TidyInput): void {
   const { indptr, indices } = codes;
   const hits = new Uint8Array(units.length);
-  const isLoose = ({ number, dead, age, uses }: Unit): boolean =>
-    !dead && age > 1 && level.costs[number] > entropy(uses.length, countRows(codes)) / 2;
-  for (const unit of units.slice(fixed).filter(isLoose)) {
+  const isGrown = ({ dead, age }: Unit): boolean => !dead && age > 1;
+  const isLoose = ({ number, uses }: Unit): boolean =>
+    level.costs[number] > entropy(uses.length, countRows(codes)) / 2;
+  for (const unit of units.slice(fixed).filter(isGrown)) {
     const probes = evenPicks(unit.uses, 16);
     const often: Unit[] = [];
     for (const sample of probes) {
@@ -99,9 +36,10 @@ function merge(units: readonly Unit[], parents: Edge[][], { codes, level, fixed 
     }
     hits.fill(0);
     const twin = often.find((other) => {
-      if (other === unit || !isLoose(other)) return false;
-      const either = unite(unit.uses, other.uses).length;
-      return unit.uses.length + other.uses.length - either > SETTINGS.twins * either;
+      if (other === unit || !isGrown(other)) return false;
+      const share = isLoose(unit) && isLoose(other) ? SETTINGS.twins : SETTINGS.sure;
+      const [fewer, more] = [unit.uses.length, other.uses.length].sort((a, b) => a - b);
+      return fewer > share * more && fewer + more > (1 + share) * unite(unit.uses, other.uses).length;
     });
     if (twin === undefined) continue;
     for (const child of unit.children) {
@@ -113,6 +51,19 @@ function merge(units: readonly Unit[], parents: Edge[][], { codes, level, fixed 
   }
 }
 
+/**
+ * With a layer above to drive it, a small unit can stand in for a node's missing edges, and then no miss votes for those.
+ * So where small units are far more common than chance would make them, they go. A true one is seeded again.
+ */
+function cull(units: readonly Unit[], { level, fixed }: TidyInput): void {
+  const usual = units.map(({ size }) => size).sort((a, b) => a - b)[units.length >> 1];
+  const small = units
+    .slice(fixed)
+    .filter(({ age, size }) => age > SETTINGS.passes && size < usual - SETTINGS.small * Math.sqrt(usual));
+  if (level.parents.indices.length < units.length || small.length < SETTINGS.fewSmall * units.length) return;
+  for (const unit of small) unit.dead = true;
+}
+
 export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
   const { below, fixed, endsTurn } = input;
   const units = unitsOf(input.below, input.level, input.uses);
@@ -120,9 +71,11 @@ export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
   for (const unit of units.slice(fixed))
     unit.dead =
       unit.age > 1 && (unit.size < 2 || (unit.payoff < 0 && (endsTurn || unit.age > SETTINGS.warmPasses)));
+  if (input.isSlow && !endsTurn) cull(units, input);
   separate(units, parents, fixed);
-  if (!OFF.merge && endsTurn) merge(units, parents, input);
-  if (!OFF.turn) turnOver(units, parents, fixed);
+  if (endsTurn) merge(units, parents, input);
+  if (meanWeight(below) > SETTINGS.hard) factor(units, parents, fixed);
+  turnOver(units, parents, fixed);
   return {
     parents: packEdges(parents),
     uses: listsFrom(units.map(({ uses }) => uses)),
@@ -131,7 +84,7 @@ export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
 });
 
 /** Drops the units that don't pay, and takes the composites apart. A new unit has until the end of its turn to pay. */
-export async function tidy(stack: Stack, index: number, endsTurn: boolean): Promise<void> {
+export async function tidy(stack: Stack, index: number, endsTurn: boolean, isSlow = false): Promise<void> {
   const [below, level] = stack.levels.slice(index - 1);
   const input = {
     below,
@@ -140,6 +93,7 @@ export async function tidy(stack: Stack, index: number, endsTurn: boolean): Prom
     uses: stack.bits(index).columns,
     fixed: stack.fixedIn(index),
     endsTurn,
+    isSlow,
   };
   const { parents, uses, dead } = await stack.job.run(tidyTask, input);
   await stack.rewrite(

@@ -6,7 +6,7 @@ import { dissolve } from "./dissolve.js";
 import { draw } from "./draw.js";
 import { propose } from "./propose.js";
 import { type Misses, refit } from "./refit.js";
-import { OFF, SETTINGS } from "./settings.js";
+import { SETTINGS } from "./settings.js";
 import { shake } from "./shake.js";
 import { countNodes, edgePrice, isWarm, type NewUnits, packEdges, type Stack } from "./stack.js";
 import { tidy } from "./tidy.js";
@@ -24,7 +24,7 @@ function passesLeft(stack: Stack, samples: number): number {
 
 /** The most samples that the rest of the budget would see through a turn. */
 export function affordableSamples(stack: Stack): number {
-  return passesLeft(stack, 1) / (OVERHEAD.admit + SETTINGS.laterPasses + OVERHEAD.finish);
+  return passesLeft(stack, 1) / (OVERHEAD.admit + SETTINGS.passes + OVERHEAD.finish);
 }
 
 /** Whether a level's parents reach most of its nodes, and save much of what they would cost alone. */
@@ -44,24 +44,29 @@ export function trim(stack: Stack): void {
   }
 }
 
-async function tidyAll(stack: Stack, isLast: boolean): Promise<void> {
-  if (isLast && !isWarm(stack.levels[0]) && !OFF.shake) await shake(stack);
+async function tidyAll(stack: Stack, isLast: boolean, isSlow: boolean): Promise<void> {
+  if (isLast && !isWarm(stack.levels[0])) await shake(stack);
   for (let index = 1; index < stack.levels.length; index++) {
-    if (isLast && !OFF.dissolve) await dissolve(stack, index);
-    if (index < stack.levels.length) await tidy(stack, index, isLast);
+    if (isLast) await dissolve(stack, index);
+    if (index < stack.levels.length) await tidy(stack, index, isLast, isSlow);
   }
 }
 
-/** The passes of one turn. Those of the first stage draw twice, and go on for longer while it is warm. */
-async function grow(stack: Stack, isFirstStage: boolean, { stopwatch }: FitSettings): Promise<void> {
-  const { passes, warmPasses, laterPasses } = SETTINGS;
+/** The passes of one turn. Those of the first stage draw twice, and a warm level gets more of them. */
+async function grow(
+  stack: Stack,
+  isFirstStage: boolean,
+  isSlow: boolean,
+  { stopwatch }: FitSettings,
+): Promise<void> {
+  const { passes, warmPasses } = SETTINGS;
   for (let pass = 1, isLast = false; !isLast; pass++) {
     await stopwatch.time("draw", () => draw(stack, isFirstStage ? [1, 1] : [1]));
     await stopwatch.time("refit", () => refit(stack));
     stack.endPass();
     if (pass % 2 !== 0) continue;
-    isLast = pass >= (isFirstStage ? (isWarm(stack.levels[0]) ? warmPasses : passes) : laterPasses);
-    await stopwatch.time("tidy", () => tidyAll(stack, isLast));
+    isLast = pass >= (isWarm(stack.levels[0]) ? warmPasses : passes);
+    await stopwatch.time("tidy", () => tidyAll(stack, isLast, isSlow));
   }
 }
 
@@ -79,7 +84,7 @@ export async function takeTurns(stack: Stack, settings: FitSettings, start?: New
     const before = { cost: stack.cost, units: stack.widths[0] ?? 0, wasSlow: isSlow };
     await propose(stack, misses, settings, turn === 1 ? start : undefined);
     if (stack.levels.length === 1) return;
-    await grow(stack, start !== undefined, settings);
+    await grow(stack, start !== undefined, isSlow, settings);
     const gainsUnder = (share: number): boolean =>
       before.cost - stack.cost < share * stack.structure &&
       !(isWarm(stack.levels[0]) && stack.widths[0] > GROWING * before.units);

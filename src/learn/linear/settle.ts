@@ -1,6 +1,7 @@
 /* Fitting the rows at hand, by units with few children or by dense ones. */
 
 import { Random } from "../../random.js";
+import { costOf } from "./cost.js";
 import { withoutScraps } from "./fragments.js";
 import { EXACT, type Fit, isExact, type Model, meanVariance } from "./model.js";
 import type { Bar } from "./node-fitter.js";
@@ -54,6 +55,8 @@ async function repeatSteps(steps: Steps, start: Model, bar: Bar): Promise<Fit> {
   let lowest = Number.POSITIVE_INFINITY;
   for (let stalls = 0; ; ) {
     const fit = await steps.refit(model, await steps.encode(model), bar);
+    const { count: samples } = steps.set.rows;
+    steps.settings.onTurn?.({ step: "round", samples, cost: costOf(fit, samples), units: [fit.layer.units] });
     const variance = meanVariance(fit);
     const progress = lowest < EXACT ? 0 : 1 - variance / lowest;
     lowest = Math.min(lowest, variance);

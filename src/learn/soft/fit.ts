@@ -1,7 +1,7 @@
 /* The learner of logistic layers. docs/logistic-layers.md describes the method. */
 
 import type { FitLayer, FitSettings } from "../../fit/fitted.js";
-import { countItems, countRows, type Lists, sliceLists } from "../../matrix/lists.js";
+import { countItems, countRows, emptyRows, type Lists, sliceLists } from "../../matrix/lists.js";
 import type { Level } from "../../net/logistic/levels.js";
 import { Random } from "../../random.js";
 import { Average } from "./average.js";
@@ -11,7 +11,7 @@ import { mean } from "./judge.js";
 import { type EarlierLevels, startFrom } from "./origin.js";
 import { Search, type Trial } from "./search.js";
 import { type Split, splitRows } from "./split.js";
-import { noCodes, type State, shareLists } from "./state.js";
+import { type State, shareLists } from "./state.js";
 import { type Findings, summarize } from "./summary.js";
 import { Trainer } from "./trainer.js";
 
@@ -110,7 +110,7 @@ async function finish(
       const start =
         windows === 0
           ? await fillUp(trainer, chosen, settings.seed)
-          : await trainer.admit({ ...at.state, codes: at.state.codes.map(() => noCodes(0)) });
+          : await trainer.admit({ ...at.state, codes: at.state.codes.map(() => emptyRows(0)) });
       at = {
         windows: windows + 1,
         state: await trainer.train(start, passes, average),

@@ -1,10 +1,10 @@
 /* New units. Each starts as the ones of a random sample, and the passes that follow make something of it or not. */
 
-import { countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
+import { countRows, emptyRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import { concatWeighted } from "../../matrix/weighted.js";
 import { independentLevel, type Level, logit } from "../../net/logistic/levels.js";
 import type { Random } from "../../random.js";
-import { noCodes, type State, type Table } from "./state.js";
+import type { State, Table } from "./state.js";
 
 /** A new unit's weights, its most children, and how many of a batch of new units are on in a sample. */
 export const SEED = { weight: 2.5, children: 30, active: 2 };
@@ -75,7 +75,7 @@ export function addUnits(
       { ...level, ...edges, units },
       { ...above, nodes: units, thresholds },
     ),
-    codes: index < state.codes.length ? state.codes : [...state.codes, noCodes(countRows(table.rows))],
+    codes: index < state.codes.length ? state.codes : [...state.codes, emptyRows(countRows(table.rows))],
   };
 }
 
@@ -85,7 +85,7 @@ export function grow(table: Table, state: State, index: number, count: number, r
   const seeds = seedsFor(
     state.levels[index],
     rows,
-    state.codes[index] ?? noCodes(countRows(rows)),
+    state.codes[index] ?? emptyRows(countRows(rows)),
     count,
     random,
   );

@@ -3,11 +3,19 @@
 import type { Job } from "../../engine/job.js";
 import { LANES } from "../../engine/kernels/logistic.js";
 import { type Context, defineTask, type Range } from "../../engine/task.js";
-import { countItems, countRows, type Lists, rowLength, sliceLists, transpose } from "../../matrix/lists.js";
+import {
+  countItems,
+  countRows,
+  emptyRows,
+  type Lists,
+  rowLength,
+  sliceLists,
+  transpose,
+} from "../../matrix/lists.js";
 import { concatWeighted, transposeWeighted, type WeightedLists } from "../../matrix/weighted.js";
 import type { Level } from "../../net/logistic/levels.js";
 import { holdThresholds, originOfNodes } from "./origin.js";
-import { countUses, noCodes, type State, shareState, type Table } from "./state.js";
+import { countUses, type State, shareState, type Table } from "./state.js";
 
 /**
  * In nats, as shares of the penalty on a weight's size: what an edge costs, and what a new one must gain. The
@@ -41,7 +49,7 @@ function regressionsOf({ arena }: Context, { state, table }: RefitInput): Regres
   let below = table.columns;
   return levels.map((level, i) => {
     const { units, nodes } = level;
-    const codes = arena.copyLists(state.codes[i] ?? noCodes(samples));
+    const codes = arena.copyLists(state.codes[i] ?? emptyRows(samples));
     const uses = transpose(codes, units, (length) => arena.zeros(Int32Array, length));
     const record = arena.struct("Regression", {
       penalty,

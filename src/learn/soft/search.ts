@@ -1,14 +1,14 @@
 /* Chooses the units, the penalty and the depth. Each change is trained briefly, and then held-out rows decide. */
 
 import type { FitSettings } from "../../fit/fitted.js";
-import { type Lists, rowLength } from "../../matrix/lists.js";
+import { countRows, emptyRows, type Lists, rowLength } from "../../matrix/lists.js";
 import { independentLevel, type Level } from "../../net/logistic/levels.js";
 import { Random } from "../../random.js";
 import { Average } from "./average.js";
 import { FEW_UNITS, grow, replenish } from "./grow.js";
 import { beats, judge, mean } from "./judge.js";
 import { shuffleOnes } from "./shuffle.js";
-import { noCodes, ratesIn, type State, shareLists } from "./state.js";
+import { ratesIn, type State, shareLists } from "./state.js";
 import { tidy } from "./tidy.js";
 import type { Trainer } from "./trainer.js";
 import { MOST_TREE_NODES, treeOver } from "./tree.js";
@@ -97,7 +97,7 @@ export class Search {
     most: number,
     penalty: number = PENALTIES.first,
   ): Promise<Trial> {
-    const codes = start.levels.slice(1).map(() => noCodes(0));
+    const codes = start.levels.slice(1).map(() => emptyRows(0));
     const admitted = await this.trainer.admit({ ...this.independent.state, ...start, codes, penalty });
     const best = await this.#try(admitted);
     const [{ units }] = best.levels;
@@ -189,6 +189,9 @@ export class Search {
       );
       const { levels } = average;
       const scores = await judge(this.settings, levels, this.heldOut, steps);
+      const units = levels.slice(0, -1).map((level) => level.units);
+      const samples = countRows(this.trainer.table.rows);
+      this.settings.onTurn?.({ step: "trial", samples, cost: -mean(scores), units });
       return { state, levels, scores };
     });
   }

@@ -24,10 +24,6 @@ export interface State {
   readonly origins?: readonly Origin[];
 }
 
-export function noCodes(samples: number): Lists {
-  return { indptr: new Int32Array(samples + 1), indices: new Int32Array(0) };
-}
-
 /** Per unit or node, the samples that have it on. */
 export function countUses({ indices }: Lists, width: number): Int32Array {
   const uses = new Int32Array(width);

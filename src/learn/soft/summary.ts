@@ -4,14 +4,22 @@ import type { Job } from "../../engine/job.js";
 import { type Context, defineTask } from "../../engine/task.js";
 import type { FittedLayer } from "../../fit/fitted.js";
 import { BATCH_ROWS } from "../../matrix/batch.js";
-import { concatLists, countItems, countRows, type Lists, rowOf, sliceLists } from "../../matrix/lists.js";
+import {
+  concatLists,
+  countItems,
+  countRows,
+  emptyRows,
+  type Lists,
+  rowOf,
+  sliceLists,
+} from "../../matrix/lists.js";
 import type { Samples } from "../../matrix/samples.js";
 import { layerDecoder } from "../../net/decoder.js";
 import { type Level, logistic } from "../../net/logistic/levels.js";
 import type { Layer } from "../../net/net.js";
 import type { LayerReport, NetReport } from "../../net/report.js";
 import { type Columns, inSourceTerms } from "./intake.js";
-import { countUses, noCodes, ratesIn } from "./state.js";
+import { countUses, ratesIn } from "./state.js";
 
 /** What the held-out rows showed. */
 export interface Findings {
@@ -103,7 +111,7 @@ export async function summarize(
   const gain = heldOut === undefined ? 0 : heldOut.logLikelihood - heldOut.independent;
   const stack: FittedLayer[] = [];
   for (const [i, level] of levels.slice(0, depth).entries()) {
-    const own = codes[i] ?? noCodes(countRows(rows));
+    const own = codes[i] ?? emptyRows(countRows(rows));
     const rates =
       i === codes.length - 1
         ? levels[depth].thresholds.map((threshold) => logistic(-threshold))

@@ -1,9 +1,9 @@
 import type { FitSettings } from "../../fit/fitted.js";
-import { concatLists, countRows } from "../../matrix/lists.js";
+import { concatLists, countRows, emptyRows } from "../../matrix/lists.js";
 import type { Average } from "./average.js";
 import { draw } from "./draw.js";
 import { refit } from "./refit.js";
-import { noCodes, type State, type Table } from "./state.js";
+import type { State, Table } from "./state.js";
 import { tidy } from "./tidy.js";
 
 /** The sweeps that bring a new sample's chain near enough to it. */
@@ -41,7 +41,7 @@ export class Trainer {
   admit(state: State): Promise<State> {
     const { job, seed, stopwatch } = this.settings;
     const codes = state.codes.map((own) =>
-      concatLists([own, noCodes(countRows(this.table.rows) - countRows(own))]),
+      concatLists([own, emptyRows(countRows(this.table.rows) - countRows(own))]),
     );
     return stopwatch.time("draw", () => draw(job, this.table, { ...state, codes }, seed, WARM_UP_SWEEPS));
   }

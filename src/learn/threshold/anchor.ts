@@ -1,7 +1,6 @@
 /* Finds the parents of one anchor node, one after another, from its tile. */
 
 import { rowLength } from "../../matrix/lists.js";
-import { OFF } from "../joint/settings.js";
 import { type Find, findOf } from "./find.js";
 import { MAX_SAMPLES, type Mask, sizeOf, type Tile } from "./tile.js";
 import { widen } from "./widen.js";
@@ -98,7 +97,7 @@ export class AnchorSearch {
   #widened(find: Find): Find {
     const { tile } = this;
     const samples = this.#wider;
-    if (OFF.widen || !widen(tile, find.children, this.#chosen, this.#open, samples)) return find;
+    if (!widen(tile, find.children, this.#chosen, this.#open, samples)) return find;
     tile.score(samples);
     const rows = this.#chooseChildren([]);
     const whole = rows.length > 0 ? findOf(tile, { rows, samples, minExcess: this.#cut }) : undefined;

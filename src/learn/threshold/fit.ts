@@ -9,7 +9,6 @@ import { keptCodes } from "../../fit/kept.js";
 import { MIN_SAVING } from "../../fit/layerwise.js";
 import type { Samples } from "../../matrix/samples.js";
 import { learnTogether } from "../joint/fit.js";
-import { OFF } from "../joint/settings.js";
 import { payoffOf } from "./cost.js";
 import { Description, hasRaisedNodes } from "./description.js";
 import { hasWideStructure, Sweep } from "./discover.js";
@@ -82,9 +81,7 @@ async function firstStage(attempt: Attempt, settings: FitSettings): Promise<Atte
   const { description } = attempt;
   const sweep = new Sweep(description);
   const wantsCompany = async (isAstray: boolean): Promise<boolean> =>
-    !settings.plain &&
-    !OFF.joint &&
-    settings.stopwatch.time("report", () => needsCompany(description, isAstray));
+    !settings.plain && settings.stopwatch.time("report", () => needsCompany(description, isAstray));
   const isLost =
     description.units === 0 && (await goesAstray(description, sweep, settings)) && (await wantsCompany(true));
   if (!isLost) await settleAlone(description, settings, sweep);

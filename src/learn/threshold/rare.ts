@@ -2,7 +2,6 @@
 
 import { countItems } from "../../matrix/lists.js";
 import { CANCELLED, IDLE } from "../../net/encode/cells.js";
-import { OFF } from "../joint/settings.js";
 import { explainedShare, layerTotals } from "./cost.js";
 import { type Description, missesIn } from "./description.js";
 import { encode } from "./encode.js";
@@ -20,7 +19,7 @@ const OUTLIER = 3;
 export async function addRare(description: Description): Promise<boolean> {
   if (explainedShare(description.view) < 1 - MAX_UNEXPLAINED) return false;
   if (countItems(description.view.misses) > MAX_MISSES) return false;
-  const newUses = OFF.lone ? [] : await addLoneUnits(description);
+  const newUses = await addLoneUnits(description);
   if (newUses.length > 0) {
     await encode(description, { newUses });
     await refit(description);
@@ -30,7 +29,7 @@ export async function addRare(description: Description): Promise<boolean> {
   const outliers = nodesWhere(view, (node) =>
     [IDLE, CANCELLED].some((each) => missesIn(view, node, each) > (OUTLIER * left[each]) / view.nodes),
   );
-  if (outliers.length > 0 && !OFF.cover) {
+  if (outliers.length > 0) {
     revisions.touch("cells", outliers);
     await refit(description, { search: "cover" });
     await encode(description);

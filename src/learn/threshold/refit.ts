@@ -12,7 +12,6 @@ import {
   MISS_ROWS,
   missAt,
 } from "../../net/encode/cells.js";
-import { OFF } from "../joint/settings.js";
 import { type Prices, pricesOf } from "./cost.js";
 import { type Degrees, degreesOf } from "./degrees.js";
 import { cellsIn, type Description, missesIn, type Tallies, type View } from "./description.js";
@@ -179,7 +178,7 @@ export async function refitThinEdges(description: Description): Promise<void> {
     "cells",
     nodesWhere(view, (node) => thin[node] > 0),
   );
-  await refit(description, { search: "thin", degrees: OFF.degrees ? undefined : await degreesOf(job, view) });
+  await refit(description, { search: "thin", degrees: await degreesOf(job, view) });
 }
 
 /** Refits the thresholds of the nodes that have misses, if this is a layer with thresholds. */

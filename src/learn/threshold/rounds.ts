@@ -1,7 +1,6 @@
 /* The four steps, over and over, on the samples that are in the description. */
 
 import type { FitSettings } from "../../fit/fitted.js";
-import { OFF } from "../joint/settings.js";
 import { type Payoff, payoffOf, totalCost } from "./cost.js";
 import { type Description, hasRaisedNodes } from "./description.js";
 import { Sweep } from "./discover.js";
@@ -56,7 +55,7 @@ export async function goesAstray(
 async function round(description: Description, sweep: Sweep, settings: FitSettings): Promise<number> {
   const { stopwatch } = settings;
   while (!sweep.done) await wave(description, sweep, settings);
-  if (hasRaisedNodes(description.view) && !OFF.behind) {
+  if (hasRaisedNodes(description.view)) {
     const newUses = await stopwatch.time("discover", () => discoverBehindThresholds(description));
     await stopwatch.time("encode", () => encode(description, { newUses }));
   }
@@ -64,7 +63,7 @@ async function round(description: Description, sweep: Sweep, settings: FitSettin
   await description.dropIdleUnits();
   const found = Math.abs(description.units - sweep.oldUnits);
   await stopwatch.time("refit", () => refit(description));
-  if (!settings.plain && settings.weights !== "real" && !hintsAtRealWeights(description.view) && !OFF.raise)
+  if (!settings.plain && settings.weights !== "real" && !hintsAtRealWeights(description.view))
     await stopwatch.time("refit", () => refitThresholds(description));
   await stopwatch.time("encode", () => encode(description));
   await description.dropIdleUnits();

@@ -2,7 +2,6 @@
 
 import { countItems, evenPicks, fetchRows, type Lists, rowLength, rowOf } from "../../matrix/lists.js";
 import { countPositive, isNegative } from "../../net/encode/cells.js";
-import { OFF } from "../joint/settings.js";
 import type { View } from "./description.js";
 import { splitFusion } from "./fusion.js";
 
@@ -66,7 +65,7 @@ export class Screen {
         return { unit, parts, successors: [remainder] };
       if (parts.length > 1) return { unit, parts, successors: [] };
     }
-    const halves = OFF.fusion ? [] : splitFusion(view, unit, positive);
+    const halves = splitFusion(view, unit, positive);
     if (halves.length > 0) return { unit, parts: [], successors: halves };
     const doubtful =
       sizes[unit] <= SMALL ||

@@ -4,6 +4,7 @@ import { type Context, defineTask } from "../../engine/task.js";
 import type { WeightKind } from "../../fit/fitted.js";
 import { loadSolver } from "../../fit/margin.js";
 import { type Lists, ListsBuilder, rowLength } from "../../matrix/lists.js";
+import type { WeightedLists } from "../../matrix/weighted.js";
 import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
 import { layerTotals, missCost, type Prices, pricesOf } from "./cost.js";
 import { cellsIn, type Description, missesIn, type View } from "./description.js";
@@ -17,6 +18,14 @@ const TRIAL_NODES = 32;
 const FEW_RAISED = 0.15;
 const NODES_PER_TASK = 2 ** 10;
 
+interface WeighInput {
+  readonly key: string;
+  readonly view: View;
+  readonly prices: Prices;
+  readonly nodes: number[];
+  readonly start?: WeightedLists;
+}
+
 interface Weighed {
   readonly parents: Lists;
   readonly weights: Float32Array;
@@ -28,9 +37,9 @@ interface Weighed {
 
 export const weighTask = defineTask(
   "threshold.weigh",
-  (input: { key: string; view: View; prices: Prices; nodes: number[] }, context: Context): Weighed => {
-    const { key, view, prices, nodes } = input;
-    const fit = context.keep(key, () => new WeightFit(context, view, prices));
+  (input: WeighInput, context: Context): Weighed => {
+    const { key, view, prices, nodes, start } = input;
+    const fit = context.keep(key, () => new WeightFit(context, view, prices, start));
     const parents = new ListsBuilder();
     const missed = new ListsBuilder();
     const weights: number[] = [];
@@ -101,10 +110,14 @@ export async function wantsRealWeights(description: Description, asked?: WeightK
   return hintsAtRealWeights(view) && realWeightsPay(description);
 }
 
-/** Gives the edges real weights, and every node a threshold of 0. */
-export async function weigh(description: Description): Promise<void> {
+/**
+ * Gives the edges real weights, and every node a threshold of 0.
+ *
+ * @param fitted per node, weights that nearly fit already, which can spare it the linear program
+ */
+export async function weigh(description: Description, fitted?: WeightedLists): Promise<void> {
   const { job, view } = description;
-  const shared = { key: job.key(), view, prices: pricesOf(view) };
+  const shared = { key: job.key(), view, prices: pricesOf(view), start: fitted };
   const inputs = job.split(view.nodes, { max: NODES_PER_TASK }).map(({ start, end }) => ({
     ...shared,
     nodes: Array.from({ length: end - start }, (_, i) => start + i),

@@ -3,6 +3,7 @@
 import type { Context } from "../../engine/task.js";
 import { fitMargin } from "../../fit/margin.js";
 import { rowOf } from "../../matrix/lists.js";
+import type { WeightedLists } from "../../matrix/weighted.js";
 import { CANCELLED, DRIVEN, edgeTo, endOf, IDLE, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
 import { centre } from "./centre.js";
 import { Column, OUTCOMES } from "./column.js";
@@ -13,6 +14,8 @@ import { inheritedEdges } from "./inherit.js";
 
 /** The candidates with the most votes that are looked at closely, for each edge that is added. */
 const MAX_CANDIDATES = 16;
+/** Past this many patterns the linear program is slow, and weights that are given as a start take its place. */
+const MANY_PATTERNS = 1024;
 
 export interface WeighedNode {
   readonly edges: readonly number[];
@@ -34,6 +37,7 @@ export class WeightFit {
     context: Context,
     private readonly view: View,
     private readonly prices: Prices,
+    private readonly start?: WeightedLists,
   ) {
     this.#column = new Column(context, view);
     this.#groups = new Groups(view.samples);
@@ -44,7 +48,7 @@ export class WeightFit {
     const { view, prices } = this;
     const column = this.#column;
     column.load(node);
-    if (!view.heritage?.known[node]) return this.#fitLoaded();
+    if (!view.heritage?.known[node]) return this.#fitLoaded(node);
     const found = column.edges;
     const { indptr, weights } = view.heritage.parents;
     const edges = inheritedEdges(view.heritage, node);
@@ -56,7 +60,7 @@ export class WeightFit {
       [...found, ...edges.filter((edge) => isNegative(edge) && !parents.includes(endOf(edge)))],
       0,
     );
-    const fitted = this.#fitLoaded();
+    const fitted = this.#fitLoaded(node);
     return tallyCost(kept.tally, prices) - tallyCost(fitted.tally, prices) > prices.edge ? fitted : kept;
   }
 
@@ -76,17 +80,27 @@ export class WeightFit {
     return touched;
   }
 
-  #fitLoaded(): WeighedNode {
+  #fitLoaded(node: number): WeighedNode {
     const { edges, tally: signed } = this.#column;
     const { edge: edgeCost } = this.prices;
     const before = tallyCost(signed, this.prices) + edgeCost * edges.length;
     const touched = this.#group(edges);
     this.#coverZeros(touched, edges);
     const patterns = this.#groups.contested();
-    const weights = Float32Array.from(centre(patterns, fitMargin(patterns)));
+    const start = patterns.balance.length > MANY_PATTERNS ? this.#startFor(node, edges) : undefined;
+    const weights = Float32Array.from(centre(patterns, start ?? fitMargin(patterns)));
     const { missed, tally } = this.#outcomes(touched, weights);
     const after = tallyCost(tally, this.prices) + edgeCost * edges.length;
     return { edges, weights, missed, tally, saving: before - after };
+  }
+
+  /** An edge that the start lacks has been added to cancel the others. */
+  #startFor(node: number, edges: readonly number[]): Float64Array | undefined {
+    if (this.start === undefined) return undefined;
+    const ends = rowOf(this.start, node);
+    const weights = this.start.weights.subarray(this.start.indptr[node], this.start.indptr[node + 1]);
+    const most = Math.max(1, ...weights);
+    return Float64Array.from(edges, (edge) => weights[ends.indexOf(endOf(edge))] ?? -most);
   }
 
   /** A zero with only positive parents on needs one more negative parent. Adds those that pay to `edges`, best first. */

@@ -12,6 +12,7 @@ const handler: Handler = serve(
   [
     async () => [readBatches, pickBatches, ...transposeTasks, ...netTasks, ...fitTasks, ...ioTasks],
     async () => (await import("./learn/threshold/tasks.js")).thresholdTasks,
+    async () => (await import("./learn/wide/outline.js")).wideTasks,
     async () => (await import("./learn/linear/tasks.js")).linearTasks,
     async () => (await import("./learn/joint/tasks.js")).jointTasks,
     async () => (await import("./ask/tasks.js")).askTasks,

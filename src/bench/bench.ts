@@ -76,11 +76,12 @@ export async function bench(options: BenchOptions = {}): Promise<Benchmarks> {
     onWarning?.(`the earlier run was on ${earlier.about.cpu} with Node ${earlier.about.node}`);
 
   const heading = { version: VERSION, machine, options: settings, comparedWith: earlier?.about };
+  const surroundings = { signal, withPython: machine.python !== null, repeats: settings.repeats };
   let run: Benchmarks = { ...heading, complete: false, parts: {} };
   for (const name of settings.parts) {
     const part = PARTS[name];
     let results: object[] = [];
-    for await (const result of part.measure(settings, { signal, withPython: machine.python !== null })) {
+    for await (const result of part.measure(settings, surroundings)) {
       results = [...results, { ...result, ...earlier?.beside(name, result) }];
       const figures = { results, ...part.summarize(results, settings) };
       run = { ...run, parts: { ...run.parts, [name]: figures } };
@@ -121,5 +122,5 @@ function writeJson(path: string, value: object): Promise<void> {
 
 async function writeChart(path: string, chart: ReturnType<Part<object>["chart"]>): Promise<void> {
   const { toSvg } = await import("../report/charts.js");
-  await writeAtomically(path, await toSvg(chart, chart.title.text));
+  await writeAtomically(path, await toSvg(chart as unknown as Parameters<typeof toSvg>[0], chart.title.text));
 }

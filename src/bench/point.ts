@@ -40,6 +40,8 @@ export interface PointFigures {
 
 /** Samples whose non-zeros stand for all. */
 const COUNTED = 4096;
+/** This is learned first, so that the times leave out starting the threads and most of the compiling. */
+const WARM_UP = { widths: [256, 1024], degree: 32, active: 4 };
 
 /** It needs a process to itself: processor time and peak memory are those of the whole process. */
 export async function measurePoint(point: Point): Promise<PointFigures> {
@@ -49,6 +51,10 @@ export async function measurePoint(point: Point): Promise<PointFigures> {
   const drawn = { drop, flip, noise, seed: 2 };
   const some = await summarize(simulate(truth, { ...drawn, count: Math.min(count, COUNTED) }), { engine });
   const samples = simulate(truth, { ...drawn, count });
+
+  await learn(simulate(await generate({ ...WARM_UP, observed: shape.observed }), { count: COUNTED }), {
+    engine,
+  });
 
   const cpuPhases: Record<string, number> = {};
   LAPS.subscribe((lap) => {

@@ -23,6 +23,8 @@ export interface BenchSettings extends NoiseOptions, Partial<Omit<Point["shape"]
   method?: Point["method"];
   /** Worker threads, and the most that `threads` tries. By default, one per core. */
   threads?: number;
+  /** Each point of a learner is the median of so many runs. */
+  repeats?: number;
   /** Only the kernels whose names contain this. */
   only?: string;
 }
@@ -31,7 +33,7 @@ export type Settings = BenchSettings &
   Required<Pick<BenchSettings, "parts" | "quick" | "method" | "threads">>;
 
 const NAMES = [
-  ...["parts", "quick", "widths", "upTo", "samples", "method", "threads", "only"],
+  ...["parts", "quick", "widths", "upTo", "samples", "method", "threads", "only", "repeats"],
   ...["degree", "active", "wiring", "observed", "drop", "flip", "noise"],
 ];
 export const POWERS = { least: 10, most: 26 };
@@ -43,7 +45,7 @@ export function settle(given: BenchSettings, earlier: object = {}): Settings {
       ([name, value]) => NAMES.includes(name) && value !== undefined,
     ),
   );
-  const { widths, only, upTo, samples, active } = settings;
+  const { widths, only, upTo, samples, active, repeats } = settings;
   const isList = (value: unknown): boolean => Array.isArray(value) && value.length > 0;
   if (widths !== undefined && !(isList(widths) && widths.every(isList)))
     throw badOption("widths", "a list of nets, such as [[1024, 1024], [4096, 4096]]", widths);
@@ -53,6 +55,7 @@ export function settle(given: BenchSettings, earlier: object = {}): Settings {
   if (given.upTo !== undefined && widths !== undefined)
     throw new CofireError("BAD_OPTION", "upTo does not go with --widths");
   if (samples !== undefined) checkInteger("samples", samples, 1, 2 ** 32);
+  if (repeats !== undefined) checkInteger("repeats", repeats, 1);
   if (active !== undefined) checkInteger("active", active, 1);
   const parts = settings.parts ?? (widths ? ["scaling"] : only !== undefined ? ["kernels"] : PART_NAMES);
   if (!isList(parts)) throw badOption("parts", `a list of ${PART_NAMES.join(", ")}`, parts);

@@ -65,6 +65,8 @@ export function* newLines(run: Benchmarks, part: PartName, before?: PartName): G
     ([phase, seconds]) => `${phase} ${seconds.toFixed(2)} (${result.cpuPhases[phase].toFixed(2)})`,
   );
   yield `    seconds (CPU): ${phases.join(", ")}`;
+  if (result.range)
+    yield `    the runs took ${result.range.map((seconds) => seconds.toFixed(2)).join(" to ")} s`;
 }
 
 export function findingLines({ parts }: Benchmarks, part?: PartName): string[] {

@@ -85,7 +85,7 @@ test("items that the net has never seen are the oddest, and make their samples t
     [0, 0, 0, 1, 1],
     [0, 0, 0, 0, 0],
   ];
-  const samples = await toSamples(rows, { labels: ["flour", "root", "tea", "honey", "sudo"] });
+  const samples = await toSamples(rows, { labels: ["flour", "root", "tea", "honey", "sudo"], asIs: true });
   const { cells } = await audit(net, samples, { top: 4 });
   expect(cells.slice(0, 3)).toEqual([
     { sample: 1, node: "root", probability: 0 },

@@ -41,7 +41,7 @@ test.each([
   ["sample net.npz --count many -o samples.npy", /--count .*Expected a number/],
   ["sample net.npz -o samples.npy", /required option '--count/],
   ["count samples.npz --min-count 0", /--min-count must be/],
-  ["info samples.npz --redis=redis://:secret@host", /redis:\/\/:\*\*\*@host/],
+  ["info samples.npz --redis=redis://:secret@host", /redis:\/\/\*\*\*@host/],
   ["info samples.npz --thread 2", /Did you mean --threads/],
 ])("%s exits 2 with one line, and leaves the output alone", async (line, message) => {
   const samples = read("samples.npy");

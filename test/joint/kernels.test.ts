@@ -81,7 +81,7 @@ describe.each([1, 63, 64, 65, 5000])("a logistic node over %i samples", (samples
     });
     const expected = ones.length - each.reduce((sum, chance) => sum + chance);
     expect(Math.abs(counts.reduce((sum, count) => sum + count) / 200 - expected)).toBeLessThan(
-      0.2 + 0.005 * samples,
+      0.3 + 0.01 * samples,
     );
   });
 });

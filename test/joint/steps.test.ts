@@ -1,10 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { dissolve } from "../../src/learn/joint/dissolve.js";
 import { draw } from "../../src/learn/joint/draw.js";
+import { factor, turnOver } from "../../src/learn/joint/parts.js";
 import { refit } from "../../src/learn/joint/refit.js";
 import { shake } from "../../src/learn/joint/shake.js";
+import { unpackEdges } from "../../src/learn/joint/stack.js";
 import { tidy } from "../../src/learn/joint/tidy.js";
 import { takeTurns } from "../../src/learn/joint/turns.js";
+import { unitsOf } from "../../src/learn/joint/units.js";
 import { rowOf } from "../../src/matrix/lists.js";
 import { Random } from "../../src/random.js";
 import { costOf, output, settingsOf, stackOf, unitsIn, upTo } from "./support.js";
@@ -20,8 +23,10 @@ describe("on a planted net of two layers", () => {
         [...random.permutation(nodes).subarray(0, degree)].map((node, i) => (i % 4 === 3 ? ~node : node)),
       ),
     );
-  const layers = [layerOf(40, 160, 16), layerOf(32, 40, 8)];
-  const top = upTo(3000).map(() => [...random.subset(2, 32)]);
+  // No two of these share two children, so every edge shows.
+  const upper = upTo(40).map((unit) => inOrder([0, 1, 4, 10].map((step) => (unit + step) % 40)));
+  const layers = [layerOf(40, 160, 12), upper];
+  const top = upTo(3000).map(() => [...random.subset(2, 40)]);
   const middle = top.map((code) => output(layers[1], code, 40));
   const rows = [middle.map((code) => output(layers[0], code, 160)), middle, top];
   const positives = (units) => units.map((children) => children.filter((child) => child >= 0));
@@ -30,13 +35,14 @@ describe("on a planted net of two layers", () => {
     const stack = await stackOf(160, layers, rows);
     await takeTurns(stack, settingsOf(stack));
     await draw(stack, [0, 0]);
-    expect(stack.widths).toEqual([40, 32]);
+    expect(stack.widths).toEqual([40, 40]);
     for (const [index, units] of layers.entries()) {
       const found = unitsIn(stack, index);
-      expect(positives(found)).toEqual(positives(units));
-      expect(found.every((children, unit) => children.every((child) => units[unit].includes(child)))).toBe(
-        true,
-      );
+      const lacking = (some, others) =>
+        some.flatMap((children, unit) => children.filter((child) => !others[unit].includes(child)));
+      expect(lacking(found, units)).toEqual([]);
+      // An edge that no sample needs doesn't pay.
+      expect(lacking(positives(units), found).length).toBeLessThan(3);
     }
     const moved = middle.filter((code, sample) => `${rowOf(stack.bits(1).rows, sample)}` !== `${code}`);
     expect(moved.length).toBeLessThan(30);
@@ -69,9 +75,9 @@ describe("tidying", () => {
   const TRUTH = [A, B, C];
 
   /** The units that are left of `units`, whose code in each sample `codeOf` makes from the true one. */
-  async function applied(step, units, codeOf, chances = [0.2, 0.2, 0.2]) {
+  async function applied(step, units, codeOf) {
     const random = new Random(2);
-    const truth = upTo(2000).map(() => upTo(3).filter((unit) => random.uniform() < chances[unit]));
+    const truth = upTo(2000).map(() => upTo(3).filter(() => random.uniform() < 0.2));
     const rows = truth.map((code) => output(TRUTH, code, 30));
     const codes = truth.map((code, sample) =>
       codeOf(
@@ -96,9 +102,32 @@ describe("tidying", () => {
   });
 
   test("turns over a patch that cancels a piece of another unit", async () => {
-    const units = [[...A, ...B], B.map((node) => ~node).concat(28, 29), C];
-    const result = await applied(tidied, units, ([a, b, c]) => [a, a && !b, c], [0.3, 0.7, 0.2]);
-    expect(result.units).toEqual(TRUTH);
+    const codes = upTo(40).map((sample) => [[], [0], [0], [0, 1]][sample % 4]);
+    const patched = [
+      [...A, ...B, ~28, ~29],
+      [...B.map((node) => ~node), 28, 29],
+    ];
+    const stack = await stackOf(30, [patched], [codes.map((code) => output(patched, code, 30)), codes]);
+    const units = unitsOf(stack.levels[0], stack.levels[1], stack.bits(1).columns);
+    turnOver(units, unpackEdges(stack.levels[0].parents), 0);
+    expect(units.map(({ children }) => children.map(({ end, weight }) => Math.sign(weight) * end))).toEqual([
+      A,
+      [...B, -28, -29],
+    ]);
+    expect([...units[1].uses]).toEqual(upTo(40).filter((sample) => codes[sample].length === 1));
+  });
+
+  test("finds the part that two composites have in common", async () => {
+    const wide = [
+      [...A, ...B],
+      [...B, ...C],
+    ];
+    const codes = upTo(30).map((sample) => [[], [0], [1]][sample % 3]);
+    const stack = await stackOf(400, [wide], [codes.map((code) => output(wide, code, 400)), codes]);
+    const units = unitsOf(stack.levels[0], stack.levels[1], stack.bits(1).columns);
+    factor(units, unpackEdges(stack.levels[0].parents), 0);
+    expect(units.map(({ children }) => children.map(({ end }) => end))).toEqual([A, C, B]);
+    expect([...units[2].uses]).toEqual(upTo(30).filter((sample) => sample % 3 > 0));
   });
 
   test("merges two halves that are mostly on together", async () => {

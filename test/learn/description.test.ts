@@ -54,6 +54,7 @@ test.each([
   const wanted = (await rowsOf(samples)).map((row) => row.join("")).sort();
   const description = await Description.empty(new Job({}, 1), 96, true);
   await (await Intake.open(description, samples, { seed: 1 })).nextStage();
+  await description.indexSamples();
   async function discover() {
     for (const sweep = new Sweep(description); !sweep.done; )
       await encode(description, { newUses: await sweep.wave() });

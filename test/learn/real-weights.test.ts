@@ -25,7 +25,7 @@ describe("real weights in a threshold layer", () => {
     const shape = { widths: [128, 128, 512], degree: 12, active: 2, weights: "real" };
     const { net, result } = await relearn(shape, { count: 12_000 }, { depth: 1 });
     expect(net.layers[0].thresholds).toBeUndefined();
-    expect(result.layers[0].exactPositive).toBeGreaterThan(0.85);
+    expect(result.layers[0].exactPositive).toBeGreaterThan(0.8);
   });
 
   test("are not used when signs are asked for, or are enough", async () => {

@@ -20,6 +20,7 @@ async function tidied(patterns, units) {
   });
   const description = await Description.empty(new Job({}, 1), NODES, true);
   await (await Intake.open(description, samplesOf(rows), { seed: 1 })).nextStage();
+  await description.indexSamples();
   await description.addUnits(listsFrom(units.map((children) => children.map((node) => 2 * node))));
   await encode(description, { newUses: units.map(() => 100) });
   await description.dropIdleUnits();

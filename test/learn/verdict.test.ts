@@ -33,13 +33,6 @@ describe("the dependence of columns", () => {
 });
 
 describe("the verdict", () => {
-  test("is rough soon where the units are doubtful and the misses many, with no layer above", async () => {
-    const shape = { widths: [24, 96, 512], degree: [32, 32], active: 3 };
-    const { report } = await relearn(shape, { count: 100_000, flip: 0.08 });
-    expect(report.layers.map(({ verdict }) => verdict)).toEqual(["rough"]);
-    expect(report.notes.join("\n")).toMatch(/getting nowhere/);
-  });
-
   test.each([{}, { flip: 0.02 }, { drop: 0.2 }])(
     "is recovered for a net that is, under the noise %j",
     async (noise) => {

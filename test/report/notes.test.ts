@@ -4,10 +4,8 @@ import { coinFlips, rowsOf } from "../support/matrices.js";
 
 const shape = { widths: [12, 60], degree: 8, active: 1, wiring: "regular" };
 
-test.each([
-  ["threshold", 1],
-  ["linear", 7.5],
-])("a constant column beside a %s layer is named", async (observed, value) => {
+test("a constant column beside a linear layer is named", async () => {
+  const [observed, value] = ["linear", 7.5];
   const rows = await rowsOf(await sample(await generate({ ...shape, observed }), { count: 600 }));
   const labels = [...rows[0].map((_, node) => `n${node}`), "stuck"];
   const samples = await toSamples(

@@ -1,4 +1,3 @@
-import type { TopLevelSpec } from "vega-lite";
 import { isolated } from "../isolate.js";
 import type { Point, PointFigures } from "../point.js";
 import type { Settings } from "../settings.js";
@@ -9,7 +8,10 @@ export interface Compared {
   readonly earlier?: { readonly seconds: number; readonly cpuSeconds?: number; readonly speedUp: number };
 }
 
-export interface PointResult extends Point, PointFigures, Compared {}
+export interface PointResult extends Point, PointFigures, Compared {
+  /** With `repeats`, the least and the most seconds. The other figures are of the median run. */
+  readonly range?: readonly [number, number];
+}
 
 export interface Summary {
   /** What the results come to, in a sentence, if they are enough for one. */
@@ -19,22 +21,33 @@ export interface Summary {
 export interface Surroundings {
   readonly signal?: AbortSignal;
   readonly withPython: boolean;
+  readonly repeats?: number;
 }
 
 export interface Part<Result, Figures extends Summary = Summary> {
   measure(settings: Settings, surroundings: Surroundings): AsyncGenerator<Result>;
   /** Both take the results so far, of which there is at least one. */
   summarize(results: readonly Result[], settings: Settings): Figures;
-  chart(results: readonly Result[], figures: Figures): TopLevelSpec & { title: { text: string } };
+  /** A Vega-Lite spec. Its own types would not pass a user's strict compiler. */
+  chart(
+    results: readonly Result[],
+    figures: Figures,
+  ): { title: { text: string; subtitle?: string } } & Record<string, unknown>;
 }
 
 const DEGREE = 32;
 
 export async function* measurePoints(
   points: readonly Point[],
-  { signal }: Surroundings,
+  { signal, repeats = 1 }: Surroundings,
 ): AsyncGenerator<PointResult> {
-  for (const point of points) yield { ...point, ...(await isolated("point", point, signal)) };
+  for (const point of points) {
+    const runs: PointFigures[] = [];
+    while (runs.length < repeats) runs.push(await isolated("point", point, signal));
+    runs.sort((a, b) => a.seconds - b.seconds);
+    const range = [runs[0].seconds, runs[repeats - 1].seconds] as const;
+    yield { ...point, ...runs[repeats >> 1], ...(repeats > 1 && { range }) };
+  }
 }
 
 /** The point that the settings describe, with these widths. */

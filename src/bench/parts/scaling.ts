@@ -64,12 +64,12 @@ export const scaling: Part<PointResult, Growth> = {
     height: 260,
     data: {
       values: results.map(({ shape, nonZeros, seconds }) => ({
-        nonZeros,
+        units: shape.widths[0],
         seconds,
-        label: `${whole(shape.widths[0])} units`,
+        label: `${(nonZeros / 1e6).toPrecision(3)}M non-zeros`,
       })),
     },
-    encoding: { x: logAxis("nonZeros", "Non-zeros in the samples", "~s"), y: logAxis("seconds", "Seconds") },
+    encoding: { x: logAxis("units", "Units in the top layer", "~s"), y: logAxis("seconds", "Seconds") },
     layer: [
       { mark: { type: "line", point: true } },
       { mark: { type: "text", align: "left", dx: 7, dy: 8 }, encoding: { text: { field: "label" } } },

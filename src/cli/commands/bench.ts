@@ -32,6 +32,7 @@ export const benchCommand: Command = withNoiseFlags(
     .addOption(choice("--observed <kind>", "the observed layer", ["threshold", "linear"])),
 )
   .addOption(choice("--method <name>", "cofire's own learner, or the paper as printed", ["default", "paper"]))
+  .option("--repeats <count>", "each point of a learner is the median of so many runs", parseNumber)
   .option("--only <text>", "kernels: only those whose name contains this")
   .option("--compare <file>", "set the run beside this earlier one, and take its settings unless given")
   .option("-o, --output <file>", "write the JSON here after each measurement")

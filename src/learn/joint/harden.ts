@@ -1,9 +1,9 @@
 /* Turns one layer of the stack into a description with exact thresholds. Its codes stay those of the whole net's draw. */
 
 import type { FitSettings, Proposal } from "../../fit/fitted.js";
-import { emptyRows, listsFrom } from "../../matrix/lists.js";
+import { countItems, emptyRows, listsFrom } from "../../matrix/lists.js";
 import type { WeightedLists } from "../../matrix/weighted.js";
-import { CANCELLED, edgeTo, IDLE } from "../../net/encode/cells.js";
+import { CANCELLED, edgeTo, IDLE, isNegative } from "../../net/encode/cells.js";
 import { missShare, pricesOf } from "../threshold/cost.js";
 import { Description } from "../threshold/description.js";
 import { refit, type Search, type Start } from "../threshold/refit.js";
@@ -89,11 +89,12 @@ export async function describe(
   return description;
 }
 
-/** Under ±1 weights a cancelled node is on only by noise. */
+/** Under ±1 weights a cancelled node is on only by noise. A few negative edges may only patch flaws, and say nothing. */
 export function hasRealWeights({ view }: Description, { weights }: FitSettings): boolean {
   if (weights !== undefined) return weights === "real";
   const { errorRates } = pricesOf(view);
-  return errorRates[CANCELLED] > errorRates[IDLE] + SETTINGS.contested;
+  const negative = view.children.indices.filter(isNegative).length / countItems(view.children);
+  return negative > SETTINGS.signed && errorRates[CANCELLED] > errorRates[IDLE] + SETTINGS.contested;
 }
 
 /** Gives each node of a rounded layer its cheapest threshold and ±1 edges. */

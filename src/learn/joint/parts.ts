@@ -1,5 +1,6 @@
 /* Takes composites apart. The layer above then has to say that their parts fire together, which it does for less. */
 
+import { poissonTail } from "../../stats/poisson.js";
 import { SETTINGS } from "./settings.js";
 import type { Edge } from "./stack.js";
 import { cut, Overlaps, type Unit, unite, without } from "./units.js";
@@ -83,6 +84,8 @@ export function factor(units: Unit[], parents: Edge[][], fixed: number): void {
       .sort((a, b) => shared(b) - shared(a));
     if (best === undefined || overlaps.positive[best] < SETTINGS.fewestShared) continue;
     const other = units[best];
+    const byChance = (unit.children.length * other.children.length) / (2 * parents.length);
+    if (units.length * poissonTail(shared(best), byChance) > SETTINGS.chance) continue;
     const children = unit.children.filter((edge) =>
       other.children.some(({ end, weight }) => end === edge.end && weight * edge.weight > 0),
     );

@@ -121,7 +121,7 @@ function pricesOf(
   return ages.map((age, unit) => {
     const third = best[3 * unit + 2] || best[3 * unit + 1] || best[3 * unit];
     const gain = savings[unit] / Math.max(1, costs[unit] - entropies[unit]) - 1;
-    const share = Math.min(1, Math.max(SETTINGS.needy, gain / SETTINGS.fair));
+    const share = Math.min(1, gain / SETTINGS.fair);
     return age === 0 ? 0 : Math.max(price, share * SETTINGS.young * SETTINGS.ageing ** age * third);
   });
 }
@@ -136,6 +136,7 @@ export function aboveOf(stack: Stack, index: number, growing: boolean): Above {
     prices: pricesOf(level.parents, units ?? freshLevel(0), price),
     price,
     usualLoss: level.usualLoss,
+    mostStray: index === 0 && stack.isTakingOff ? SETTINGS.floor : SETTINGS.mostStray,
     negative: stack.negative,
     growing,
   };

@@ -16,6 +16,7 @@ export interface Above {
   readonly prices: Float32Array;
   readonly price: number;
   readonly usualLoss: number;
+  readonly mostStray: number;
   readonly negative: boolean;
   readonly growing: boolean;
 }
@@ -68,7 +69,7 @@ export class Regression {
   /** Changes `node` in place. `onOpen` sees its cells before that. */
   refit(node: Node, ones: Int32Array, seed: number, onOpen?: (cells: LogisticNode) => void): Totals {
     const cells = this.#cells;
-    const { floor, leastWeight } = SETTINGS;
+    const { floor, firstWeight, leastWeight } = SETTINGS;
     const rate = (ones.length + 0.5) / (this.#samples + 1);
     const leastStray = Math.min(floor, Math.max(10 * floor * rate, 0.3 / this.#samples));
     if (node.edges.length === 0) Object.assign(node, { bias: logit(rate), stray: leastStray, lost: floor });
@@ -79,9 +80,10 @@ export class Regression {
     const least = leastPositive(node);
     node.edges = node.edges.filter((edge) => this.#reweigh(edge, least, over.length + 0.5));
     for (const { unit, score } of this.#candidates(node.edges, over, under)) {
-      const first = score > 0 ? Math.max(leastWeight, 1.1 * least) : -Math.max(leastWeight, least / 2);
+      const first = score > 0 ? Math.max(firstWeight, 1.1 * least) : -Math.max(firstWeight, least / 2);
       const edge = this.#bestEdge(unit, first);
       if (edge.worth <= this.above.prices[unit]) continue;
+      edge.weight = Math.sign(first) * Math.max(leastWeight, Math.abs(edge.weight));
       node.edges.push(edge);
       cells.move(unit, 0, edge.weight);
     }
@@ -206,8 +208,8 @@ export class Regression {
     const share = Math.min(1, SETTINGS.step / Math.abs(shift), SETTINGS.stretch / Math.abs(stretch));
     node.bias += share * shift;
     for (const edge of node.edges) edge.weight *= 1 + share * stretch;
-    const { floor, mostStray, mostLost, lostPrior } = SETTINGS;
-    node.stray = clamp(strays / (this.#samples - driven + 1), leastStray, mostStray);
+    const { floor, mostLost, lostPrior } = SETTINGS;
+    node.stray = clamp(strays / (this.#samples - driven + 1), leastStray, this.above.mostStray);
     node.lost = clamp((losses + lostPrior * this.above.usualLoss) / (driven + lostPrior), floor, mostLost);
   }
 }

@@ -20,8 +20,12 @@ export const SETTINGS = {
   /** The longest Newton step on a weight, and on the scale of a node's weights. */
   step: 1.5,
   stretch: 0.25,
-  /** A weaker edge only blurs its unit, and past the strongest, harder weights only stiffen the codes. */
-  leastWeight: 1,
+  /**
+   * A unit's codes hardly show a child that it lacks, so an edge is tried from the first weight on. It then gets the
+   * least, since a weaker one only blurs its unit. Past the most, harder weights only stiffen the codes.
+   */
+  firstWeight: 0.5,
+  leastWeight: 2,
   mostWeight: 96,
   /** Below this mean weight a level is warm: its units are still taking shape. */
   warm: 3.5,
@@ -37,13 +41,12 @@ export const SETTINGS = {
   rareVote: 1.3,
   /**
    * A young unit takes only edges that save this share of what its third best does, or it would take its siblings'
-   * children. The share falls by `ageing` in each pass, and down to `needy` of itself in a unit that gains under `fair`
-   * of its own cost, which needs its weak children to live.
+   * children. The share falls by `ageing` in each pass, and further in a unit that gains under `fair` of its own
+   * cost, which needs its weak children to live.
    */
   young: 0.4,
   ageing: 0.85,
-  fair: 0.3,
-  needy: 0.1,
+  fair: 0.6,
 
   // The proposals
 
@@ -62,9 +65,10 @@ export const SETTINGS = {
   /** A patch has this share of its edges, and at least so many, opposite to another unit's. */
   opposed: 0.5,
   fewestOpposed: 6,
-  /** Past this mean weight, two units with so many positive children in common both hold a third. */
+  /** Past this mean weight, two units with so many positive children in common both hold a third, unless chance does that more often. */
   hard: 12,
   fewestShared: 5,
+  chance: 1e-4,
   /** Two units with this Jaccard similarity of their samples are one, unless the layer above says why, and past `sure` even then. */
   twins: 0.6,
   sure: 0.98,
@@ -88,14 +92,19 @@ export const SETTINGS = {
   /** A turn that gains under this share of what the net and its codes cost is the last, and under `slow`, the top is trimmed. */
   progress: 0.06,
   slow: 0.2,
+  /** Below the mean weight `aloft`, the first level is still taking off while a turn gains `climb` or multiplies its units. */
+  aloft: 5,
+  climb: 0.015,
+  growing: 1.1,
   mostTurns: 24,
   /** A layer stays on top if its nodes cost under this share of what they would alone, and it reaches this share of them. */
   explained: 0.6,
   reached: 0.75,
   /** The mean weights through which the codes of new samples are drawn. */
   thaw: [2.2, 3.2, 4.7, 7],
-  /** A layer has real weights if this share more of its cancelled cells are on than of its idle ones. */
+  /** A layer has real weights if this share more of its cancelled cells are on than of its idle ones, and this share of its edges is negative. */
   contested: 0.12,
+  signed: 0.1,
   /** With fewer misses than this for each 1, wrong parents can hide, and each node starts again from a cover. */
   exact: 0.01,
   /** The edges that the passes may visit, once for each sample. Past 2,048 nodes it grows as their root. */

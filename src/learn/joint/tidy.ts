@@ -65,17 +65,20 @@ function cull(units: readonly Unit[], { level, fixed }: TidyInput): void {
 }
 
 export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
-  const { below, fixed, endsTurn } = input;
+  const { below, fixed, endsTurn, isSlow } = input;
   const units = unitsOf(input.below, input.level, input.uses);
   const parents = unpackEdges(below.parents);
   for (const unit of units.slice(fixed))
     unit.dead =
       unit.age > 1 && (unit.size < 2 || (unit.payoff < 0 && (endsTurn || unit.age > SETTINGS.warmPasses)));
-  if (input.isSlow && !endsTurn) cull(units, input);
-  separate(units, parents, fixed);
+  if (isSlow && !endsTurn) cull(units, input);
   if (endsTurn) merge(units, parents, input);
-  if (meanWeight(below) > SETTINGS.hard) factor(units, parents, fixed);
-  turnOver(units, parents, fixed);
+  // These need passes after them, and a slow turn may be the last.
+  if (!isSlow || !endsTurn) {
+    separate(units, parents, fixed);
+    if (meanWeight(below) > SETTINGS.hard) factor(units, parents, fixed);
+    turnOver(units, parents, fixed);
+  }
   return {
     parents: packEdges(parents),
     uses: listsFrom(units.map(({ uses }) => uses)),

@@ -8,13 +8,11 @@ import { propose } from "./propose.js";
 import { type Misses, refit } from "./refit.js";
 import { SETTINGS } from "./settings.js";
 import { shake } from "./shake.js";
-import { countNodes, edgePrice, isWarm, type NewUnits, packEdges, type Stack } from "./stack.js";
+import { countNodes, edgePrice, isWarm, meanWeight, type NewUnits, packEdges, type Stack } from "./stack.js";
 import { tidy } from "./tidy.js";
 
 /** What admitting samples and finishing with them take, in passes. */
 const OVERHEAD = { admit: 2, finish: 4 };
-/** A warm level whose units multiply by more than this is still taking off, whatever the cost says. */
-const GROWING = 1.1;
 
 /** The passes over this many samples that the rest of the budget allows. */
 function passesLeft(stack: Stack, samples: number): number {
@@ -36,12 +34,14 @@ function isExplained(stack: Stack, index: number): boolean {
   return given < SETTINGS.explained * alone && reached > SETTINGS.reached * costs.length;
 }
 
-/** Drops the top layers that do little. They hold on to the flaws of the layer below, by making them cheap. */
-export function trim(stack: Stack): void {
+/** Drops the top layers that do little. They hold on to the flaws of the layer below, by making them cheap. Says whether there were any. */
+export function trim(stack: Stack): boolean {
+  const depth = stack.levels.length;
   for (let index = stack.levels.length - 2; index > 0 && !isExplained(stack, index); index--) {
     const level = stack.levels[index];
     stack.levels.splice(index, 2, { ...level, parents: packEdges(new Array(countNodes(level)).fill([])) });
   }
+  return stack.levels.length < depth;
 }
 
 async function tidyAll(stack: Stack, isLast: boolean, isSlow: boolean): Promise<void> {
@@ -71,29 +71,33 @@ async function grow(
 }
 
 /** Refits once more, which prices the net as it stands and lists its misses. */
-async function survey(stack: Stack, step: string, { stopwatch, onTurn }: FitSettings): Promise<Misses[]> {
-  const misses = await stopwatch.time("refit", () => refit(stack, { listing: true }));
-  onTurn?.({ step, samples: stack.samples, cost: stack.cost, units: stack.widths });
-  return misses;
+function survey(stack: Stack, { stopwatch }: FitSettings): Promise<Misses[]> {
+  return stopwatch.time("refit", () => refit(stack, { listing: true }));
 }
 
 /** Takes turns on the samples in hand, until they gain little. The first stage is the one that is given a `start`. */
 export async function takeTurns(stack: Stack, settings: FitSettings, start?: NewUnits): Promise<void> {
-  let misses = await survey(stack, "admit", settings);
+  const tell = (step: string): void =>
+    settings.onTurn?.({ step, samples: stack.samples, cost: stack.cost, units: stack.widths });
+  stack.isTakingOff = start !== undefined;
+  let misses = await survey(stack, settings);
+  tell("admit");
   for (let turn = 1, isSlow = start === undefined; turn <= SETTINGS.mostTurns; turn++) {
     const before = { cost: stack.cost, units: stack.widths[0] ?? 0, wasSlow: isSlow };
     await propose(stack, misses, settings, turn === 1 ? start : undefined);
     if (stack.levels.length === 1) return;
     await grow(stack, start !== undefined, isSlow, settings);
-    const gainsUnder = (share: number): boolean =>
-      before.cost - stack.cost < share * stack.structure &&
-      !(isWarm(stack.levels[0]) && stack.widths[0] > GROWING * before.units);
-    const depth = stack.levels.length;
-    isSlow ||= gainsUnder(SETTINGS.slow);
-    if (isSlow) trim(stack);
-    misses = await survey(stack, "turn", settings);
+    misses = await survey(stack, settings);
+    const gain = (before.cost - stack.cost) / stack.structure;
+    stack.isTakingOff &&=
+      meanWeight(stack.levels[0]) < SETTINGS.aloft &&
+      (gain > SETTINGS.climb || stack.widths[0] > SETTINGS.growing * before.units);
+    isSlow ||= !stack.isTakingOff && gain < SETTINGS.slow;
+    const isTrimmed = isSlow && trim(stack);
+    if (isTrimmed) misses = await survey(stack, settings);
+    tell("turn");
     // The first trim lays flaws bare, and the next turn mends them.
-    const isDone = gainsUnder(SETTINGS.progress) && (before.wasSlow || depth === stack.levels.length);
+    const isDone = isSlow && gain < SETTINGS.progress && (before.wasSlow || !isTrimmed);
     if (isDone || passesLeft(stack, stack.samples) < SETTINGS.passes + OVERHEAD.finish) return;
   }
 }

@@ -160,6 +160,12 @@ export class Description {
     };
   }
 
+  /** Brings the columns up to date with rows that were appended. */
+  async indexSamples(): Promise<void> {
+    await this.codes.index("rows", this.units);
+    await this.misses.index("rows", MISS_ROWS * this.nodes);
+  }
+
   /** Adds units that no sample uses yet. */
   async addUnits(children: Lists): Promise<void> {
     this.edges.tail.append(children);

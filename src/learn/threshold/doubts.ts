@@ -5,6 +5,7 @@ import { type Context, defineTask } from "../../engine/task.js";
 import { countItems, evenPicks, type Lists } from "../../matrix/lists.js";
 import { edgeTo, endOf, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
 import { hashOf } from "../../random.js";
+import { poissonTail } from "../../stats/poisson.js";
 import type { Description, View } from "./description.js";
 import { usesToExpect } from "./inherit.js";
 import { RARE_SHARE } from "./suspects.js";
@@ -24,13 +25,6 @@ export interface Doubts {
   readonly overlapping: number[];
   /** The others that are both smaller and far rarer than most. */
   readonly slight: number[];
-}
-
-/** The chance, about, of `count` or more when `mean` are expected. */
-export function poissonTail(count: number, mean: number): number {
-  let term = Math.exp(-mean);
-  for (let k = 1; k <= count; k++) term *= mean / k;
-  return count > mean ? term / (1 - mean / (count + 1)) : 1;
 }
 
 /** Per node, 1 unless an earlier one has the same parents and as many misses, and so is the same column again. */

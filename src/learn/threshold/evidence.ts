@@ -29,9 +29,9 @@ import {
   nodeOf,
 } from "../../net/encode/cells.js";
 import { hashOf } from "../../random.js";
+import { poissonTail } from "../../stats/poisson.js";
 import { missShare } from "./cost.js";
 import { cellsIn, missesIn, type View } from "./description.js";
-import { poissonTail } from "./doubts.js";
 
 export interface Evidence {
   /** The share of the columns' dependence that is still there given the codes. It is 0 if that may be chance. */

@@ -9,6 +9,7 @@ import { keptCodes } from "../../fit/kept.js";
 import { MIN_SAVING } from "../../fit/layerwise.js";
 import type { Samples } from "../../matrix/samples.js";
 import { learnTogether } from "../joint/fit.js";
+import { outline } from "../wide/outline.js";
 import { payoffOf } from "./cost.js";
 import { Description, hasRaisedNodes } from "./description.js";
 import { hasWideStructure, Sweep } from "./discover.js";
@@ -33,18 +34,22 @@ export interface Attempt {
   readonly intake: Intake;
 }
 
-/** A description of the first stage, with no units but the earlier ones. */
+/** A description of the first stage, with the units that are known or come cheap. */
 async function begin(samples: Samples, settings: FitSettings): Promise<Attempt> {
   const { job, stopwatch, weights, earlier } = settings;
   const description = await Description.empty(job, samples.columns, weights !== "ones");
   if (earlier) await inherit(description, earlier);
   const intake = await stopwatch.time("read", () => Intake.open(description, samples, settings));
   await stopwatch.time("read", () => intake.nextStage());
+  const [own, ...above] = earlier ? [] : (settings.proposals ?? []);
+  if (!earlier && !own && !settings.plain && (await outline(description, stopwatch))) {
+    await stopwatch.time("encode", () => encode(description));
+    reopenNodes(description);
+  } else await stopwatch.time("read", () => description.indexSamples());
   if (earlier) {
     reopenNodes(description);
     await stopwatch.time("refit", () => refit(description));
   }
-  const [own, ...above] = earlier ? [] : (settings.proposals ?? []);
   if (own) {
     description.proposals = above;
     description.thresholds.set(own.thresholds);
@@ -136,7 +141,7 @@ async function runStages(first: Attempt, settings: FitSettings): Promise<FittedL
   if (state.together) return state.together;
   const { description, intake } = attempt;
   while (!intake.done && !(await stopwatch.time("report", () => isGettingNowhere(description)))) {
-    await stopwatch.time("read", () => intake.nextStage());
+    await stopwatch.time("read", () => intake.nextStage().then(() => description.indexSamples()));
     await blankWildRows(description);
     reopenNodes(description);
     await stage(async () => {
@@ -151,7 +156,10 @@ export const fitThresholdLayer: FitLayer = async (samples, settings) => {
   const { hidden, earlier, stopwatch } = settings;
   const glance =
     hidden && !earlier && !settings.proposals?.length ? await begin(hidden, settings) : undefined;
-  if (glance && !(await stopwatch.time("discover", () => hasWideStructure(glance.description))))
+  if (
+    glance?.description.units === 0 &&
+    !(await stopwatch.time("discover", () => hasWideStructure(glance.description)))
+  )
     return finish(glance, settings);
   return runStages(glance?.samples === samples ? glance : await begin(samples, settings), settings);
 };

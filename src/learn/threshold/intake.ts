@@ -6,7 +6,6 @@ import type { FitSettings } from "../../fit/fitted.js";
 import { BATCH_ROWS, toSparse } from "../../matrix/batch.js";
 import { countItems, countRows, ListsBuilder, sliceLists } from "../../matrix/lists.js";
 import { countBatches, type Samples } from "../../matrix/samples.js";
-import { MISS_ROWS } from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import type { Share } from "../../queue/share.js";
 import { Random } from "../../random.js";
@@ -140,6 +139,7 @@ export class Intake {
     return intake;
   }
 
+  /** Adds the next stage's samples as rows. The description is unreadable until they are indexed. */
   async nextStage(): Promise<void> {
     const { description, position } = this;
     const { job, view } = description;
@@ -165,8 +165,6 @@ export class Intake {
       await saving(() => this.#take({ ...shared, batches, keepExact }));
     }
     description.revisions.touch("cells");
-    await description.codes.index("rows", view.units);
-    await description.misses.index("rows", MISS_ROWS * view.nodes);
   }
 
   async #take(input: IntakeInput): Promise<void> {

@@ -188,10 +188,15 @@ export async function refitThresholds(description: Description): Promise<void> {
   await refit(description, { search: "thresholds" });
 }
 
-/** Tries each node that is mostly on with no parent on as the opposite of one that is mostly off. */
+/** Tries each node that is mostly on, with no parent on or with nearly any, as the opposite of one that is mostly off. */
 export async function refitInverted(description: Description): Promise<void> {
   const { view, revisions } = description;
-  const nodes = nodesWhere(view, (node) => 2 * missesIn(view, node, IDLE) > cellsIn(view, node, IDLE));
+  const nodes = nodesWhere(
+    view,
+    (node) =>
+      2 * missesIn(view, node, IDLE) > cellsIn(view, node, IDLE) ||
+      4 * cellsIn(view, node, DRIVEN) > 3 * view.samples,
+  );
   revisions.touch("cells", nodes);
   if (nodes.length > 0) await refit(description, { search: "inverse" });
 }

@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import { Job } from "../../src/engine/job.js";
+import { Stopwatch } from "../../src/fit/stopwatch.js";
+import { generate, learn, sample, saveNet, score } from "../../src/index.js";
+import { Description } from "../../src/learn/threshold/description.js";
+import { Intake } from "../../src/learn/threshold/intake.js";
+import { outline } from "../../src/learn/wide/outline.js";
+import { rowOf } from "../../src/matrix/lists.js";
+import { DRIVEN } from "../../src/net/encode/cells.js";
+import { engineOf } from "../support/engines.js";
+
+const NODES = 4096;
+const random = await generate({ widths: [NODES, NODES], degree: 32, active: 4, wiring: "regular" });
+const draw = (truth, noise) => sample(truth, { count: 20_480, ...noise });
+
+/** A layer whose unit u has the children u, u + step, u + 2 step and so on. */
+function spaced(step, units) {
+  const first = (unit) => (step === 1 ? 16 * unit : unit);
+  const indices = new Int32Array(16 * units).map((_, i) => first(i >> 4) + step * (i & 15));
+  const indptr = new Int32Array(units + 1).map((_, unit) => 16 * unit);
+  const weights = new Float32Array(indices.length).fill(1);
+  return {
+    layers: [{ activation: "threshold", units, nodes: NODES, indptr, indices, weights }],
+    topActive: 4,
+  };
+}
+
+async function outlined(samples) {
+  const description = await Description.empty(new Job({}), NODES, true);
+  await (await Intake.open(description, samples, { seed: 1 })).nextStage();
+  const { indptr, indices } = description.misses.rows;
+  const ones = { indptr: indptr.slice(), indices: indices.slice() };
+  return { isUsed: await outline(description, new Stopwatch()), description, ones };
+}
+
+test("close pairs find nearly every unit, and the description still rebuilds its samples", async () => {
+  const { isUsed, description, ones } = await outlined(await draw(random, { drop: 0.02 }));
+  expect(isUsed).toBe(true);
+  const { units, samples, codes, children, misses, cells } = description.view;
+  expect(Math.abs(units / NODES - 1)).toBeLessThan(0.08);
+  const driven = new Int32Array(NODES);
+  const wrong = [];
+  for (let row = 0; row < samples; row++) {
+    const on = new Set(
+      [...rowOf(codes, row)].flatMap((unit) => [...rowOf(children, unit)].map((edge) => edge >> 1)),
+    );
+    for (const node of on) driven[node]++;
+    for (const miss of rowOf(misses, row)) if (!on.delete(miss >> 2)) on.add(miss >> 2);
+    if (on.size !== rowOf(ones, row).length || rowOf(ones, row).some((one) => !on.has(one >> 2)))
+      wrong.push(row);
+  }
+  expect(wrong).toEqual([]);
+  expect(driven.map((_, node) => cells[3 * node + DRIVEN])).toEqual(driven);
+});
+
+test("noise is left as it was", async () => {
+  const { isUsed, description, ones } = await outlined(await draw(random, { drop: 0.9, flip: 0.016 }));
+  expect(isUsed).toBe(false);
+  expect(description.units).toBe(0);
+  expect(
+    Buffer.compare(
+      Buffer.from(ones.indices.buffer),
+      Buffer.from(description.misses.rows.indices.slice().buffer),
+    ),
+  ).toBe(0);
+});
+
+test.each([
+  ["random", random],
+  ["neighbours", spaced(1, 256)],
+  ["evenly spaced", spaced(256, 256)],
+])("children that are %s are found", async (_, truth) => {
+  const { net } = await learn(await draw(truth));
+  expect((await score(truth, net)).layers).toMatchObject([{ exactPositive: 1, spuriousUnits: 0 }]);
+});
+
+test("the bytes don't depend on the threads", async () => {
+  const samples = await draw(random);
+  const [one, five] = [
+    await learn(samples, { engine: engineOf(1) }),
+    await learn(samples, { engine: engineOf(5) }),
+  ];
+  expect(Buffer.compare(await saveNet(one.net), await saveNet(five.net))).toBe(0);
+});

@@ -10,6 +10,8 @@ import { type Ending, reportOn } from "./report.js";
 
 /** A true layer saves most of its rows' cost. Small flaws in the layer below let a false one save a few percent. */
 export const MIN_SAVING = 0.1;
+/** A layer that is not kept and yet saves this much shows that the top units are not independent. */
+const HINT_SAVING = 0.03;
 
 /** Decoding passes through every layer, and loses the ones that a hidden layer leaves unexplained. */
 export function isWorthKeeping({ saving, report, namesRows }: FittedLayer): boolean {
@@ -63,11 +65,15 @@ export async function learnLayers(
   if (top.layer.activation === "logistic")
     return netOf(samples, [top, ...ready], null, { stoppedEarly: false });
   const stack = [top];
+  let isHinted = false;
   while (top.layer.units > 0 && (ready.length > 0 || !top.lost) && stack.length < depth) {
     const codes = await codesOf(top, rows, settings);
     const next =
       ready.shift() ?? (await fitLayer(codes, { ...above(stack, settings), hidden: top.codes ?? codes }));
-    if (!isWorthKeeping(next)) break;
+    if (!isWorthKeeping(next)) {
+      isHinted = next.saving > HINT_SAVING && !next.namesRows;
+      break;
+    }
     ready.push(...(next.above ?? []));
     stack.push(next);
     top = next;
@@ -80,6 +86,6 @@ export async function learnLayers(
   const topActive = found > 0 ? (traces?.fixedCount ?? null) : null;
   return netOf(samples, stack, topActive, {
     stoppedEarly: found < depth,
-    samplesNeeded: traces?.samplesNeeded,
+    samplesNeeded: traces?.samplesNeeded ?? (isHinted ? samples.rows : undefined),
   });
 }

@@ -79,6 +79,9 @@ export function doubtFirstRow(
 ): void {
   const others = body.filter((row, i) => isOwn[i] && row.text !== body[0].text).length;
   if (!isOwn[0] || said === false || PLENTY * others >= body.length) return;
+  // A title or a heading of lists is short, and any other header spans every column.
+  const { length } = filled(body[0]);
+  if (length > 2 && body.some((row) => filled(row).length > length)) return;
   const stray = `${shown(body[0])} has names that occur nowhere else; if it is`;
   if (header) doubt(`${stray} no sample, ${ignoring(body[0])}`);
   else doubt(`${stray} a header, use --header`, "--no-header");

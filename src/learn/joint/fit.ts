@@ -45,7 +45,8 @@ async function finish(
     const idle = new Set(await description.dropIdleUnits());
     if (idle.size > 0) await stack.remove(index + 1, idle);
     if (isReal) await stopwatch.time("weigh", () => weigh(description, withoutBiases(stack.levels[index])));
-    layers.push(await stopwatch.time("report", () => summarize(description, reading, samples)));
+    const isDriven = index + 2 < stack.levels.length;
+    layers.push(await stopwatch.time("report", () => summarize(description, reading, samples, isDriven)));
   }
   const [bottom, ...above] = layers;
   return { ...bottom, above };

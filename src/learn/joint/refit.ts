@@ -13,7 +13,7 @@ import {
 import { Random } from "../../random.js";
 import type { LogisticNode } from "./node.js";
 import { type Above, type Node, Regression } from "./regress.js";
-import { SETTINGS } from "./settings.js";
+import { RULES, type Rules, SETTINGS } from "./settings.js";
 import {
   countNodes,
   type Edge,
@@ -109,6 +109,7 @@ function pricesOf(
   { indices, weights, worths }: Edges,
   { ages, costs, entropies }: Level,
   price: number,
+  { fair, needy }: Rules,
 ): Float32Array {
   const savings = new Float32Array(ages.length);
   const best = new Float32Array(3 * ages.length);
@@ -121,7 +122,7 @@ function pricesOf(
   return ages.map((age, unit) => {
     const third = best[3 * unit + 2] || best[3 * unit + 1] || best[3 * unit];
     const gain = savings[unit] / Math.max(1, costs[unit] - entropies[unit]) - 1;
-    const share = Math.min(1, gain / SETTINGS.fair);
+    const share = Math.min(1, Math.max(needy, gain / fair));
     return age === 0 ? 0 : Math.max(price, share * SETTINGS.young * SETTINGS.ageing ** age * third);
   });
 }
@@ -130,13 +131,14 @@ export function aboveOf(stack: Stack, index: number, growing: boolean): Above {
   const level = stack.levels[index];
   const units: Level | undefined = stack.levels[index + 1];
   const price = edgePrice(countNodes(level));
+  const rules = index === 0 && stack.isFaint ? RULES.faint : RULES.usual;
   return {
     codes: units ? stack.bits(index + 1).rows : emptyRows(stack.samples),
     uses: units ? stack.bits(index + 1).columns : emptyRows(0),
-    prices: pricesOf(level.parents, units ?? freshLevel(0), price),
+    prices: pricesOf(level.parents, units ?? freshLevel(0), price, rules),
     price,
     usualLoss: level.usualLoss,
-    mostStray: index === 0 && stack.isTakingOff ? SETTINGS.floor : SETTINGS.mostStray,
+    rules,
     negative: stack.negative,
     growing,
   };

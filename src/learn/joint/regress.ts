@@ -4,7 +4,7 @@ import type { Context } from "../../engine/task.js";
 import { countRows, type Lists, rowLength } from "../../matrix/lists.js";
 import { logit } from "../../net/logistic/levels.js";
 import { LogisticNode, SUM, type Totals } from "./node.js";
-import { SETTINGS } from "./settings.js";
+import { type Rules, SETTINGS } from "./settings.js";
 import type { Edge } from "./stack.js";
 import { Tally } from "./tally.js";
 
@@ -16,7 +16,7 @@ export interface Above {
   readonly prices: Float32Array;
   readonly price: number;
   readonly usualLoss: number;
-  readonly mostStray: number;
+  readonly rules: Rules;
   readonly negative: boolean;
   readonly growing: boolean;
 }
@@ -69,7 +69,8 @@ export class Regression {
   /** Changes `node` in place. `onOpen` sees its cells before that. */
   refit(node: Node, ones: Int32Array, seed: number, onOpen?: (cells: LogisticNode) => void): Totals {
     const cells = this.#cells;
-    const { floor, firstWeight, leastWeight } = SETTINGS;
+    const { floor } = SETTINGS;
+    const { firstWeight, leastWeight } = this.above.rules;
     const rate = (ones.length + 0.5) / (this.#samples + 1);
     const leastStray = Math.min(floor, Math.max(10 * floor * rate, 0.3 / this.#samples));
     if (node.edges.length === 0) Object.assign(node, { bias: logit(rate), stray: leastStray, lost: floor });
@@ -123,7 +124,8 @@ export class Regression {
     const sums = this.#cells.sums(end, weight, weight, 0);
     const slope = sums[SUM.slope] - weight * PRECISION;
     const wanted = weight + clamp(slope / (sums[SUM.curve] + 0.1), -SETTINGS.step, SETTINGS.step);
-    const step = Math.sign(weight) * Math.max(SETTINGS.leastWeight, Math.sign(weight) * wanted) - weight;
+    const step =
+      Math.sign(weight) * Math.max(this.above.rules.leastWeight, Math.sign(weight) * wanted) - weight;
     const saving =
       sums[SUM.second + SUM.cost] - sums[SUM.cost] + step * (slope - 0.5 * step * sums[SUM.curve]);
     // Without the edge, the floor would rise to take its ones.
@@ -202,14 +204,14 @@ export class Regression {
     const [onBias, onScale] = [slope[0] - PRECISION * node.bias, slope[1] - squares];
     const wanted = (a * onScale - b * onBias) / (a * c - b * b);
     const isAtBound = ({ weight }: Edge): boolean =>
-      wanted > 0 ? weight > SETTINGS.mostWeight : Math.abs(weight) <= SETTINGS.leastWeight;
+      wanted > 0 ? weight > SETTINGS.mostWeight : Math.abs(weight) <= this.above.rules.leastWeight;
     const stretch = node.edges.some(isAtBound) ? 0 : wanted;
     const shift = (onBias - b * stretch) / a;
     const share = Math.min(1, SETTINGS.step / Math.abs(shift), SETTINGS.stretch / Math.abs(stretch));
     node.bias += share * shift;
     for (const edge of node.edges) edge.weight *= 1 + share * stretch;
     const { floor, mostLost, lostPrior } = SETTINGS;
-    node.stray = clamp(strays / (this.#samples - driven + 1), leastStray, this.above.mostStray);
+    node.stray = clamp(strays / (this.#samples - driven + 1), leastStray, this.above.rules.mostStray);
     node.lost = clamp((losses + lostPrior * this.above.usualLoss) / (driven + lostPrior), floor, mostLost);
   }
 }

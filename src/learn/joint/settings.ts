@@ -9,8 +9,7 @@ export const SETTINGS = {
   spread: 40,
   /** The least chance of a wrong bit, which keeps the codes able to move. A rare node may stray less. */
   floor: 0.002,
-  /** Past these shares of stray and of lost ones, a node would say nothing. */
-  mostStray: 0.3,
+  /** Past this share of lost ones, a node would say nothing. */
   mostLost: 0.4,
   /** The cells' worth of evidence that a node's share of lost ones is its level's. */
   lostPrior: 200,
@@ -20,12 +19,7 @@ export const SETTINGS = {
   /** The longest Newton step on a weight, and on the scale of a node's weights. */
   step: 1.5,
   stretch: 0.25,
-  /**
-   * A unit's codes hardly show a child that it lacks, so an edge is tried from the first weight on. It then gets the
-   * least, since a weaker one only blurs its unit. Past the most, harder weights only stiffen the codes.
-   */
-  firstWeight: 0.5,
-  leastWeight: 2,
+  /** Harder weights only stiffen the codes. */
   mostWeight: 96,
   /** Below this mean weight a level is warm: its units are still taking shape. */
   warm: 3.5,
@@ -41,12 +35,10 @@ export const SETTINGS = {
   rareVote: 1.3,
   /**
    * A young unit takes only edges that save this share of what its third best does, or it would take its siblings'
-   * children. The share falls by `ageing` in each pass, and further in a unit that gains under `fair` of its own
-   * cost, which needs its weak children to live.
+   * children. The share falls by `ageing` in each pass.
    */
   young: 0.4,
   ageing: 0.85,
-  fair: 0.6,
 
   // The proposals
 
@@ -92,10 +84,14 @@ export const SETTINGS = {
   /** A turn that gains under this share of what the net and its codes cost is the last, and under `slow`, the top is trimmed. */
   progress: 0.06,
   slow: 0.2,
-  /** Below the mean weight `aloft`, the first level is still taking off while a turn gains `climb` or multiplies its units. */
+  /** A first turn that gains under this share of the cost shows that the first level is faint, and is undone. */
+  faint: 0.04,
+  /** It stays so below the mean weight `aloft`, while each turn gains `climb` or multiplies its units. */
   aloft: 5,
-  climb: 0.015,
-  growing: 1.1,
+  climb: 0.005,
+  growing: 1.05,
+  /** Patches pay until their nodes have other parents, so a later stage goes on while it loses this share of its units. */
+  shedding: 0.008,
   mostTurns: 24,
   /** A layer stays on top if its nodes cost under this share of what they would alone, and it reaches this share of them. */
   explained: 0.6,
@@ -110,3 +106,22 @@ export const SETTINGS = {
   /** The edges that the passes may visit, once for each sample. Past 2,048 nodes it grows as their root. */
   work: 4.5e10,
 } as const;
+
+export interface Rules {
+  /** A new edge is tried from the first weight on, and gets at least the least. A weaker one only blurs its unit. */
+  readonly firstWeight: number;
+  readonly leastWeight: number;
+  /** A unit that gains under `fair` of its own cost needs its weak children, so its young share falls, to `needy` of itself. */
+  readonly fair: number;
+  readonly needy: number;
+  readonly mostStray: number;
+}
+
+/**
+ * Where many units are on at once, a unit's codes barely show the children that it lacks, so it must take them on trust.
+ * And strays would let such a level harden around its missing units.
+ */
+export const RULES: Record<"usual" | "faint", Rules> = {
+  usual: { firstWeight: 1, leastWeight: 1, fair: 0.3, needy: 0.1, mostStray: 0.3 },
+  faint: { firstWeight: 0.5, leastWeight: 2, fair: 0.6, needy: 0, mostStray: SETTINGS.floor },
+};

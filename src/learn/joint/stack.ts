@@ -136,8 +136,8 @@ export class Stack {
   steps = 0;
   /** The edges that the passes so far have visited, once for each sample. */
   work = 0;
-  /** While the first level lacks many units, strays would let it harden around the gaps, so it has none. */
-  isTakingOff = false;
+  /** Whether the first level's units have yet to take off. See `RULES`. */
+  isFaint = false;
   /** Room for a level's misses. */
   readonly scratch: Relation;
 

@@ -8,7 +8,16 @@ import { propose } from "./propose.js";
 import { type Misses, refit } from "./refit.js";
 import { SETTINGS } from "./settings.js";
 import { shake } from "./shake.js";
-import { countNodes, edgePrice, isWarm, meanWeight, type NewUnits, packEdges, type Stack } from "./stack.js";
+import {
+  countNodes,
+  edgePrice,
+  freshLevel,
+  isWarm,
+  meanWeight,
+  type NewUnits,
+  packEdges,
+  type Stack,
+} from "./stack.js";
 import { tidy } from "./tidy.js";
 
 /** What admitting samples and finishing with them take, in passes. */
@@ -79,7 +88,6 @@ function survey(stack: Stack, { stopwatch }: FitSettings): Promise<Misses[]> {
 export async function takeTurns(stack: Stack, settings: FitSettings, start?: NewUnits): Promise<void> {
   const tell = (step: string): void =>
     settings.onTurn?.({ step, samples: stack.samples, cost: stack.cost, units: stack.widths });
-  stack.isTakingOff = start !== undefined;
   let misses = await survey(stack, settings);
   tell("admit");
   for (let turn = 1, isSlow = start === undefined; turn <= SETTINGS.mostTurns; turn++) {
@@ -88,16 +96,24 @@ export async function takeTurns(stack: Stack, settings: FitSettings, start?: New
     if (stack.levels.length === 1) return;
     await grow(stack, start !== undefined, isSlow, settings);
     misses = await survey(stack, settings);
+    if (turn === 1 && start && stack.cost > (1 - SETTINGS.faint) * before.cost) {
+      stack.isFaint = true;
+      stack.levels = [freshLevel(countNodes(stack.levels[0]))];
+      misses = await survey(stack, settings);
+      continue;
+    }
     const gain = (before.cost - stack.cost) / stack.structure;
-    stack.isTakingOff &&=
+    const isRising =
       meanWeight(stack.levels[0]) < SETTINGS.aloft &&
-      (gain > SETTINGS.climb || stack.widths[0] > SETTINGS.growing * before.units);
-    isSlow ||= !stack.isTakingOff && gain < SETTINGS.slow;
+      (stack.widths[0] > SETTINGS.growing * before.units || (stack.isFaint && gain > SETTINGS.climb));
+    stack.isFaint &&= isRising;
+    isSlow ||= !isRising && gain < SETTINGS.slow;
     const isTrimmed = isSlow && trim(stack);
     if (isTrimmed) misses = await survey(stack, settings);
     tell("turn");
     // The first trim lays flaws bare, and the next turn mends them.
-    const isDone = isSlow && gain < SETTINGS.progress && (before.wasSlow || !isTrimmed);
+    const isShedding = start === undefined && stack.widths[0] < (1 - SETTINGS.shedding) * before.units;
+    const isDone = isSlow && gain < SETTINGS.progress && !isShedding && (before.wasSlow || !isTrimmed);
     if (isDone || passesLeft(stack, stack.samples) < SETTINGS.passes + OVERHEAD.finish) return;
   }
 }

@@ -3,7 +3,7 @@
 import type { Job } from "../../engine/job.js";
 import { type Context, defineTask } from "../../engine/task.js";
 import { countItems, evenPicks, type Lists } from "../../matrix/lists.js";
-import { edgeTo, endOf, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
+import { countPositive, edgeTo, endOf, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
 import { hashOf } from "../../random.js";
 import { poissonTail } from "../../stats/poisson.js";
 import type { Description, View } from "./description.js";
@@ -103,6 +103,15 @@ export async function doubtfulUnits(job: Job, view: View): Promise<number[]> {
     .map(({ start, end }) => ({ key, view, units: all.slice(start, end) }));
   const parts = await job.map(doubtTask, inputs);
   return parts.flatMap(({ overlapping, slight }) => [...overlapping, ...slight]).sort((a, b) => a - b);
+}
+
+/** The share of the units with at most half the usual children, less the share that random wiring gives. */
+export function surplusOfSmall({ children, units }: View): number {
+  const sizes = countPositive(children).sort();
+  const usual = sizes[units >> 1];
+  let chance = 0;
+  for (let size = 0, term = Math.exp(-usual); size <= usual / 2; term *= usual / ++size) chance += term;
+  return sizes.filter((size) => size <= usual / 2).length / units - chance;
 }
 
 /** About what share of the units overlap another, and what share are in doubt for any reason. */

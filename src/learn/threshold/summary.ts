@@ -107,6 +107,7 @@ export async function summarize(
   description: Description,
   reading: Reading,
   samples: Samples,
+  isDriven = false,
 ): Promise<FittedLayer> {
   const { read, fair } = reading;
   // Transposing the uses puts each code in order.
@@ -126,6 +127,7 @@ export async function summarize(
     ...payoff,
     fair,
     explainedShare,
+    isDriven,
   });
   const report: Counts = {
     verdict,

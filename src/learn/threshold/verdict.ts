@@ -4,7 +4,7 @@ import type { Job } from "../../engine/job.js";
 import { percent } from "../../format.js";
 import type { Verdict } from "../../net/report.js";
 import type { View } from "./description.js";
-import { doubtfulUnits, MAX_DOUBTFUL } from "./doubts.js";
+import { doubtfulUnits, MAX_DOUBTFUL, surplusOfSmall } from "./doubts.js";
 import { type Evidence, evidenceOf } from "./evidence.js";
 
 /** The share up to which each verdict is given. */
@@ -21,13 +21,21 @@ export interface Judgement {
   readonly evidence: Evidence;
 }
 
+interface Facts {
+  readonly fair: number;
+  readonly barelyPays: boolean;
+  readonly explainedShare: number;
+  /** Whether the codes were drawn under a layer above, which lets a patch be as frequent as a true unit. */
+  readonly isDriven: boolean;
+}
+
 const UNEVEN_NOTE =
   "Some rows have far more unexplained ones than others. They are longer or noisier as a whole, and no unit stands for that.";
 
 export async function judgeLayer(
   job: Job,
   view: View,
-  { fair, barelyPays, explainedShare }: { fair: number; barelyPays: boolean; explainedShare: number },
+  { fair, barelyPays, explainedShare, isDriven }: Facts,
 ): Promise<Judgement> {
   const [evidence, doubtful] = await Promise.all([evidenceOf(job, view, fair), doubtfulUnits(job, view)]);
   const { dependence, orphaned, unseen, unevenRows } = evidence;
@@ -50,6 +58,10 @@ export async function judgeLayer(
     [
       doubted > MAX_DOUBTFUL ? 1 : doubted,
       `${percent(doubted)} of the units are small and rare or overlap others, and may be composites, fragments or patches.`,
+    ],
+    [
+      isDriven ? Math.min(surplusOfSmall(view), FLAW.partial) : 0,
+      "Far more units are small than chance would give, and they may only patch their children's missing edges.",
     ],
     // The units that there are may all be true, so these two alone never make a layer rough.
     [

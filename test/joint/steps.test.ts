@@ -94,7 +94,7 @@ describe("tidying", () => {
     );
     return { units: found.sort((a, b) => a[0] - b[0]), wrong: wrong.length };
   }
-  const tidied = (stack) => tidy(stack, 1, true);
+  const tidied = (stack) => tidy(stack, 1, { endsTurn: true });
 
   test("takes a part out of a composite, with its uses", async () => {
     const result = await applied(tidied, [A, [...A, ...B], C], ([a, b, c]) => [a && !b, a && b, c]);

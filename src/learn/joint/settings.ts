@@ -90,7 +90,7 @@ export const SETTINGS = {
   aloft: 5,
   climb: 0.005,
   growing: 1.05,
-  /** Patches pay until their nodes have other parents, so a later stage goes on while it loses this share of its units. */
+  /** Another turn follows one that has culled this share of a level's units. */
   shedding: 0.008,
   mostTurns: 24,
   /** A layer stays on top if its nodes cost under this share of what they would alone, and it reaches this share of them. */

@@ -8,16 +8,20 @@ import { SETTINGS } from "./settings.js";
 import { type Edge, type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";
 import { type Unit, unite, unitsOf } from "./units.js";
 
-interface TidyInput {
+export interface Moment {
+  readonly endsTurn: boolean;
+  /** Whether the turns have begun to gain little, and whether this one deletes the small units. */
+  readonly isSlow: boolean;
+  readonly culls: boolean;
+}
+
+interface TidyInput extends Moment {
   readonly below: Level;
   readonly level: Level;
   readonly codes: Lists;
   readonly uses: Lists;
   /** The units that must stay. */
   readonly fixed: number;
-  readonly endsTurn: boolean;
-  /** Whether the turns have begun to gain little. */
-  readonly isSlow: boolean;
 }
 
 /** Two units are one if they are nearly always on together, or mostly and for no reason that the layer above gives. */
@@ -71,7 +75,7 @@ export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
   for (const unit of units.slice(fixed))
     unit.dead =
       unit.age > 1 && (unit.size < 2 || (unit.payoff < 0 && (endsTurn || unit.age > SETTINGS.warmPasses)));
-  if (isSlow && !endsTurn) cull(units, input);
+  if (input.culls && !endsTurn) cull(units, input);
   if (endsTurn) merge(units, parents, input);
   // These need passes after them, and a slow turn may be the last.
   if (!isSlow || !endsTurn) {
@@ -87,7 +91,7 @@ export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
 });
 
 /** Drops the units that don't pay, and takes the composites apart. A new unit has until the end of its turn to pay. */
-export async function tidy(stack: Stack, index: number, endsTurn: boolean, isSlow = false): Promise<void> {
+export async function tidy(stack: Stack, index: number, moment: Moment): Promise<void> {
   const [below, level] = stack.levels.slice(index - 1);
   const input = {
     below,
@@ -95,8 +99,7 @@ export async function tidy(stack: Stack, index: number, endsTurn: boolean, isSlo
     codes: stack.bits(index).rows,
     uses: stack.bits(index).columns,
     fixed: stack.fixedIn(index),
-    endsTurn,
-    isSlow,
+    ...moment,
   };
   const { parents, uses, dead } = await stack.job.run(tidyTask, input);
   await stack.rewrite(

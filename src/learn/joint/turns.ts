@@ -18,7 +18,7 @@ import {
   packEdges,
   type Stack,
 } from "./stack.js";
-import { tidy } from "./tidy.js";
+import { type Moment, tidy } from "./tidy.js";
 
 /** What admitting samples and finishing with them take, in passes. */
 const OVERHEAD = { admit: 2, finish: 4 };
@@ -53,29 +53,29 @@ export function trim(stack: Stack): boolean {
   return stack.levels.length < depth;
 }
 
-async function tidyAll(stack: Stack, isLast: boolean, isSlow: boolean): Promise<void> {
-  if (isLast && !isWarm(stack.levels[0])) await shake(stack);
+/** What kind of turn it is. */
+interface Pace extends Omit<Moment, "endsTurn"> {
+  readonly sweeps: number;
+}
+
+async function tidyAll(stack: Stack, moment: Moment): Promise<void> {
+  if (moment.endsTurn && !isWarm(stack.levels[0])) await shake(stack);
   for (let index = 1; index < stack.levels.length; index++) {
-    if (isLast) await dissolve(stack, index);
-    if (index < stack.levels.length) await tidy(stack, index, isLast, isSlow);
+    if (moment.endsTurn) await dissolve(stack, index);
+    if (index < stack.levels.length) await tidy(stack, index, moment);
   }
 }
 
-/** The passes of one turn. Those of the first stage draw twice, and a warm level gets more of them. */
-async function grow(
-  stack: Stack,
-  isFirstStage: boolean,
-  isSlow: boolean,
-  { stopwatch }: FitSettings,
-): Promise<void> {
+/** The passes of one turn. A warm level gets more of them. */
+async function grow(stack: Stack, { sweeps, ...pace }: Pace, { stopwatch }: FitSettings): Promise<void> {
   const { passes, warmPasses } = SETTINGS;
-  for (let pass = 1, isLast = false; !isLast; pass++) {
-    await stopwatch.time("draw", () => draw(stack, isFirstStage ? [1, 1] : [1]));
+  for (let pass = 1, endsTurn = false; !endsTurn; pass++) {
+    await stopwatch.time("draw", () => draw(stack, new Array(sweeps).fill(1)));
     await stopwatch.time("refit", () => refit(stack));
     stack.endPass();
     if (pass % 2 !== 0) continue;
-    isLast = pass >= (isWarm(stack.levels[0]) ? warmPasses : passes);
-    await stopwatch.time("tidy", () => tidyAll(stack, isLast, isSlow));
+    endsTurn = pass >= (isWarm(stack.levels[0]) ? warmPasses : passes);
+    await stopwatch.time("tidy", () => tidyAll(stack, { ...pace, endsTurn }));
   }
 }
 
@@ -90,11 +90,13 @@ export async function takeTurns(stack: Stack, settings: FitSettings, start?: New
     settings.onTurn?.({ step, samples: stack.samples, cost: stack.cost, units: stack.widths });
   let misses = await survey(stack, settings);
   tell("admit");
-  for (let turn = 1, isSlow = start === undefined; turn <= SETTINGS.mostTurns; turn++) {
-    const before = { cost: stack.cost, units: stack.widths[0] ?? 0, wasSlow: isSlow };
+  // The first stage culls once, and the turn after that brings the true units back.
+  for (let turn = 1, slowTurns = start ? 0 : 1; turn <= SETTINGS.mostTurns; turn++) {
+    const before = { cost: stack.cost, widths: stack.widths };
+    const pace = { isSlow: slowTurns > 0, culls: !start || slowTurns === 1, sweeps: start ? 2 : 1 };
     await propose(stack, misses, settings, turn === 1 ? start : undefined);
     if (stack.levels.length === 1) return;
-    await grow(stack, start !== undefined, isSlow, settings);
+    await grow(stack, pace, settings);
     misses = await survey(stack, settings);
     if (turn === 1 && start && stack.cost > (1 - SETTINGS.faint) * before.cost) {
       stack.isFaint = true;
@@ -103,17 +105,19 @@ export async function takeTurns(stack: Stack, settings: FitSettings, start?: New
       continue;
     }
     const gain = (before.cost - stack.cost) / stack.structure;
+    const growth = stack.widths.map((units, index) => units / (before.widths[index] ?? 0));
     const isRising =
       meanWeight(stack.levels[0]) < SETTINGS.aloft &&
-      (stack.widths[0] > SETTINGS.growing * before.units || (stack.isFaint && gain > SETTINGS.climb));
+      (growth[0] > SETTINGS.growing || (stack.isFaint && gain > SETTINGS.climb));
     stack.isFaint &&= isRising;
-    isSlow ||= !isRising && gain < SETTINGS.slow;
-    const isTrimmed = isSlow && trim(stack);
+    if (pace.isSlow || (!isRising && gain < SETTINGS.slow)) slowTurns++;
+    const isTrimmed = slowTurns > 0 && trim(stack);
     if (isTrimmed) misses = await survey(stack, settings);
     tell("turn");
     // The first trim lays flaws bare, and the next turn mends them.
-    const isShedding = start === undefined && stack.widths[0] < (1 - SETTINGS.shedding) * before.units;
-    const isDone = isSlow && gain < SETTINGS.progress && !isShedding && (before.wasSlow || !isTrimmed);
-    if (isDone || passesLeft(stack, stack.samples) < SETTINGS.passes + OVERHEAD.finish) return;
+    const isUpset =
+      (isTrimmed && !pace.isSlow) || (pace.culls && growth.some((ratio) => ratio < 1 - SETTINGS.shedding));
+    if (slowTurns > 0 && gain < SETTINGS.progress && !isUpset) return;
+    if (passesLeft(stack, stack.samples) < SETTINGS.passes + OVERHEAD.finish) return;
   }
 }

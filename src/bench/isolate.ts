@@ -2,10 +2,10 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import type { Reply } from "../engine/serve.js";
 import { CofireError } from "../errors.js";
+import { packageFile } from "../version.js";
 import type { Measurements } from "./child.js";
 
-// By way of the package's root, so that the path holds from src/ and from dist/.
-const CHILD_URL = new URL("../../dist/bench/child.js", import.meta.url);
+const CHILD_URL = packageFile("dist/bench/child.js");
 
 /** Takes a measurement in a process of its own, so that no earlier one has warmed it up or filled its memory. */
 export async function isolated<Kind extends keyof Measurements>(

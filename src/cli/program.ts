@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { CofireError } from "../errors.js";
+import { packageFile } from "../version.js";
 import { benchCommand } from "./commands/bench.js";
 import { checkCommand } from "./commands/check.js";
 import { countCommand } from "./commands/count.js";
@@ -47,9 +48,7 @@ const FAILURE = 1;
 const BAD_INPUT = 2;
 
 export function createProgram(): Command {
-  const { description, version } = JSON.parse(
-    readFileSync(new URL("../../package.json", import.meta.url), "utf8"),
-  );
+  const { description, version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
   const program = new Command("cofire")
     .description(description)
     .version(version)

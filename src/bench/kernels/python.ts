@@ -4,10 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { packageFile } from "../../version.js";
 import type { Effort, PythonCall, Timed } from "./case.js";
 
-// By way of the package's root, so that the path holds from src/ and from dist/.
-const FOLDER = fileURLToPath(new URL("../../../src/bench/numpy/", import.meta.url));
+const FOLDER = fileURLToPath(packageFile("src/bench/numpy/"));
 const ONE_THREAD = {
   OMP_NUM_THREADS: "1",
   OPENBLAS_NUM_THREADS: "1",

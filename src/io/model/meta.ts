@@ -1,4 +1,5 @@
-import { z } from "zod";
+// This edition loads in a seventh of the time, which every program that opens a model waits for.
+import { z } from "zod/v3";
 import { badInput } from "../../errors.js";
 import type { Layer, Net } from "../../net/net.js";
 import { FORMAT } from "./format.js";
@@ -6,6 +7,11 @@ import { FORMAT } from "./format.js";
 /** The JSON in a model file: a net without its arrays. */
 export interface Meta extends Omit<Net, "layers"> {
   readonly layers: readonly Pick<Layer, "activation" | "exact" | "names">[];
+}
+
+/** An object that keeps the fields of later versions. */
+function loose<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
+  return z.object(shape).passthrough() as unknown as z.ZodObject<Shape>;
 }
 
 /** JSON writes NaN as null. */
@@ -16,10 +22,10 @@ const figure = z
 
 const verdict = z.enum(["recovered", "partial", "rough", "none"]).optional();
 
-const count = z.int().min(0);
+const count = z.number().int().min(0);
 const counts = z.array(count);
 
-const census = z.looseObject({
+const census = loose({
   samples: count,
   inexact: count,
   ones: count,
@@ -28,11 +34,11 @@ const census = z.looseObject({
   worst: z.array(z.object({ node: count, count })),
 });
 
-const report = z.looseObject({
+const report = loose({
   verdict,
   samples: figure,
   layers: z.array(
-    z.looseObject({
+    loose({
       verdict,
       units: figure,
       edges: figure,
@@ -40,7 +46,7 @@ const report = z.looseObject({
       meanActive: figure,
       exactShare: figure,
       explainedShare: figure,
-      noise: z.looseObject({
+      noise: loose({
         falseOn: figure.optional(),
         falseOff: figure.optional(),
         deviation: figure.optional(),
@@ -49,9 +55,7 @@ const report = z.looseObject({
       doubtful: counts.optional(),
       census: census.optional(),
       added: counts.optional(),
-      changed: z
-        .array(z.looseObject({ unit: count, gained: counts, lost: counts, reweighted: counts }))
-        .optional(),
+      changed: z.array(loose({ unit: count, gained: counts, lost: counts, reweighted: counts })).optional(),
       unused: counts.optional(),
       changedThresholds: counts.optional(),
     }),
@@ -60,17 +64,15 @@ const report = z.looseObject({
   addedColumns: z.array(z.string()).optional(),
   absentColumns: z.array(z.string()).optional(),
   earlierSamples: count.optional(),
-  heldOut: z
-    .looseObject({
-      samples: figure,
-      logLikelihood: figure,
-      independent: figure,
-      penalty: z.number().positive().optional(),
-    })
-    .optional(),
+  heldOut: loose({
+    samples: figure,
+    logLikelihood: figure,
+    independent: figure,
+    penalty: z.number().positive().optional(),
+  }).optional(),
 });
 
-const version = z.object({ format: z.int().min(1) });
+const version = z.object({ format: z.number().int().min(1) });
 
 const layer = z.object({
   activation: z.enum(["threshold", "logistic", "linear"]),
@@ -80,7 +82,7 @@ const layer = z.object({
 
 const meta = z.object({
   layers: z.array(layer).min(1),
-  topActive: z.int().min(0).nullable().default(null),
+  topActive: z.number().int().min(0).nullable().default(null),
   topCorrelation: z.number().optional(),
   labels: z.array(z.string()).optional(),
   report: report.optional(),
@@ -103,7 +105,7 @@ export function parseMeta(name: string, text: string): Meta {
   return conform(name, meta, json);
 }
 
-function conform<Value>(name: string, schema: z.ZodType<Value>, json: unknown): Value {
+function conform<Value>(name: string, schema: z.ZodType<Value, z.ZodTypeDef, unknown>, json: unknown): Value {
   const result = schema.safeParse(json);
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues;

@@ -174,30 +174,6 @@ export function listFrequent(
   return found;
 }
 
-/** Sets `heavy` to the samples of `mask` in which the weights of the unexplained nodes sum to more than `bar`. */
-export function selectHeavy(
-  ends: Ints,
-  misses: Ints,
-  mask: Longs,
-  words: i32,
-  weights: Floats,
-  bar: f32,
-  heavy: Longs,
-): void {
-  for (let word = 0; word < words; word++) {
-    let selected: i64 = 0;
-    for (let bits = mask[word]; bits !== 0; bits &= bits - 1) {
-      const sample = 64 * word + <i32>ctz(bits);
-      let sum: f32 = 0;
-      for (let i = sample > 0 ? ends[sample - 1] : 0, end = ends[sample]; i < end; i++) {
-        if ((misses[i] & 3) === 0) sum += weights[misses[i] >> 2];
-      }
-      if (sum > bar) selected |= bits & -bits;
-    }
-    heavy[word] = selected;
-  }
-}
-
 /** Counts each node's ones among the samples in `mask`. `columns` has `words` of bits per node, one for every sample. */
 export function countTogether(columns: Longs, words: i32, nodes: i32, mask: Longs, counts: Shorts): void {
   for (let node = 0, at = 0; node < nodes; node++) {

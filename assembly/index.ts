@@ -7,3 +7,4 @@ export * from "./logistic";
 export * from "./moments";
 export * from "./refit";
 export * from "./sampling";
+export * from "./wide";

@@ -1,12 +1,12 @@
 // Pair counts on lists of active nodes.
 //
-// `items` holds rows end to end, each ascending and closed by -1. A node's tail in a row is what follows it
+// `items` holds rows end to end, each ascending and closed by a negative number. A node's tail in a row is what follows it
 // there, so its counts with all later nodes are the histogram of its tails.
 //
 //   items   2 5 7 -1 1 5 9 -1
 //   tails of 5: ^        ^
 
-import { Ints } from "../arrays";
+import { Ints, Shorts } from "../arrays";
 
 /** Tails that are fetched together. They fit the first-level cache. */
 const FETCHED = 96;
@@ -99,14 +99,21 @@ export function pickInRange(
   partners: Ints,
   counts: Ints,
 ): i32 {
+  const bar = i32x4.splat(minCount - 1);
   let found = 0;
-  for (let node = start; node < end; node++) {
-    const count = histogram[node];
-    histogram[node] = 0;
-    partners[found] = node;
-    counts[found] = count;
-    found += <i32>(count >= minCount);
+  for (let first = start; first < end; first += 16) {
+    const at = histogram.at(first);
+    const low = i32x4.max_s(v128.load(at), v128.load(at, 16));
+    const high = i32x4.max_s(v128.load(at, 32), v128.load(at, 48));
+    if (!v128.any_true(i32x4.gt_s(i32x4.max_s(low, high), bar))) continue;
+    for (let node = first, last = min(end, first + 16); node < last; node++) {
+      const count = histogram[node];
+      partners[found] = node;
+      counts[found] = count;
+      found += <i32>(count >= minCount);
+    }
   }
+  memory.fill(histogram.at(start), 0, (<usize>(end - start)) << 2);
   return found;
 }
 
@@ -125,6 +132,58 @@ export function pickAmong(histogram: Ints, nodes: Ints, length: i32, minCount: i
     }
   }
   for (let i = 0; i < found; i++) histogram[nodes[i]] = -histogram[nodes[i]];
+  return found;
+}
+
+/** Where an item is counted in a sieve of 2 ** (32 − shift) slots. */
+function slotOf(sieve: Shorts, item: u32, shift: u32): usize {
+  return sieve.at((item * 0x9e3779b1) >> shift);
+}
+
+function bump(slot: usize): void {
+  store<u16>(slot, load<u16>(slot) + 1);
+}
+
+/**
+ * Moves the items that come up `often` times to the front, ascending, and leaves their counts in `histogram`. A small
+ * table of hashed counts first sieves out nearly all the others, which then never wait for the large one.
+ */
+export function pickRepeats(
+  items: Ints,
+  length: i32,
+  often: i32,
+  sieve: Shorts,
+  bits: i32,
+  histogram: Ints,
+): i32 {
+  const shift = 32 - bits;
+  memory.fill(sieve.at(0), 0, 2 << bits);
+  let i = 0;
+  for (; i + 4 <= length; i += 4) {
+    const at = items.at(i);
+    const a = slotOf(sieve, load<i32>(at), shift);
+    const b = slotOf(sieve, load<i32>(at, 4), shift);
+    const c = slotOf(sieve, load<i32>(at, 8), shift);
+    const d = slotOf(sieve, load<i32>(at, 12), shift);
+    bump(a);
+    bump(b);
+    bump(c);
+    bump(d);
+  }
+  for (; i < length; i++) bump(slotOf(sieve, items[i], shift));
+  let kept = 0;
+  for (i = 0; i < length; i++) {
+    const item = items[i];
+    if (<i32>load<u16>(slotOf(sieve, item, shift)) >= often) items[kept++] = item;
+  }
+  addHistogram(items, kept, histogram);
+  const found = pickAmong(histogram, items, kept, often);
+  for (i = 1; i < found; i++) {
+    const item = items[i];
+    let place = i;
+    for (; place > 0 && items[place - 1] > item; place--) items[place] = items[place - 1];
+    items[place] = item;
+  }
   return found;
 }
 

@@ -27,3 +27,23 @@ export function drainOnes(bitmap: Ints, bits: i32, list: Ints, length: i32): i32
   }
   return length;
 }
+
+/** The same for a bitmap of few ones, given its `count` words that have any. */
+export function drainWords(bitmap: Ints, words: Ints, count: i32, list: Ints, before: i32): i32 {
+  let length = before;
+  for (let i = 0; i < count; i++) {
+    const index = words[i];
+    let word = bitmap[index];
+    bitmap[index] = 0;
+    const next = list.at(length);
+    length += popcnt(word);
+    // Two at a time, since a second is too common to guess.
+    for (let at = next; word !== 0; at += 8) {
+      store<i32>(at, 32 * index + ctz(word));
+      word &= word - 1;
+      store<i32>(at, 32 * index + ctz(word), 4);
+      word &= word - 1;
+    }
+  }
+  return length;
+}

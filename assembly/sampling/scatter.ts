@@ -1,6 +1,6 @@
 // A threshold layer, one sample at a time: each active unit adds its weights to its children's sums.
 import { Floats, Ints } from "../arrays";
-import { drainOnes } from "./bitmap";
+import { drainOnes, drainWords } from "./bitmap";
 
 /** Scanning this many nodes' sums costs about as much as visiting one edge again. */
 const NODES_PER_EDGE = 20;
@@ -8,7 +8,8 @@ const NODES_PER_EDGE = 20;
 /**
  * Lists, per row, the nodes whose sum is above their threshold. `sums` (a float per node) and `marks` (a bit per
  * node) come and go zeroed. `restMarks` has the bits of the nodes whose threshold is negative, and both it and
- * `thresholds` are null if all thresholds are 0. These four have room for whole groups of 128 nodes.
+ * `thresholds` are null if all thresholds are 0. These four have room for whole groups of 128 nodes. `summary` has a
+ * zeroed bit for each word of `marks`, and `words` has room to list them.
  */
 export function scatterRows(
   edgeStarts: Ints,
@@ -22,6 +23,8 @@ export function scatterRows(
   rows: i32,
   sums: Floats,
   marks: Ints,
+  summary: Ints,
+  words: Ints,
   onStarts: Ints,
   on: Ints,
 ): void {
@@ -60,8 +63,16 @@ export function scatterRows(
       }
     } else {
       for (let i = first; i < last; i++) {
-        markChildren(children, edgeStarts[codes[i]], edgeStarts[codes[i] + 1], sums, marks);
+        markChildren(children, edgeStarts[codes[i]], edgeStarts[codes[i] + 1], sums, marks, summary);
       }
+      onStarts[row + 1] = drainWords(
+        marks,
+        words,
+        drainOnes(summary, (nodes + 31) >> 5, words, 0),
+        on,
+        onStarts[row],
+      );
+      continue;
     }
     onStarts[row + 1] = drainOnes(marks, nodes, on, onStarts[row]);
   }
@@ -89,11 +100,13 @@ function fetchEdges(
 }
 
 /** Marks those of one unit's children whose sums are above 0, and zeroes the sums. */
-function markChildren(children: Ints, start: i32, end: i32, sums: Floats, marks: Ints): void {
+function markChildren(children: Ints, start: i32, end: i32, sums: Floats, marks: Ints, summary: Ints): void {
   for (let edge = start; edge < end; edge++) {
     const child = children[edge];
     // A float is above 0 exactly when its bits are, as an integer.
-    marks[child >> 5] |= i32(load<i32>(sums.at(child)) > 0) << child;
+    const on = i32(load<i32>(sums.at(child)) > 0);
+    marks[child >> 5] |= on << child;
+    summary[child >> 10] |= on << (child >> 5);
     store<i32>(sums.at(child), 0);
   }
 }

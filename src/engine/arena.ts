@@ -1,6 +1,6 @@
 import { CofireError, formatBytes } from "../errors.js";
 import type { Lists } from "../matrix/lists.js";
-import { type ArrayType, type TypedArray, typeOf } from "../matrix/typed.js";
+import { type ArrayType, copyInto, type TypedArray, typeOf } from "../matrix/typed.js";
 import { STRUCTS } from "./kernels/structs.js";
 
 type Structs = typeof STRUCTS;
@@ -14,9 +14,9 @@ export type Fields<Name extends keyof Structs> = {
 
 const PAGE_BYTES = 2 ** 16;
 const MAX_PAGES = 2 ** 16;
-/** Arrays start on a cache line, and a kernel may read one vector past an array's end. */
+/** Arrays start on a cache line, and a kernel may read one more past an array's end. */
 const ALIGNMENT = 64;
-const OVERREAD = 16;
+const OVERREAD = 64;
 
 /**
  * Hands out arrays in one thread's wasm memory, where kernels can reach them. They last until the task ends.
@@ -47,7 +47,7 @@ export class Arena {
 
   copy<Array extends TypedArray>(source: Array): Array {
     const array = this.uninitialized(typeOf(source), source.length);
-    array.set(source);
+    copyInto(array, 0, source);
     return array;
   }
 

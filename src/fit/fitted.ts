@@ -44,7 +44,7 @@ export interface FitSettings {
   readonly hidden?: Samples;
   /** The layer's index, if it is not 0. */
   readonly height?: number;
-  /** Where this layer and those above it may start. */
+  /** Where this layer and those above it may start, if they were sought together with one below. */
   readonly proposals?: readonly Proposal[] | undefined;
   /** Its units stay the layer's first. */
   readonly earlier?: Earlier;
@@ -73,7 +73,7 @@ export interface FittedLayer {
   readonly lost?: boolean;
   /** The layers that were fitted along with this one. */
   readonly above?: readonly FittedLayer[];
-  readonly proposals?: readonly Proposal[];
+  readonly proposals?: readonly Proposal[] | undefined;
   readonly heldOut?: NetReport["heldOut"];
 }
 

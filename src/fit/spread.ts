@@ -1,9 +1,9 @@
 /* A fair draw of rows, few enough that all their pairs can be compared. */
 
 import type { Context } from "../engine/task.js";
-import { toSparse } from "../matrix/batch.js";
-import { concatLists, countItems, countRows, type Lists } from "../matrix/lists.js";
+import { countItems, countRows, type Lists } from "../matrix/lists.js";
 import { countBatches, type Samples } from "../matrix/samples.js";
+import { readRows } from "./read.js";
 
 /** Two million pairs of rows: enough to see a layer whose units each fire once in a hundred thousand samples. */
 const BATCHES = 16;
@@ -12,12 +12,11 @@ export const MAX_STEPS: number = 2 ** 25;
 
 /** Some batches from all over the samples, end to end. */
 export function readSpread(context: Context, samples: Samples): Lists {
-  const read = context.open(samples);
   const total = countBatches(samples);
-  const count = Math.min(BATCHES, total);
-  return concatLists(
-    Array.from({ length: count }, (_, i) => toSparse(read(Math.floor((i * total) / count)))),
+  const batches = new Int32Array(Math.min(BATCHES, total)).map((_, i, { length }) =>
+    Math.floor((i * total) / length),
   );
+  return readRows({ samples, batches }, context);
 }
 
 /** The work of comparing all pairs of rows: a step for each column that two of them share. */

@@ -1,5 +1,5 @@
 import { countRows, type Lists } from "./lists.js";
-import { sharedArray, sharedBuffer } from "./typed.js";
+import { copyInto, sharedArray, sharedBuffer } from "./typed.js";
 
 const GROWTH = 4;
 
@@ -38,12 +38,24 @@ export class ListsBuffer {
     return this.lists;
   }
 
+  /** The lists with room for so many more rows and items, for the caller to fill in and then `keep`. */
+  grow(rows: number, items: number): Lists {
+    this.reserve(this.#rows + rows, this.#items + items);
+    return { indptr: this.#indptr, indices: this.#indices };
+  }
+
+  /** Ends the lists after so many rows. */
+  keep(rows: number): void {
+    this.#rows = rows;
+    this.#items = this.#indptr[rows];
+  }
+
   /** Adds the rows of `source` from `start` up to `end`. */
   append(source: Lists, start = 0, end = countRows(source)): void {
     const first = source.indptr[start];
     const items = source.indptr[end] - first;
     this.reserve(this.#rows + end - start, this.#items + items);
-    this.#indices.set(source.indices.subarray(first, first + items), this.#items);
+    copyInto(this.#indices, this.#items, source.indices, first, first + items);
     const shift = this.#items - first;
     for (let row = start + 1; row <= end; row++) this.#indptr[++this.#rows] = source.indptr[row] + shift;
     this.#items += items;

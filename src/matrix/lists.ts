@@ -1,3 +1,5 @@
+import { copyInto } from "./typed.js";
+
 /** Rows of whole numbers, end to end: row r is `indices[indptr[r]]` up to `indices[indptr[r + 1]]`. */
 export interface Lists {
   readonly indptr: Int32Array;
@@ -76,6 +78,17 @@ export function evenPicks(items: Int32Array, count: number): Int32Array {
   return picks;
 }
 
+/** The items that any of the sets has, ascending. */
+export function unite(sets: readonly ArrayLike<number>[]): Int32Array {
+  const all = new Int32Array(sets.reduce((length, set) => length + set.length, 0));
+  let end = 0;
+  for (const set of sets) {
+    all.set(set, end);
+    end += set.length;
+  }
+  return all.sort().filter((item, i) => i === 0 || item !== all[i - 1]);
+}
+
 export function emptyRows(count: number): Lists {
   return { indptr: new Int32Array(count + 1), indices: new Int32Array(0) };
 }
@@ -94,7 +107,7 @@ export function concatLists(parts: readonly Lists[], allocate: Allocate = onHeap
   for (const part of parts) {
     const base = indptr[row];
     const rows = countRows(part);
-    indices.set(part.indices.subarray(0, part.indptr[rows]), base);
+    copyInto(indices, base, part.indices, 0, part.indptr[rows]);
     for (let r = 1; r <= rows; r++) indptr[++row] = base + part.indptr[r];
   }
   return { indptr, indices };
@@ -157,8 +170,12 @@ export class ListsBuilder {
     this.addSlice(indices, indptr[row], indptr[row + 1]);
   }
 
+  copyRows(lists: Lists, start: number, end: number): void {
+    for (let row = start; row < end; row++) this.copyRow(lists, row);
+  }
+
   finish(): Lists {
-    return { indptr: Int32Array.from(this.#starts), indices: this.#items.slice(0, this.#length) };
+    return { indptr: new Int32Array(this.#starts), indices: this.#items.slice(0, this.#length) };
   }
 
   /** The items of all rows so far. The builder starts again, in the same memory. */

@@ -38,6 +38,24 @@ export function toShared<Array extends TypedArray>(array: Array): Array {
   return copy;
 }
 
+/**
+ * Copies `source` from `start` up to `end` into `target` at `at`. In shared memory `set` goes a byte at a time, unless
+ * both places are aligned alike. A buffer's `fill` is a plain copy, and 3 to 20 times as fast.
+ */
+export function copyInto<Array extends TypedArray>(
+  target: Array,
+  at: number,
+  source: Array,
+  start = 0,
+  end: number = source.length,
+): void {
+  const size = source.BYTES_PER_ELEMENT;
+  const bytes = size * (end - start);
+  if (bytes === 0) return;
+  const from = new Uint8Array(source.buffer, source.byteOffset + size * start, bytes);
+  Buffer.from(target.buffer, target.byteOffset + size * at, bytes).fill(from);
+}
+
 /** The position of the first NaN or infinity, or -1. */
 export function firstNonFinite(values: Float32Array): number {
   // Their exponent is all ones, and testing bits is quicker than testing floats.

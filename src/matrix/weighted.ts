@@ -41,16 +41,21 @@ export function selectColumns(matrix: WeightedLists, columns: Int32Array, width:
   return transposeWeighted(selectRows(transposeWeighted(matrix, width), columns), countRows(matrix));
 }
 
+export function concatFloats(parts: readonly Float32Array[]): Float32Array {
+  const whole = new Float32Array(parts.reduce((sum, { length }) => sum + length, 0));
+  parts.reduce((at, part) => {
+    whole.set(part, at);
+    return at + part.length;
+  }, 0);
+  return whole;
+}
+
 /** The rows of all the parts, in order. */
 export function concatWeighted(parts: readonly WeightedLists[]): WeightedLists {
-  const lists = concatLists(parts);
-  const weights = new Float32Array(lists.indices.length);
-  let length = 0;
-  for (const part of parts) {
-    weights.set(part.weights.subarray(0, countItems(part)), length);
-    length += countItems(part);
-  }
-  return { ...lists, weights };
+  return {
+    ...concatLists(parts),
+    weights: concatFloats(parts.map((part) => part.weights.subarray(0, countItems(part)))),
+  };
 }
 
 /** (1 − share)·from + share·to, for two matrices of one shape whose rows ascend. */

@@ -39,6 +39,8 @@ export function scatterKernel(
 ): (staged: Staged, visits: number) => Lists {
   const sums = arena.zeros(Float32Array, wholeGroups(nodes));
   const marks = arena.zeros(Int32Array, wholeGroups(nodes) / 32);
+  const summary = arena.zeros(Int32Array, wholeGroups(marks.length) / 32);
+  const words = arena.uninitialized(Int32Array, marks.length + OVERWRITE);
   const staged = thresholds && stageThresholds(arena, thresholds);
   return ({ edges, codes }, visits) => {
     const rows = countRows(codes);
@@ -57,6 +59,8 @@ export function scatterKernel(
       rows,
       sums,
       marks,
+      summary,
+      words,
       indptr,
       on,
     );

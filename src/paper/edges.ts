@@ -1,10 +1,10 @@
 import { badInput } from "../errors.js";
-import { countRows, type Lists, listsFrom, rowOf, transpose } from "../matrix/lists.js";
+import { countRows, type Lists, listsFrom, rowOf, transpose, unite } from "../matrix/lists.js";
 import { checkSamples, type Samples } from "../matrix/samples.js";
 import { checkNet } from "../net/layers.js";
 import type { Activation, Layer, Net } from "../net/net.js";
 import { extensionOf, layerFault } from "../net/rules.js";
-import { type Sorted, unite } from "./sets.js";
+import type { Sorted } from "./sets.js";
 
 /** Rows of weighted edges: a layer's by unit, or its transpose's by node. */
 export interface WeightedLists extends Lists {

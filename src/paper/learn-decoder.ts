@@ -2,13 +2,13 @@ import type { RunOptions } from "../engine/job.js";
 import { defineTask, type Range } from "../engine/task.js";
 import { fitExactly, fitMargin, loadSolver } from "../fit/margin.js";
 import { type Patterns, PatternTally } from "../fit/patterns.js";
-import { type Lists, rowOf, transpose } from "../matrix/lists.js";
+import { type Lists, rowOf, transpose, unite } from "../matrix/lists.js";
 import type { Samples } from "../matrix/samples.js";
 import type { Layer } from "../net/net.js";
 import { layerOfParents, type Parents, reach } from "./edges.js";
 import { type Examples, prepareExamples, readColumns } from "./examples.js";
 import { checkThresholdExamples } from "./learn-graph.js";
-import { has, intersect, lowerBound, type Sorted, unite } from "./sets.js";
+import { has, intersect, lowerBound, type Sorted } from "./sets.js";
 
 /**
  * LearnDecoder (Algorithm 8): finds real weights under which the codes give the samples, with a linear program

@@ -1,13 +1,13 @@
 import type { RunOptions } from "../engine/job.js";
 import { defineTask, type Range } from "../engine/task.js";
 import { badInput } from "../errors.js";
-import { rowOf, transpose } from "../matrix/lists.js";
+import { rowOf, transpose, unite } from "../matrix/lists.js";
 import type { Samples } from "../matrix/samples.js";
 import { shareLayer } from "../net/layers.js";
 import type { Layer } from "../net/net.js";
 import { checkLayerGiven, checkWidth, layerOfParents, type Parents, positiveEdges } from "./edges.js";
 import { type Examples, prepareExamples, readColumns } from "./examples.js";
-import { has, unite } from "./sets.js";
+import { has } from "./sets.js";
 
 /**
  * LearnGraph (Algorithm 5): finds the −1 edges by elimination. Where a node fires with exactly one positive

@@ -1,6 +1,7 @@
+import { unite } from "../matrix/lists.js";
 import type { Hypergraph } from "./hypergraph.js";
 import { defineRecovery, type Recovery, type RecoveryOptions, runRecovery, type Steps } from "./recovery.js";
-import { intersect, unite } from "./sets.js";
+import { intersect } from "./sets.js";
 
 export const pairwiseSteps: Steps = {
   // S = {v : (v, v₁), (v, v₂) ∈ E}

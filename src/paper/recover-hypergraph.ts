@@ -1,9 +1,10 @@
 // Algorithm 7, for triples as printed and for the higher orders that §F.2 allows.
+import { unite } from "../matrix/lists.js";
 import { checkChoice } from "../options.js";
 import { type Hypergraph, type Links, ORDERS, type Order } from "./hypergraph.js";
 import { pairwiseSteps } from "./recover-graph.js";
 import { defineRecovery, type Recovery, type RecoveryOptions, runRecovery, type Steps } from "./recovery.js";
-import { choose, intersect, lowerBound, type Sorted, subsetsOf, unite } from "./sets.js";
+import { choose, intersect, lowerBound, type Sorted, subsetsOf } from "./sets.js";
 
 /** S = {v : (v, v₁, v₂), (v, v₁, v₃), (v, v₂, v₃) ∈ E}: the nodes that can stand in for each one of the edge. */
 function candidates(links: Links, edge: Sorted): Int32Array {

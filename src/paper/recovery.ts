@@ -1,6 +1,8 @@
 // The loop that RecoverGraph and its forms for higher orders share.
+
 import { Job, type RunOptions } from "../engine/job.js";
 import { defineTask, type Task } from "../engine/task.js";
+import { unite } from "../matrix/lists.js";
 import type { Layer } from "../net/net.js";
 import { checkNumber, checkSeed } from "../options.js";
 import { Random } from "../random.js";
@@ -14,7 +16,7 @@ import {
   requireRoomFor,
   sortedEdges,
 } from "./hypergraph.js";
-import { intersect, type Sorted, unite } from "./sets.js";
+import { intersect, type Sorted } from "./sets.js";
 
 export interface RecoveryOptions extends RunOptions {
   /** d′: how many children a unit joins in the graph. In a threshold layer, its positive ones. */

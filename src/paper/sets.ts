@@ -30,16 +30,6 @@ export function intersect(first: Sorted, ...others: readonly Sorted[]): Sorted {
   }, first);
 }
 
-export function unite(sets: readonly Sorted[]): Int32Array {
-  const all = new Int32Array(sets.reduce((length, set) => length + set.length, 0));
-  let end = 0;
-  for (const set of sets) {
-    all.set(set, end);
-    end += set.length;
-  }
-  return all.sort().filter((item, i) => i === 0 || item !== all[i - 1]);
-}
-
 /** Each way to take `size` of the items, in their order. */
 export function* subsetsOf(items: Sorted, size: number, end = items.length): Generator<number[]> {
   if (size === 0) return yield [];

@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { cull } from "../../src/learn/joint/cull.js";
 import { dissolve } from "../../src/learn/joint/dissolve.js";
 import { draw } from "../../src/learn/joint/draw.js";
-import { factor, turnOver } from "../../src/learn/joint/parts.js";
+import { disentangle, factor } from "../../src/learn/joint/parts.js";
+import { propose } from "../../src/learn/joint/propose.js";
 import { refit } from "../../src/learn/joint/refit.js";
 import { shake } from "../../src/learn/joint/shake.js";
 import { unpackEdges } from "../../src/learn/joint/stack.js";
@@ -101,20 +103,34 @@ describe("tidying", () => {
     expect(result.units).toEqual(TRUTH);
   });
 
-  test("turns over a patch that cancels a piece of another unit", async () => {
+  test("gives a patch the edges of the unit that it cancels, and turns that one off there", async () => {
     const codes = upTo(40).map((sample) => [[], [0], [0], [0, 1]][sample % 4]);
-    const patched = [
-      [...A, ...B, ~28, ~29],
-      [...B.map((node) => ~node), 28, 29],
+    const tangled = [
+      [...A, 28, ~29],
+      [...A.map((node) => ~node), ...B, 29],
     ];
-    const stack = await stackOf(30, [patched], [codes.map((code) => output(patched, code, 30)), codes]);
+    const stack = await stackOf(30, [tangled], [codes.map((code) => output(tangled, code, 30)), codes]);
     const units = unitsOf(stack.levels[0], stack.levels[1], stack.bits(1).columns);
-    turnOver(units, unpackEdges(stack.levels[0].parents), 0);
+    disentangle(units, unpackEdges(stack.levels[0].parents), 0);
     expect(units.map(({ children }) => children.map(({ end, weight }) => Math.sign(weight) * end))).toEqual([
-      A,
-      [...B, -28, -29],
+      [...A, 28, -29],
+      [...B, 28],
     ]);
-    expect([...units[1].uses]).toEqual(upTo(40).filter((sample) => codes[sample].length === 1));
+    expect([...units[0].uses]).toEqual(upTo(40).filter((sample) => codes[sample].length === 1));
+  });
+
+  test("leaves a small unit whose children another has by chance", async () => {
+    const units = [
+      [...A, 20, 21],
+      [20, 21, ...B.map((node) => ~node)],
+      [...B, 22],
+    ];
+    const random = new Random(4);
+    const codes = upTo(2000).map(() => upTo(3).filter((unit) => random.uniform() < [0.2, 0.2, 0.5][unit]));
+    const stack = await stackOf(30, [units], [codes.map((code) => output(units, code, 30)), codes]);
+    await refit(stack, { growing: false });
+    await tidied(stack);
+    expect(unitsIn(stack, 0)).toEqual(units.map(inOrder));
   });
 
   test("finds the part that two composites have in common", async () => {
@@ -150,5 +166,56 @@ describe("tidying", () => {
     await refit(stack, { growing: false });
     await dissolve(stack, 1);
     expect(unitsIn(stack, 0)).toEqual([shared([...A, 28]), shared([...B, 28]), C]);
+  });
+});
+
+describe("under a layer above", () => {
+  const random = new Random(5);
+  const draws = (count, rates) =>
+    upTo(count).map(() => upTo(rates.length).filter((unit) => random.uniform() < rates[unit]));
+  const proposed = async (stack) => {
+    for (let pass = 0; pass < 3; pass++) await refit(stack, { growing: false });
+    await propose(stack, await refit(stack, { growing: false, listing: true }), settingsOf(stack));
+    return unitsIn(stack, 0);
+  };
+
+  test("siblings that differ only where a negative parent is on are split", async () => {
+    const [A, B, C] = [0, 10, 20].map((first) => block(first, 6));
+    const top = draws(3000, [0.3, 0.1, 0.2]);
+    const rows = top.map((code) => output([A, B, C], output([[0, 1], [~1], [2]], code, 3), 30));
+    const fused = [[0], [], [1]];
+    const stack = await stackOf(
+      30,
+      [[[...A, ...B], C], fused],
+      [rows, top.map((code) => output(fused, code, 2)), top],
+    );
+    expect((await proposed(stack)).slice(0, 3)).toEqual([A, C, B]);
+    expect(
+      [...rowOf(stack.bits(1).columns, 2)].filter((sample) => top[sample].includes(1)).length,
+    ).toBeLessThan(5);
+  });
+
+  test("a node that is often on for no reason gets a unit of its own", async () => {
+    const known = upTo(6).map((unit) => block(4 * unit, 4));
+    const top = draws(3000, new Array(7).fill(0.1));
+    const middle = top.map((code) => code.filter((unit) => unit < 6));
+    const rows = top.map((code) => output([...known, [24]], code, 25));
+    const stack = await stackOf(25, [known, [...upTo(6).map((unit) => [unit]), []]], [rows, middle, top]);
+    expect(await proposed(stack)).toEqual([...known, [24]]);
+  });
+
+  test("a cull of the small units can be undone", async () => {
+    const units = [...upTo(5).map((unit) => block(12 * unit, 12)), [60, 61]];
+    const top = draws(200, new Array(6).fill(0.2));
+    const stack = await stackOf(
+      62,
+      [units, upTo(6).map((unit) => [unit])],
+      [top.map((code) => output(units, code, 62)), top, top],
+    );
+    const undo = await cull(stack);
+    expect(unitsIn(stack, 0)).toEqual(units.slice(0, 5));
+    await undo();
+    expect(unitsIn(stack, 0)).toEqual(units);
+    expect(top.map((_, sample) => [...rowOf(stack.bits(1).rows, sample)])).toEqual(top);
   });
 });

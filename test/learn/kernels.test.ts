@@ -70,8 +70,8 @@ describe.each([1, 63, 64, 65, 129, 512])("discovery kernels on %i samples", (sam
     expect(counts.every((count) => count === 0)).toBe(true);
   });
 
-  test("count and pick from bitmaps, and select the heavy samples", () => {
-    const { cells, misses, ends } = randomMisses(samples, 9, 0.6);
+  test("count and pick from bitmaps", () => {
+    const { cells } = randomMisses(samples, 9, 0.6);
     const ones = upTo(9).map((node) => cells.map((row) => +(row[node] === 1)));
     const columns = arena.copy(Int32Array.from(ones.flatMap((flags) => [...bitsOf(flags, words)])));
     const mask = arena.copy(bitsOf(chosen, words));
@@ -84,10 +84,6 @@ describe.each([1, 63, 64, 65, 129, 512])("discovery kernels on %i samples", (sam
     const bits = arena.zeros(Int32Array, 2 * words);
     kernels.pickBits(columns, arena.copy(Int32Array.from(picks)), picks.length, bits);
     expect([...bits]).toEqual([...bitsOf(picked[0], words)]);
-
-    kernels.selectHeavy(ends, misses, mask, words, arena.copy(Float32Array.from(upTo(9))), 12, bits);
-    const heavy = chosen.map((flag, i) => flag & (sum(ones.map((flags, node) => node * flags[i])) > 12));
-    expect([...bits]).toEqual([...bitsOf(heavy, words)]);
   });
 
   test("mask the mismatches, and score each partner", () => {

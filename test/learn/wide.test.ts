@@ -4,8 +4,10 @@ import { Stopwatch } from "../../src/fit/stopwatch.js";
 import { generate, learn, sample, saveNet, score } from "../../src/index.js";
 import { Description } from "../../src/learn/threshold/description.js";
 import { Intake } from "../../src/learn/threshold/intake.js";
+import { probeUnits } from "../../src/learn/threshold/probe.js";
+import { Distinct } from "../../src/learn/wide/distinct.js";
 import { outline } from "../../src/learn/wide/outline.js";
-import { rowOf } from "../../src/matrix/lists.js";
+import { listsFrom, rowOf } from "../../src/matrix/lists.js";
 import { DRIVEN } from "../../src/net/encode/cells.js";
 import { engineOf } from "../support/engines.js";
 
@@ -33,7 +35,7 @@ async function outlined(samples) {
   return { isUsed: await outline(description, new Stopwatch()), description, ones };
 }
 
-test("close pairs find nearly every unit, and the description still rebuilds its samples", async () => {
+test("frequent pairs find nearly every unit, and the description still rebuilds its samples", async () => {
   const { isUsed, description, ones } = await outlined(await draw(random, { drop: 0.02 }));
   expect(isUsed).toBe(true);
   const { units, samples, codes, children, misses, cells } = description.view;
@@ -81,4 +83,34 @@ test("the bytes don't depend on the threads", async () => {
     await learn(samples, { engine: engineOf(5) }),
   ];
   expect(Buffer.compare(await saveNet(one.net), await saveNet(five.net))).toBe(0);
+});
+
+test("a list is a repeat if it shares most of an earlier one's items", () => {
+  const distinct = new Distinct(64);
+  const first = [1, 2, 3, 4, 5, 6, 7, 8];
+  const lists = [first, [], [1, 2, 20, 21, 22, 23], [0, 2, 3, 4, 5, 6, 7, 8]];
+  expect([...distinct.add(listsFrom(lists))]).toEqual([0, -1, 1, 0]);
+  expect([...distinct.add(listsFrom([[30, 31, 32], first]))]).toEqual([2, 0]);
+  expect([...rowOf(distinct.lists, 2)]).toEqual([30, 31, 32]);
+});
+
+test("of many plain units only a probe is examined, unless it raises an alarm", async () => {
+  const units = 20_000;
+  const rowsOf = (length) =>
+    listsFrom(Array.from({ length: units }, (_, unit) => new Int32Array(length(unit))));
+  const view = {
+    units,
+    children: rowsOf((unit) => (unit === 7 ? 2 : 16)),
+    uses: rowsOf((unit) => (unit === 9 ? 1 : 20)),
+  };
+  const examined = (isAlarming) =>
+    probeUnits(
+      view,
+      async (some) => [...some],
+      () => isAlarming,
+    );
+  const calm = await examined(false);
+  expect(calm).toHaveLength(2 ** 13 + 2);
+  expect(calm.slice(-2)).toEqual([7, 9]);
+  expect(await examined(true)).toHaveLength(units);
 });

@@ -3,11 +3,18 @@ import { cpuSeconds } from "../../fit/stopwatch.js";
 import { memoryReader } from "../../matrix/memory.js";
 import type { Case, Contender, Effort, Timed, Trial } from "./case.js";
 import { countCases } from "./counts.js";
+import { jointCases } from "./joint.js";
 import { learnerCases } from "./learner.js";
 import { momentCases } from "./moments.js";
 import { samplingCases } from "./sampling.js";
 
-const SUITES = { learner: learnerCases, sampling: samplingCases, counts: countCases, moments: momentCases };
+const SUITES = {
+  learner: learnerCases,
+  joint: jointCases,
+  sampling: samplingCases,
+  counts: countCases,
+  moments: momentCases,
+};
 
 export const CASES: readonly (Case & { readonly suite: string })[] = Object.entries(SUITES).flatMap(
   ([suite, cases]) => cases.map((each) => ({ suite, ...each })),

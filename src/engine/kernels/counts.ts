@@ -29,6 +29,15 @@ export interface CountKernels {
   ): number;
   /** Moves each of `nodes` that reaches `minCount` to the front, once, and zeroes the others' counts. */
   pickAmong(histogram: Int32Array, nodes: Int32Array, length: number, minCount: number): number;
+  /** Moves the items that come up `often` times to the front, ascending, and leaves their counts in `histogram`. */
+  pickRepeats(
+    items: Int32Array,
+    length: number,
+    often: number,
+    sieve: Uint16Array,
+    bits: number,
+    histogram: Int32Array,
+  ): number;
   /** Writes tails as rows of `ranks[node] - 1`. Returns the length of `out`, and puts its rows in `rows[0]`. */
   projectTails(
     items: Int32Array,

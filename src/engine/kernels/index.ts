@@ -5,6 +5,7 @@ import type { LogisticKernels } from "./logistic.js";
 import type { MomentKernels } from "./moments.js";
 import type { SamplingKernels } from "./sampling.js";
 import type { ThresholdKernels } from "./threshold.js";
+import type { WideKernels } from "./wide.js";
 
 /**
  * What `assembly/index.ts` exports, with one interface per file there. Every array must come from the calling
@@ -17,4 +18,5 @@ export interface Kernels
     LogisticKernels,
     MomentKernels,
     SamplingKernels,
-    ThresholdKernels {}
+    ThresholdKernels,
+    WideKernels {}

@@ -12,7 +12,7 @@ export interface SamplingKernels {
   ): void;
 
   /**
-   * Lists, per row, the nodes whose sum is above their threshold. `sums` and `marks` come and go zeroed.
+   * Lists, per row, the nodes whose sum is above their threshold. `sums`, `marks` and `summary` come and go zeroed.
    * `restMarks` has a bit for each negative threshold. Both it and `thresholds` are 0 if all thresholds are.
    */
   scatterRows(
@@ -27,6 +27,8 @@ export interface SamplingKernels {
     rows: number,
     sums: Float32Array,
     marks: Int32Array,
+    summary: Int32Array,
+    words: Int32Array,
     onStarts: Int32Array,
     on: Int32Array,
   ): void;

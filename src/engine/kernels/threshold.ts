@@ -75,17 +75,6 @@ export interface ThresholdKernels {
     frequent: Int32Array,
   ): number;
 
-  /** Sets `heavy` to the samples of `mask` whose unexplained nodes weigh more than `bar`. */
-  selectHeavy(
-    ends: Int32Array,
-    misses: Int32Array,
-    mask: Int32Array,
-    words: number,
-    weights: Float32Array,
-    bar: number,
-    heavy: Int32Array,
-  ): void;
-
   /** `listPartners` in two steps, for nodes that have a bit for every sample. */
   countTogether(
     columns: Int32Array,

@@ -1,28 +1,15 @@
 /* Brings more samples into the stack, and finds their codes. */
 
-import { type Context, defineTask } from "../../engine/task.js";
-import { toSparse } from "../../matrix/batch.js";
-import { concatLists, countRows, emptyRows, type Lists } from "../../matrix/lists.js";
+import { readTask } from "../../fit/read.js";
+import { countRows, emptyRows } from "../../matrix/lists.js";
 import type { Samples } from "../../matrix/samples.js";
 import { logit } from "../../net/logistic/levels.js";
-import { withInverted } from "../threshold/invert.js";
 import { draw } from "./draw.js";
 import { SETTINGS } from "./settings.js";
 import { type Level, meanWeight, type Stack } from "./stack.js";
 
 /** Bounds the rows that one task returns. */
 const BATCHES_PER_TASK = 16;
-
-export const readTask = defineTask(
-  "joint.read",
-  (
-    { samples, batches, inverted }: { samples: Samples; batches: Int32Array; inverted: number[] },
-    context: Context,
-  ): Lists => {
-    const read = context.open(samples);
-    return concatLists(Array.from(batches, (index) => withInverted(toSparse(read(index)), inverted)));
-  },
-);
 
 /** Adds these batches, with no unit on. */
 export async function read(

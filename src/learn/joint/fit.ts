@@ -3,14 +3,21 @@
 import type { FitSettings, FittedLayer } from "../../fit/fitted.js";
 import { BATCH_ROWS } from "../../matrix/batch.js";
 import { explainedShare, payoffOf } from "../threshold/cost.js";
-import type { Description } from "../threshold/description.js";
+import { type Description, nodesWhere } from "../threshold/description.js";
 import type { Attempt } from "../threshold/fit.js";
-import { nodesWhere, refitInverted, refitThinEdges } from "../threshold/refit.js";
+import { refitInverted, refitThinEdges } from "../threshold/refit.js";
 import { summarize } from "../threshold/summary.js";
 import { weigh } from "../threshold/weigh.js";
 import { read, thaw } from "./admit.js";
 import { draw } from "./draw.js";
-import { describe, fitSigns, hasRealWeights, proposalsFrom, withoutBiases } from "./harden.js";
+import {
+  describe,
+  fitSigns,
+  hasRealWeights,
+  proposalsFrom,
+  suitsExactSteps,
+  withoutBiases,
+} from "./harden.js";
 import { NO_UNITS } from "./propose.js";
 import { refit } from "./refit.js";
 import { SETTINGS } from "./settings.js";
@@ -20,7 +27,7 @@ import { affordableSamples, takeTurns, trim } from "./turns.js";
 /** Cools the codes to the cheapest that are near, and lets every unit have the edges that pay. */
 async function cool(stack: Stack, { stopwatch }: FitSettings): Promise<void> {
   trim(stack);
-  stack.endPass(GROWN);
+  stack.age(GROWN);
   await stopwatch.time("refit", () => refit(stack));
   await stopwatch.time("draw", () => draw(stack, [0.5, 0]));
 }
@@ -46,7 +53,8 @@ async function finish(
     if (idle.size > 0) await stack.remove(index + 1, idle);
     if (isReal) await stopwatch.time("weigh", () => weigh(description, withoutBiases(stack.levels[index])));
     const isDriven = index + 2 < stack.levels.length;
-    layers.push(await stopwatch.time("report", () => summarize(description, reading, samples, isDriven)));
+    const fitted = await stopwatch.time("report", () => summarize(description, reading, samples, isDriven));
+    layers.push({ ...fitted, proposals: earlier ? undefined : [] });
   }
   const [bottom, ...above] = layers;
   return { ...bottom, above };
@@ -58,7 +66,7 @@ async function costOf(description: Description): Promise<{ cost: number; codes: 
 }
 
 /**
- * Returns nothing if that costs more than the attempt does. A layer whose weights round to ±1, or that has none above
+ * Returns nothing if that costs more than the attempt does. A layer that suits the exact steps, or that has none above
  * it, comes back as a new attempt, for the exact steps to take through the other samples. Any other comes back
  * finished, with the layers above.
  *
@@ -88,9 +96,9 @@ export async function learnTogether(
   await cool(stack, settings);
   const description = await describe(stack, 0, settings, alone);
   const isDeep = stack.levels.length > 2;
-  if (!isDeep || !hasRealWeights(description, settings)) {
+  if (!isDeep || suitsExactSteps(description, settings)) {
     await fitSigns(description, settings);
-    description.proposals = settings.earlier ? [] : proposalsFrom(stack, 1);
+    description.proposals = settings.earlier ? undefined : proposalsFrom(stack, 1);
     await description.dropIdleUnits();
     const { cost, codes } = await costOf(description);
     const above = isDeep ? stack.costFrom(1) : codes;

@@ -5,7 +5,7 @@ import { countItems, emptyRows, listsFrom } from "../../matrix/lists.js";
 import type { WeightedLists } from "../../matrix/weighted.js";
 import { CANCELLED, edgeTo, IDLE, isNegative } from "../../net/encode/cells.js";
 import { missShare, pricesOf } from "../threshold/cost.js";
-import { Description } from "../threshold/description.js";
+import { Description, isOftenRaised } from "../threshold/description.js";
 import { refit, type Search, type Start } from "../threshold/refit.js";
 import { SETTINGS } from "./settings.js";
 import {
@@ -95,6 +95,15 @@ export function hasRealWeights({ view }: Description, { weights }: FitSettings):
   const { errorRates } = pricesOf(view);
   const negative = view.children.indices.filter(isNegative).length / countItems(view.children);
   return negative > SETTINGS.signed && errorRates[CANCELLED] > errorRates[IDLE] + SETTINGS.contested;
+}
+
+/**
+ * Whether a rounded layer may go on alone. Under real weights or noise its codes need the layers above. But thresholds
+ * make many units rare, and only the exact steps find those.
+ */
+export function suitsExactSteps(description: Description, settings: FitSettings): boolean {
+  const { view } = description;
+  return !hasRealWeights(description, settings) && (missShare(view) < SETTINGS.noisy || isOftenRaised(view));
 }
 
 /** Gives each node of a rounded layer its cheapest threshold and ±1 edges. */

@@ -4,7 +4,6 @@ import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { countRows, type Lists, ListsBuilder, listsFrom, rowLength, rowOf } from "../../matrix/lists.js";
 import { concatWeighted, type WeightedLists } from "../../matrix/weighted.js";
 import { edgeTo, endOf } from "../../net/encode/cells.js";
-import type { Misses } from "./refit.js";
 import { SETTINGS } from "./settings.js";
 import { countNodes, type NewUnits, type Stack } from "./stack.js";
 import { Tally } from "./tally.js";
@@ -169,18 +168,10 @@ export const sowTask = defineTask(
   },
 );
 
-/** Proposes units above a level, from its nodes' misses. None repeats a pair of children of those `found` already. */
-export async function fromPairs(
-  stack: Stack,
-  index: number,
-  { lists, draws }: Misses,
-  found: Lists,
-): Promise<NewUnits> {
-  const { job, samples } = stack;
+/** Proposes units above a level, from the misses in `stack.scratch`. None repeats a pair of children of those `found` already. */
+export async function fromPairs(stack: Stack, index: number, found: Lists): Promise<NewUnits> {
+  const { job, samples, scratch } = stack;
   const nodes = countNodes(stack.levels[index]);
-  const { scratch } = stack;
-  scratch.draft("columns").append(lists);
-  await scratch.commit("columns", draws * samples);
   const shared = { key: job.key(), misses: scratch.rows, missed: scratch.columns };
   const parts = await job.map(
     partnersTask,

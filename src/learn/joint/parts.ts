@@ -1,9 +1,10 @@
 /* Takes composites apart. The layer above then has to say that their parts fire together, which it does for less. */
 
+import { unite } from "../../matrix/lists.js";
 import { poissonTail } from "../../stats/poisson.js";
 import { SETTINGS } from "./settings.js";
 import type { Edge } from "./stack.js";
-import { cut, Overlaps, type Unit, unite, without } from "./units.js";
+import { cut, Overlaps, type Unit } from "./units.js";
 
 /** A unit that contains another hands it those edges and its uses, which is how a composite moves up a layer. */
 export function separate(units: readonly Unit[], parents: Edge[][], fixed: number): void {
@@ -26,49 +27,49 @@ export function separate(units: readonly Unit[], parents: Edge[][], fixed: numbe
       const [kept, gone] = [twin, whole].sort(
         (a, b) => Number(b.number < fixed) - Number(a.number < fixed) || b.payoff - a.payoff,
       );
-      kept.uses = unite(kept.uses, gone.uses);
+      kept.uses = unite([kept.uses, gone.uses]);
       gone.dead = true;
       continue;
     }
     for (const part of within.filter(({ payoff }) => payoff > 0)) {
-      part.uses = unite(part.uses, whole.uses);
+      part.uses = unite([part.uses, whole.uses]);
       cut(whole, part.children, parents);
     }
   }
 }
 
-/** A unit that only ever cancels a piece of others is a patch. The piece is the true unit, and is on where the patch is not. */
-export function turnOver(units: readonly Unit[], parents: Edge[][], fixed: number): void {
+/**
+ * A unit that is on within another, and cancels much of it, is the difference of two true ones. It takes the other's
+ * edges in, and the other goes off in its samples, which leaves every sum as it was.
+ */
+export function disentangle(units: readonly Unit[], parents: Edge[][], fixed: number): void {
   const overlaps = new Overlaps(parents, units.length);
-  const taken = new Set<Unit>();
-  for (const patch of units.slice(fixed)) {
-    if (patch.dead || patch.age <= 1 || taken.has(patch)) continue;
-    const opposed = (other: number): number => overlaps.positive[other] + overlaps.negative[other];
-    const wholes = overlaps
+  const open = new Set(units.slice(fixed).filter(({ dead, age }) => !dead && age > 1));
+  for (const patch of open) {
+    const whole = overlaps
       .of(patch, -1)
-      .filter(
-        (other) =>
-          other >= fixed &&
-          opposed(other) >= Math.max(SETTINGS.fewestOpposed, SETTINGS.opposed * patch.children.length),
-      )
       .map((other) => units[other])
-      .filter((whole) => !whole.dead && !taken.has(whole) && whole.uses.length > patch.uses.length);
-    if (wholes.length === 0) continue;
-    const all = wholes.map(({ uses }) => uses).reduce(unite);
-    const uses = without(all, patch.uses);
-    if (all.length - uses.length < SETTINGS.within * patch.uses.length) continue;
-    const piece = new Map<number, Edge>();
-    for (const whole of wholes) {
-      const own = whole.children.filter((edge) =>
-        patch.children.some(({ end, weight }) => end === edge.end && weight * edge.weight < 0),
+      .find(
+        (other) =>
+          open.has(other) &&
+          overlaps.positive[other.number] + overlaps.negative[other.number] >= SETTINGS.fewestOpposed &&
+          other.uses.length > patch.uses.length &&
+          unite([other.uses, patch.uses]).length <=
+            other.uses.length + (1 - SETTINGS.within) * patch.uses.length,
       );
-      for (const edge of own) piece.set(edge.end, edge);
-      cut(whole, own, parents);
-      taken.add(whole);
+    if (whole === undefined) continue;
+    const [own, patched] = [patch.children, new Set(patch.uses)];
+    const opposed = own.filter((edge) =>
+      whole.children.some(({ end, weight }) => end === edge.end && weight * edge.weight < 0),
+    );
+    cut(patch, opposed, parents);
+    for (const edge of whole.children.filter(({ end }) => own.every((other) => other.end !== end))) {
+      patch.children.push(edge);
+      parents[edge.end].push({ ...edge, end: patch.number });
     }
-    cut(patch, patch.children, parents);
-    taken.add(Object.assign(patch, { children: [...piece.values()], uses }));
-    for (const edge of piece.values()) parents[edge.end].push({ ...edge, end: patch.number });
+    whole.uses = whole.uses.filter((sample) => !patched.has(sample));
+    open.delete(whole);
+    open.delete(patch);
   }
 }
 
@@ -94,6 +95,6 @@ export function factor(units: Unit[], parents: Edge[][], fixed: number): void {
       open.delete(whole);
     }
     for (const edge of children) parents[edge.end].push({ ...edge, end: units.length });
-    units.push({ ...unit, number: units.length, children, uses: unite(unit.uses, other.uses) });
+    units.push({ ...unit, number: units.length, children, uses: unite([unit.uses, other.uses]) });
   }
 }

@@ -1,13 +1,17 @@
 /* New units for every level at once, from its misses. */
 
 import type { FitSettings } from "../../fit/fitted.js";
-import { countRows, emptyRows, ListsBuilder, rowOf } from "../../matrix/lists.js";
+import { countRows, emptyRows, ListsBuilder, rowLength, rowOf } from "../../matrix/lists.js";
+import { endOf, isNegative } from "../../net/encode/cells.js";
 import { Description } from "../threshold/description.js";
 import { Sweep } from "../threshold/discover.js";
 import { goesAstray } from "../threshold/rounds.js";
+import { sizesAbove } from "./cull.js";
 import { fromPairs } from "./pairs.js";
 import type { Misses } from "./refit.js";
-import { isWarm, type NewUnits, type Stack } from "./stack.js";
+import { SETTINGS } from "./settings.js";
+import { findParts } from "./split.js";
+import { GROWN, isWarm, type Level, type Newborn, type NewUnits, type Stack } from "./stack.js";
 
 export const NO_UNITS: NewUnits = { children: emptyRows(0), uses: emptyRows(0) };
 
@@ -25,6 +29,45 @@ async function fromAnchors(stack: Stack, { lists }: Misses, settings: FitSetting
   return bare.view;
 }
 
+/** No pair shows a unit with one positive child. That child has far more unexplained ones than others, and is in no seed. */
+function loneUnits(stack: Stack, index: number, seeds: readonly Newborn[]): Newborn[] {
+  // Only a layer above can pay for such a unit.
+  if (index + 2 === stack.levels.length || sizesAbove(stack.levels[index], stack.widths[index]).small > 1)
+    return [];
+  const missed = stack.scratch.columns;
+  const taken = new Set(seeds.flatMap(({ children }) => children.map(({ end }) => end)));
+  const ones = stack.usesOf(index);
+  const unexplained = Float32Array.from(ones, (_, node) => rowLength(missed, 2 * node));
+  const [count, share] = [unexplained, unexplained.map((own, node) => own / (ones[node] + 1))].map(
+    (values) => values.toSorted()[ones.length >> 1],
+  );
+  const level = stack.levels[index];
+  const lone = [...ones.keys()].filter(
+    (node) =>
+      !taken.has(node) &&
+      unexplained[node] > SETTINGS.loneTimes * Math.max(count, share * ones[node]) + SETTINGS.loneMore,
+  );
+  const strays = level.strays.slice();
+  for (const node of lone) strays[node] = Math.max(SETTINGS.floor, count / stack.samples);
+  stack.levels[index] = { ...level, strays };
+  return lone.map((node) => ({
+    children: [{ end: node, weight: SETTINGS.warm + Math.max(0, -level.biases[node]), worth: 0 }],
+    uses: rowOf(missed, 2 * node).slice(),
+  }));
+}
+
+/** With weights that are just enough to turn a child on. */
+function asSeeds({ biases }: Level, { children, uses }: NewUnits): Newborn[] {
+  return Array.from({ length: countRows(children) }, (_, unit) => ({
+    children: Array.from(rowOf(children, unit), (edge) => ({
+      end: endOf(edge),
+      weight: (isNegative(edge) ? -1 : 1) * Math.max(2, 1 - biases[endOf(edge)]),
+      worth: 0,
+    })),
+    uses: rowOf(uses, unit),
+  }));
+}
+
 /** @param given the units that anchors have found above the first level, if they have been tried there */
 export async function propose(
   stack: Stack,
@@ -35,9 +78,19 @@ export async function propose(
   for (let index = misses.length - 1; index >= 0; index--) {
     const isTried = index === 0 && (given !== undefined || isWarm(stack.levels[0]));
     const found = isTried ? (given ?? NO_UNITS) : await fromAnchors(stack, misses[index], settings);
-    const seeds = await settings.stopwatch.time("discover", () =>
-      fromPairs(stack, index, misses[index], found.children),
-    );
-    for (const units of [found, seeds]) await stack.addUnits(index, units);
+    const { scratch, samples } = stack;
+    scratch.draft("columns").append(misses[index].lists);
+    await scratch.commit("columns", misses[index].draws * samples);
+    await settings.stopwatch.time("discover", async () => {
+      const paired = await fromPairs(stack, index, found.children);
+      const seeds = [found, paired].flatMap((units) => asSeeds(stack.levels[index], units));
+      if (index + 1 < stack.levels.length && !isWarm(stack.levels[index]))
+        await stack.addUnits(
+          index,
+          [...(await findParts(stack, index)), ...loneUnits(stack, index, seeds)],
+          GROWN,
+        );
+      await stack.addUnits(index, seeds, 0);
+    });
   }
 }

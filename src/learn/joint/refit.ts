@@ -10,6 +10,7 @@ import {
   ListsBuilder,
   rowOf,
 } from "../../matrix/lists.js";
+import { concatFloats } from "../../matrix/weighted.js";
 import { Random } from "../../random.js";
 import type { LogisticNode } from "./node.js";
 import { type Above, type Node, Regression } from "./regress.js";
@@ -94,15 +95,6 @@ export const refitTask = defineTask("joint.refit", (input: RefitInput, context: 
     misses: misses.finish(),
   };
 });
-
-function concatFloats(parts: readonly Float32Array[]): Float32Array {
-  const whole = new Float32Array(parts.reduce((sum, { length }) => sum + length, 0));
-  parts.reduce((at, part) => {
-    whole.set(part, at);
-    return at + part.length;
-  }, 0);
-  return whole;
-}
 
 /** A young unit takes only edges that save a good share of what its third best does. */
 function pricesOf(

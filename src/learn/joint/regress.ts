@@ -31,6 +31,7 @@ export interface Node {
 const PRECISION = 1 / SETTINGS.spread ** 2;
 /** The ratio of one weight that a new edge tries to the one before. */
 const RUNG = 1.75;
+const FINEST_RUNG = 1.05;
 /** An edge saves at most about this many nats for each unit of its squared z-score. */
 const NATS_PER_SCORE = 8;
 
@@ -79,7 +80,8 @@ export class Regression {
     onOpen?.(cells);
     const { over, under } = cells.drawMisses(seed);
     const least = leastPositive(node);
-    node.edges = node.edges.filter((edge) => this.#reweigh(edge, least, over.length + 0.5));
+    const unexplained = Math.max(over.length, node.stray * this.#samples) + 0.5;
+    node.edges = node.edges.filter((edge) => this.#reweigh(edge, least, unexplained));
     for (const { unit, score } of this.#candidates(node.edges, over, under)) {
       const first = score > 0 ? Math.max(firstWeight, 1.1 * least) : -Math.max(firstWeight, least / 2);
       const edge = this.#bestEdge(unit, first);
@@ -190,8 +192,26 @@ export class Regression {
         edgeAt(weight, sums[SUM.cost]),
         edgeAt(RUNG * weight, sums[SUM.second + SUM.cost]),
       ]) {
-        if (next.worth <= best.worth) return best;
+        if (next.worth <= best.worth) return this.#sharpened(best, base);
         best = next;
+      }
+    }
+    return best;
+  }
+
+  /** Halves the steps between the rungs. In a hard node, a weight that is a third off loses much of its worth. */
+  #sharpened(edge: Edge, base: number): Edge {
+    let best = edge;
+    for (
+      let ratio = Math.sqrt(RUNG);
+      ratio > FINEST_RUNG && best.worth > this.above.price && Math.abs(best.weight) > SETTINGS.hard;
+      ratio = Math.sqrt(ratio)
+    ) {
+      const weights = [best.weight / ratio, best.weight * ratio];
+      const sums = this.#cells.sums(best.end, 0, weights[0], weights[1]);
+      for (const [i, weight] of weights.entries()) {
+        const worth = base - sums[i * SUM.second + SUM.cost] - 0.5 * PRECISION * weight * weight;
+        if (worth > best.worth) best = { ...best, weight, worth };
       }
     }
     return best;

@@ -52,11 +52,15 @@ export const SETTINGS = {
   /** The draw adds noise to a warm level's misses, so up to `draws` are pooled, of `drawnNodes` in all. */
   draws: 4,
   drawnNodes: 2048,
+  /** A part of a unit will need about this many edges from the layer above. */
+  splitEdges: 3,
+  /** A node gets a unit of its own with this many times the usual unexplained ones, and so many more. */
+  loneTimes: 1.5,
+  loneMore: 12,
   /** A unit lies within another that has this share of its worth, or of its samples. */
   within: 0.7,
-  /** A patch has this share of its edges, and at least so many, opposite to another unit's. */
-  opposed: 0.5,
-  fewestOpposed: 6,
+  /** A unit within another is a patch on it with so many opposite edges. */
+  fewestOpposed: 4,
   /** Past this mean weight, two units with so many positive children in common both hold a third, unless chance does that more often. */
   hard: 12,
   fewestShared: 5,
@@ -67,6 +71,8 @@ export const SETTINGS = {
   /** A small unit is this many Poisson deviations under the usual size. Chance gives half of `fewSmall`. */
   small: 2.2,
   fewSmall: 0.02,
+  /** The passes in which their children may take other edges, before any is seeded again. */
+  mending: 3,
   /** A stand-in for a deleted parent must make up this share of the loss. */
   heir: 0.05,
   /** The share of its edges that a node gives up in a shake. */
@@ -90,7 +96,7 @@ export const SETTINGS = {
   aloft: 5,
   climb: 0.005,
   growing: 1.05,
-  /** Another turn follows one that has culled this share of a level's units. */
+  /** Another turn follows one that has shed this share of a level's units. */
   shedding: 0.008,
   mostTurns: 24,
   /** A layer stays on top if its nodes cost under this share of what they would alone, and it reaches this share of them. */
@@ -101,10 +107,12 @@ export const SETTINGS = {
   /** A layer has real weights if this share more of its cancelled cells are on than of its idle ones, and this share of its edges is negative. */
   contested: 0.12,
   signed: 0.1,
+  /** With more misses than this for each 1, the samples alone leave the codes in doubt, and the layers stay together. */
+  noisy: 0.05,
   /** With fewer misses than this for each 1, wrong parents can hide, and each node starts again from a cover. */
   exact: 0.01,
-  /** The edges that the passes may visit, once for each sample. Past 2,048 nodes it grows as their root. */
-  work: 4.5e10,
+  /** The edges that the passes may visit, once for each sample, and half as often again for a second sweep. Past 2,048 nodes it grows as their root. */
+  work: 7e10,
 } as const;
 
 export interface Rules {

@@ -1,7 +1,6 @@
 import type { Job } from "../../engine/job.js";
-import { countRows, type Lists, listsFrom, rowLength, rowOf, sliceLists } from "../../matrix/lists.js";
+import { concatLists, countRows, type Lists, listsFrom, rowLength, rowOf } from "../../matrix/lists.js";
 import type { WeightedLists } from "../../matrix/weighted.js";
-import { endOf, isNegative } from "../../net/encode/cells.js";
 import type { NoisyNodes } from "../../net/gibbs.js";
 import { logit } from "../../net/logistic/levels.js";
 import { Relation } from "../threshold/relation.js";
@@ -27,6 +26,14 @@ export interface Level extends NoisyNodes {
 export interface NewUnits {
   readonly children: Lists;
   readonly uses: Lists;
+}
+
+/** A unit to be: its edges and its samples. */
+export interface Newborn {
+  readonly children: Edge[];
+  readonly uses: Int32Array;
+  /** The unit that gives those edges up, if there is one. */
+  readonly from?: number;
 }
 
 /** Passes enough for any unit to have come of age. */
@@ -134,7 +141,7 @@ export class Stack {
   readonly #bits: Relation[] = [];
   /** Counts the random steps, and so seeds them. */
   steps = 0;
-  /** The edges that the passes so far have visited, once for each sample. */
+  /** What the passes so far have taken. See `SETTINGS.work`. */
   work = 0;
   /** Whether the first level's units have yet to take off. See `RULES`. */
   isFaint = false;
@@ -182,12 +189,12 @@ export class Stack {
     return sum / this.samples;
   }
 
-  /** The part of the cost that goes to the net and its codes. The rest is the noise in the samples. */
+  /** The part of the cost that turns can hope to lower: all but the noise in the samples, and the codes of a layer that is alone. */
   get structure(): number {
     const [{ costs, parents }] = this.levels;
     const noise =
       costs.reduce((sum, cost) => sum + cost, 0) - edgePrice(costs.length) * parents.indices.length;
-    return this.cost - noise / this.samples;
+    return this.cost - noise / this.samples - (this.levels.length === 2 ? this.costFrom(1) : 0);
   }
 
   usesOf(level: number): Int32Array {
@@ -195,10 +202,9 @@ export class Stack {
     return new Int32Array(countRows(columns)).map((_, node) => rowLength(columns, node));
   }
 
-  /** Counts a pass, or so many, toward the units' ages, and one toward the work. */
-  endPass(passes = 1): void {
+  /** Makes every unit older by so many passes. */
+  age(passes: number): void {
     this.levels = this.levels.map((level) => ({ ...level, ages: level.ages.map((age) => age + passes) }));
-    this.work += this.samples * this.edges;
   }
 
   /** The units of a level that no step may delete. They come first. */
@@ -206,33 +212,36 @@ export class Stack {
     return level === 1 ? this.earlier : 0;
   }
 
-  /** Adds units above a level, with weights that are just enough to turn a child on. */
-  async addUnits(index: number, { children, uses }: NewUnits): Promise<void> {
-    const count = countRows(children);
-    if (count === 0) return;
-    const level = this.levels[index];
-    const old = this.levels[index + 1] ?? freshLevel(0);
-    const first = countNodes(old);
-    const parents = unpackEdges(level.parents);
-    const fresh = freshLevel(count);
-    for (let unit = 0; unit < count; unit++) {
-      fresh.biases[unit] = logit((rowLength(uses, unit) + 1) / (this.samples + 2));
-      fresh.strays[unit] = 1 / this.samples;
-      for (const edge of rowOf(children, unit)) {
-        const size = Math.max(2, 1 - level.biases[endOf(edge)]);
-        parents[endOf(edge)].push({ end: first + unit, weight: isNegative(edge) ? -size : size, worth: 0 });
-      }
+  /** Adds units of this age above a level. */
+  async addUnits(index: number, born: readonly Newborn[], age: number): Promise<void> {
+    if (born.length === 0) return;
+    this.levels[index + 1] ??= freshLevel(0);
+    const parents = unpackEdges(this.levels[index].parents);
+    const uses = Array.from(this.levels[index + 1].ages, (_, unit) =>
+      rowOf(this.bits(index + 1).columns, unit),
+    );
+    for (const { children, from, uses: own } of born) {
+      for (const edge of children)
+        parents[edge.end] = [
+          ...parents[edge.end].filter(({ end }) => end !== from),
+          { ...edge, end: uses.length },
+        ];
+      uses.push(own);
     }
-    this.levels[index] = { ...level, parents: packEdges(parents) };
-    this.levels[index + 1] = levelFrom(old, [...nodesOf(old), ...nodesOf(fresh)]);
-    await this.#setUses(index + 1, [sliceLists(this.bits(index + 1).columns, 0, first), uses]);
+    await this.rewrite(index + 1, parents, uses, age);
   }
 
-  /** Gives a level's units these samples, and the level below these edges. A unit without `uses` is deleted, and further `uses` are those of new, grown units. */
-  async rewrite(index: number, parents: Edge[][], uses: readonly (Int32Array | undefined)[]): Promise<void> {
+  /** Gives a level's units these samples, and the level below these edges. A unit without `uses` is deleted, and further `uses` are those of new units. */
+  async rewrite(
+    index: number,
+    parents: Edge[][],
+    uses: readonly (Int32Array | undefined)[],
+    age: number = GROWN,
+  ): Promise<void> {
     const level = this.levels[index];
     const born = freshLevel(uses.length - countNodes(level));
-    born.ages.fill(GROWN);
+    born.ages.fill(age);
+    born.strays.fill(1 / this.samples);
     for (const [unit, own = []] of uses.slice(countNodes(level)).entries())
       born.biases[unit] = logit((own.length + 1) / (this.samples + 2));
     const kept = [...nodesOf(level), ...nodesOf(born)].filter((_, unit) => uses[unit] !== undefined);
@@ -242,7 +251,7 @@ export class Stack {
     for (const own of edges) for (const edge of own) edge.end = places[edge.end];
     this.levels[index - 1] = { ...this.levels[index - 1], parents: packEdges(edges) };
     this.levels[index] = levelFrom(level, kept);
-    await this.#setUses(index, [listsFrom(uses.filter((own) => own !== undefined))]);
+    await this.#setUses(index, listsFrom(uses.filter((own) => own !== undefined)));
     if (kept.length === 0) this.levels.length = index;
   }
 
@@ -259,9 +268,18 @@ export class Stack {
     return this.rewrite(index, parents, uses);
   }
 
-  async #setUses(level: number, parts: readonly Lists[]): Promise<void> {
-    const draft = this.bits(level).draft("columns");
-    for (const part of parts) draft.append(part);
+  /** A function that brings the units, edges and codes back to what they are now. */
+  mark(): () => Promise<void> {
+    const levels = [...this.levels];
+    const uses = levels.slice(1).map((_, i) => concatLists([this.bits(i + 1).columns]));
+    return async () => {
+      this.levels = levels;
+      for (const [i, own] of uses.entries()) await this.#setUses(i + 1, own);
+    };
+  }
+
+  async #setUses(level: number, uses: Lists): Promise<void> {
+    this.bits(level).draft("columns").append(uses);
     await this.bits(level).commit("columns", this.samples);
   }
 

@@ -1,9 +1,9 @@
 import type { Task } from "../../engine/task.js";
-import { readTask } from "./admit.js";
 import { dissolveTask } from "./dissolve.js";
 import { drawTask } from "./draw.js";
 import { partnersTask, sowTask } from "./pairs.js";
 import { refitTask } from "./refit.js";
+import { partTrialsTask, splitTask } from "./split.js";
 import { tidyTask } from "./tidy.js";
 
 export const jointTasks: readonly Task<never, unknown>[] = [
@@ -12,6 +12,7 @@ export const jointTasks: readonly Task<never, unknown>[] = [
   refitTask,
   partnersTask,
   sowTask,
+  partTrialsTask,
+  splitTask,
   tidyTask,
-  readTask,
 ];

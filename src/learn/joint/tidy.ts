@@ -1,18 +1,18 @@
 /* Deletes the units of one level that don't pay, and makes one of those that are the same. */
 
 import { defineTask } from "../../engine/task.js";
-import { countRows, evenPicks, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
+import { countRows, evenPicks, type Lists, listsFrom, rowOf, unite } from "../../matrix/lists.js";
 import { entropy } from "../../stats/entropy.js";
-import { factor, separate, turnOver } from "./parts.js";
+import { sizesAbove } from "./cull.js";
+import { disentangle, factor, separate } from "./parts.js";
 import { SETTINGS } from "./settings.js";
 import { type Edge, type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";
-import { type Unit, unite, unitsOf } from "./units.js";
+import { type Unit, unitsOf } from "./units.js";
 
 export interface Moment {
   readonly endsTurn: boolean;
-  /** Whether the turns have begun to gain little, and whether this one deletes the small units. */
+  /** Whether the turns have begun to gain little. */
   readonly isSlow: boolean;
-  readonly culls: boolean;
 }
 
 interface TidyInput extends Moment {
@@ -43,7 +43,7 @@ function merge(units: readonly Unit[], parents: Edge[][], { codes, level, fixed 
       if (other === unit || !isGrown(other)) return false;
       const share = isLoose(unit) && isLoose(other) ? SETTINGS.twins : SETTINGS.sure;
       const [fewer, more] = [unit.uses.length, other.uses.length].sort((a, b) => a - b);
-      return fewer > share * more && fewer + more > (1 + share) * unite(unit.uses, other.uses).length;
+      return fewer > share * more && fewer + more > (1 + share) * unite([unit.uses, other.uses]).length;
     });
     if (twin === undefined) continue;
     for (const child of unit.children) {
@@ -55,33 +55,23 @@ function merge(units: readonly Unit[], parents: Edge[][], { codes, level, fixed 
   }
 }
 
-/**
- * With a layer above to drive it, a small unit can stand in for a node's missing edges, and then no miss votes for those.
- * So where small units are far more common than chance would make them, they go. A true one is seeded again.
- */
-function cull(units: readonly Unit[], { level, fixed }: TidyInput): void {
-  const usual = units.map(({ size }) => size).sort((a, b) => a - b)[units.length >> 1];
-  const small = units
-    .slice(fixed)
-    .filter(({ age, size }) => age > SETTINGS.passes && size < usual - SETTINGS.small * Math.sqrt(usual));
-  if (level.parents.indices.length < units.length || small.length < SETTINGS.fewSmall * units.length) return;
-  for (const unit of small) unit.dead = true;
-}
-
 export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
   const { below, fixed, endsTurn, isSlow } = input;
   const units = unitsOf(input.below, input.level, input.uses);
   const parents = unpackEdges(below.parents);
+  // A unit with one positive child is no more than a name for that child's noise, unless it cancels others.
+  const { small } = sizesAbove(below, units.length);
+  const fewest = ({ children }: Unit): number => (small <= 1 && children.length > 2 ? 1 : 2);
   for (const unit of units.slice(fixed))
     unit.dead =
-      unit.age > 1 && (unit.size < 2 || (unit.payoff < 0 && (endsTurn || unit.age > SETTINGS.warmPasses)));
-  if (input.culls && !endsTurn) cull(units, input);
+      unit.age > 1 &&
+      (unit.size < fewest(unit) || (unit.payoff < 0 && (endsTurn || unit.age > SETTINGS.warmPasses)));
   if (endsTurn) merge(units, parents, input);
   // These need passes after them, and a slow turn may be the last.
   if (!isSlow || !endsTurn) {
     separate(units, parents, fixed);
     if (meanWeight(below) > SETTINGS.hard) factor(units, parents, fixed);
-    turnOver(units, parents, fixed);
+    disentangle(units, parents, fixed);
   }
   return {
     parents: packEdges(parents),

@@ -2,6 +2,7 @@
 
 import type { FitSettings } from "../../fit/fitted.js";
 import { entropy } from "../../stats/entropy.js";
+import { cull } from "./cull.js";
 import { dissolve } from "./dissolve.js";
 import { draw } from "./draw.js";
 import { propose } from "./propose.js";
@@ -53,11 +54,6 @@ export function trim(stack: Stack): boolean {
   return stack.levels.length < depth;
 }
 
-/** What kind of turn it is. */
-interface Pace extends Omit<Moment, "endsTurn"> {
-  readonly sweeps: number;
-}
-
 async function tidyAll(stack: Stack, moment: Moment): Promise<void> {
   if (moment.endsTurn && !isWarm(stack.levels[0])) await shake(stack);
   for (let index = 1; index < stack.levels.length; index++) {
@@ -66,16 +62,26 @@ async function tidyAll(stack: Stack, moment: Moment): Promise<void> {
   }
 }
 
+async function pass(
+  stack: Stack,
+  { stopwatch }: FitSettings,
+  sweeps: number,
+  listing = false,
+): Promise<Misses[]> {
+  await stopwatch.time("draw", () => draw(stack, new Array(sweeps).fill(1)));
+  const misses = await stopwatch.time("refit", () => refit(stack, { listing }));
+  stack.age(1);
+  stack.work += ((1 + sweeps) / 2) * stack.samples * stack.edges;
+  return misses;
+}
+
 /** The passes of one turn. A warm level gets more of them. */
-async function grow(stack: Stack, { sweeps, ...pace }: Pace, { stopwatch }: FitSettings): Promise<void> {
-  const { passes, warmPasses } = SETTINGS;
-  for (let pass = 1, endsTurn = false; !endsTurn; pass++) {
-    await stopwatch.time("draw", () => draw(stack, new Array(sweeps).fill(1)));
-    await stopwatch.time("refit", () => refit(stack));
-    stack.endPass();
-    if (pass % 2 !== 0) continue;
-    endsTurn = pass >= (isWarm(stack.levels[0]) ? warmPasses : passes);
-    await stopwatch.time("tidy", () => tidyAll(stack, { ...pace, endsTurn }));
+async function grow(stack: Stack, settings: FitSettings, sweeps: number, isSlow: boolean): Promise<void> {
+  for (let passes = 2, endsTurn = false; !endsTurn; passes += 2) {
+    await pass(stack, settings, sweeps);
+    await pass(stack, settings, sweeps);
+    endsTurn = passes >= (isWarm(stack.levels[0]) ? SETTINGS.warmPasses : SETTINGS.passes);
+    await settings.stopwatch.time("tidy", () => tidyAll(stack, { isSlow, endsTurn }));
   }
 }
 
@@ -90,34 +96,43 @@ export async function takeTurns(stack: Stack, settings: FitSettings, start?: New
     settings.onTurn?.({ step, samples: stack.samples, cost: stack.cost, units: stack.widths });
   let misses = await survey(stack, settings);
   tell("admit");
-  // The first stage culls once, and the turn after that brings the true units back.
-  for (let turn = 1, slowTurns = start ? 0 : 1; turn <= SETTINGS.mostTurns; turn++) {
-    const before = { cost: stack.cost, widths: stack.widths };
-    const pace = { isSlow: slowTurns > 0, culls: !start || slowTurns === 1, sweeps: start ? 2 : 1 };
+  const sweeps = start ? 2 : 1;
+  for (let turn = 1, isSlow = !start; turn <= SETTINGS.mostTurns; turn++) {
+    const before = { cost: stack.cost, widths: stack.widths, isSlow };
+    const undo = isSlow ? await cull(stack) : undefined;
+    if (undo) {
+      for (let passes = 1; passes <= SETTINGS.mending; passes++)
+        misses = await pass(stack, settings, sweeps, passes === SETTINGS.mending);
+    }
     await propose(stack, misses, settings, turn === 1 ? start : undefined);
     if (stack.levels.length === 1) return;
-    await grow(stack, pace, settings);
+    await grow(stack, settings, sweeps, isSlow);
     misses = await survey(stack, settings);
-    if (turn === 1 && start && stack.cost > (1 - SETTINGS.faint) * before.cost) {
+    if (undo && stack.cost > before.cost) return undo();
+    if (turn === 1 && start && stack.earlier === 0 && stack.cost > (1 - SETTINGS.faint) * before.cost) {
       stack.isFaint = true;
       stack.levels = [freshLevel(countNodes(stack.levels[0]))];
       misses = await survey(stack, settings);
       continue;
     }
-    const gain = (before.cost - stack.cost) / stack.structure;
+    const saved = before.cost - stack.cost;
+    const gain = saved / stack.structure;
     const growth = stack.widths.map((units, index) => units / (before.widths[index] ?? 0));
     const isRising =
       meanWeight(stack.levels[0]) < SETTINGS.aloft &&
       (growth[0] > SETTINGS.growing || (stack.isFaint && gain > SETTINGS.climb));
     stack.isFaint &&= isRising;
-    if (pace.isSlow || (!isRising && gain < SETTINGS.slow)) slowTurns++;
-    const isTrimmed = slowTurns > 0 && trim(stack);
+    isSlow ||= !isRising && gain < SETTINGS.slow;
+    const isTrimmed = isSlow && trim(stack);
     if (isTrimmed) misses = await survey(stack, settings);
     tell("turn");
-    // The first trim lays flaws bare, and the next turn mends them.
-    const isUpset =
-      (isTrimmed && !pace.isSlow) || (pace.culls && growth.some((ratio) => ratio < 1 - SETTINGS.shedding));
-    if (slowTurns > 0 && gain < SETTINGS.progress && !isUpset) return;
+    // The first slow turn mends the flaws that the trim lays bare, and one that sheds units is worth another.
+    if (
+      before.isSlow &&
+      saved < SETTINGS.progress * stack.structure &&
+      growth.every((ratio) => ratio > 1 - SETTINGS.shedding)
+    )
+      return;
     if (passesLeft(stack, stack.samples) < SETTINGS.passes + OVERHEAD.finish) return;
   }
 }

@@ -6,7 +6,7 @@ import { childrenOf, countNodes, type Edge, edgePrice, type Level } from "./stac
 export interface Unit {
   readonly number: number;
   children: Edge[];
-  /** Its positive edges, and what they are worth. */
+  /** Its positive edges, and what all its edges are worth. */
   readonly size: number;
   readonly worth: number;
   /** What it saves, less what it costs. */
@@ -25,7 +25,7 @@ export function unitsOf(below: Level, level: Level, uses: Lists): Unit[] {
       number,
       children,
       size: positive.length,
-      worth: positive.reduce((sum, { worth }) => sum + Math.max(0, worth), 0),
+      worth: children.reduce((sum, { worth }) => sum + Math.max(0, worth), 0),
       payoff: saving - level.costs[number] + level.entropies[number],
       age: level.ages[number],
       uses: rowOf(uses, number),
@@ -38,7 +38,7 @@ export function unitsOf(below: Level, level: Level, uses: Lists): Unit[] {
 export class Overlaps {
   readonly positive: Int32Array;
   readonly negative: Int32Array;
-  /** What the shared positive edges are worth to the other unit. */
+  /** What the shared edges are worth to the other unit. */
   readonly worth: Float32Array;
   #met: number[] = [];
 
@@ -53,7 +53,7 @@ export class Overlaps {
     ];
   }
 
-  /** The units that share two positive children or more with this one, or with a `sign` of −1, that oppose two. */
+  /** The units that share two positive children or more with this one, or with a `sign` of −1, of whose positive children it cancels two. */
   of({ children, number }: Unit, sign = 1): number[] {
     const { positive, negative, worth } = this;
     for (const other of this.#met) positive[other] = negative[other] = worth[other] = 0;
@@ -63,14 +63,12 @@ export class Overlaps {
         if (sign * edge.weight * child.weight <= 0 || edge.end === number) continue;
         if (positive[edge.end] + negative[edge.end] === 0) met.push(edge.end);
         if (child.weight < 0) negative[edge.end]++;
-        else {
-          positive[edge.end]++;
-          worth[edge.end] += Math.max(0, edge.worth);
-        }
+        else positive[edge.end]++;
+        worth[edge.end] += Math.max(0, edge.worth);
       }
     }
     this.#met = met;
-    return met.filter((other) => positive[other] >= 2);
+    return met.filter((other) => (sign > 0 ? positive : negative)[other] >= 2);
   }
 }
 
@@ -81,26 +79,4 @@ export function cut(unit: Unit, edges: readonly Edge[], parents: Edge[][]): void
   for (const { end } of unit.children.filter(isCut))
     parents[end] = parents[end].filter((edge) => edge.end !== unit.number);
   unit.children = unit.children.filter((child) => !isCut(child));
-}
-
-/** The items of either of two ascending lists. */
-export function unite(a: Int32Array, b: Int32Array): Int32Array {
-  const union = new Int32Array(a.length + b.length);
-  let length = 0;
-  for (let i = 0, j = 0; i < a.length || j < b.length; ) {
-    const next = j === b.length || a[i] < b[j] ? a[i] : b[j];
-    if (a[i] === next) i++;
-    if (b[j] === next) j++;
-    union[length++] = next;
-  }
-  return union.subarray(0, length);
-}
-
-/** The items of an ascending list that another lacks. */
-export function without(list: Int32Array, other: Int32Array): Int32Array {
-  let j = 0;
-  return list.filter((item) => {
-    while (other[j] < item) j++;
-    return other[j] !== item;
-  });
 }

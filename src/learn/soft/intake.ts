@@ -1,9 +1,10 @@
 /* Reads the source a window at a time, so that memory does not grow with its length. */
 
 import type { Job } from "../../engine/job.js";
-import { type Context, defineTask, ranges } from "../../engine/task.js";
+import { ranges } from "../../engine/task.js";
 import { transposeInto } from "../../engine/transpose.js";
-import { BATCH_ROWS, toSparse } from "../../matrix/batch.js";
+import { readTask } from "../../fit/read.js";
+import { BATCH_ROWS } from "../../matrix/batch.js";
 import { ListsBuffer } from "../../matrix/buffer.js";
 import { concatLists, countItems, countRows, type Lists, ListsBuilder } from "../../matrix/lists.js";
 import { descending } from "../../matrix/order.js";
@@ -26,14 +27,6 @@ export interface Columns {
   /** The nodes below this number are inverted. */
   readonly inverted: number;
 }
-
-export const readTask = defineTask(
-  "soft.read",
-  ({ samples, batches }: { samples: Samples; batches: Int32Array }, context: Context): Lists => {
-    const read = context.open(samples);
-    return concatLists(Array.from(batches, (index) => toSparse(read(index))));
-  },
-);
 
 async function read(job: Job, samples: Samples, batches: Int32Array): Promise<Lists> {
   const inputs = job

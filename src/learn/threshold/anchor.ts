@@ -3,7 +3,6 @@
 import { rowLength } from "../../matrix/lists.js";
 import { type Find, findOf } from "./find.js";
 import { MAX_SAMPLES, type Mask, sizeOf, type Tile } from "./tile.js";
-import { widen } from "./widen.js";
 
 /** Partners that may lead nowhere before the anchor is given up. */
 const MAX_FAILURES = 2;
@@ -34,7 +33,6 @@ export class AnchorSearch {
   readonly #open: Mask;
   /** The samples of the unit in hand: T. */
   readonly #chosen: Mask;
-  readonly #wider: Mask;
   /** A score that one node in n reaches by chance. */
   readonly #bar: number;
   /** The excess that the children in hand had to reach. */
@@ -49,7 +47,6 @@ export class AnchorSearch {
   ) {
     this.#open = tile.newMask();
     this.#chosen = tile.newMask();
-    this.#wider = tile.newMask();
     this.#bar = Math.log(tile.view.nodes);
   }
 
@@ -74,8 +71,7 @@ export class AnchorSearch {
         failed.push(partner);
         continue;
       }
-      const whole = this.#widened(find);
-      if (!this.#isLeftover(whole)) finds.push(whole);
+      if (!this.#isLeftover(find)) finds.push(find);
       for (let i = 0; i < tile.ints; i++) open[i] &= ~this.#chosen[i];
     }
     return finds;
@@ -91,19 +87,6 @@ export class AnchorSearch {
       children = this.#alternate(this.#narrowFrom(rival));
     }
     return children;
-  }
-
-  /** The whole of a faint find, if it is a fragment. Its samples are then the chosen ones. */
-  #widened(find: Find): Find {
-    const { tile } = this;
-    const samples = this.#wider;
-    if (!widen(tile, find.children, this.#chosen, this.#open, samples)) return find;
-    tile.score(samples);
-    const rows = this.#chooseChildren([]);
-    const whole = rows.length > 0 ? findOf(tile, { rows, samples, minExcess: this.#cut }) : undefined;
-    if (whole === undefined || whole.children.length <= 2 * find.children.length) return find;
-    this.#chosen.set(samples);
-    return whole;
   }
 
   /**

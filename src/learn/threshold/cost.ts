@@ -6,7 +6,7 @@
 import type { Job } from "../../engine/job.js";
 import { ranges } from "../../engine/task.js";
 import { countItems, rowLength } from "../../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, IDLE } from "../../net/encode/cells.js";
+import { CANCELLED, CLASSES, DRIVEN, IDLE, missAt } from "../../net/encode/cells.js";
 import { entropy } from "../../stats/entropy.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 import { countNewEdges } from "./inherit.js";
@@ -35,15 +35,20 @@ const NODES_PER_PAUSE = 2 ** 13;
 
 /** Per class, the misses and the cells of the whole layer. */
 export function layerTotals(view: View): { misses: number[]; cells: number[] } {
-  const misses = [0, 0, 0];
-  const cells = [0, 0, 0];
-  for (let node = 0; node < view.nodes; node++) {
-    for (let cellClass = 0; cellClass < CLASSES; cellClass++) {
-      misses[cellClass] += missesIn(view, node, cellClass);
-      cells[cellClass] += cellsIn(view, node, cellClass);
-    }
+  const { nodes, samples, cells } = view;
+  const { indptr } = view.missed;
+  let [cancelled, driven, cancelledMisses, drivenMisses] = [0, 0, 0, 0];
+  for (let node = 0; node < nodes; node++) {
+    cancelled += cells[CLASSES * node + CANCELLED];
+    driven += cells[CLASSES * node + DRIVEN];
+    const at = missAt(node, CANCELLED);
+    cancelledMisses += indptr[at + 1] - indptr[at];
+    drivenMisses += indptr[at + 2] - indptr[at + 1];
   }
-  return { misses, cells };
+  return {
+    misses: [countItems(view.missed) - cancelledMisses - drivenMisses, cancelledMisses, drivenMisses],
+    cells: [nodes * samples - cancelled - driven, cancelled, driven],
+  };
 }
 
 function countOnes(view: View): { explained: number; unexplained: number; lost: number } {

@@ -40,6 +40,11 @@ export interface View {
   readonly heritage?: Heritage;
 }
 
+/** In a layer with under this share of its cells on, units seldom hide each other. */
+export const SPARSE: number = 1 / 48;
+
+const FEW_RAISED = 0.15;
+
 /** Changes to `View.cells`, in pairs: a place there, and what to add to it. */
 export type Tallies = Int32Array;
 
@@ -48,8 +53,19 @@ export function cellsIn({ cells, samples }: View, node: number, cellClass: numbe
   return cellClass === IDLE ? samples - cells[at + CANCELLED] - cells[at + DRIVEN] : cells[at + cellClass];
 }
 
+export function nodesWhere({ nodes }: { nodes: number }, test: (node: number) => boolean): number[] {
+  const found: number[] = [];
+  for (let node = 0; node < nodes; node++) if (test(node)) found.push(node);
+  return found;
+}
+
 export function hasRaisedNodes({ thresholds }: View): boolean {
   return thresholds.some((threshold) => threshold > 0);
+}
+
+/** Among real weights, some nodes look raised, since their parents are weak. */
+export function isOftenRaised({ thresholds, nodes }: View): boolean {
+  return thresholds.filter(Boolean).length > FEW_RAISED * nodes;
 }
 
 export function missesIn({ missed }: View, node: number, cellClass: number): number {
@@ -89,8 +105,8 @@ export class Description {
   readonly revisions: Revisions;
   /** How many samples were too wild to keep. Each stands in the description as an empty one. */
   wildRows = 0;
-  /** The layers above that were found along with this one. The first has this one's units for its nodes. */
-  proposals: readonly Proposal[] = [];
+  /** The layers above, if they were sought along with this one. The first has this one's units for its nodes. */
+  proposals: readonly Proposal[] | undefined;
   /** The layer that this one goes on from, if any. */
   heritage: Heritage | undefined;
   /** Per entry of `parents`, in pieces, once the edges have real weights. No step but the summary may follow. */
@@ -169,8 +185,14 @@ export class Description {
   /** Adds units that no sample uses yet. */
   async addUnits(children: Lists): Promise<void> {
     this.edges.tail.append(children);
-    this.revisions.touch("edges", children.indices.map(endOf));
     await this.edges.index("rows", 2 * this.nodes);
+    const isChild = new Uint8Array(this.nodes);
+    for (let i = 0; i < children.indices.length; i++) isChild[endOf(children.indices[i])] = 1;
+    for (const part of ["edges", "cells"] as const)
+      this.revisions.touch(
+        part,
+        nodesWhere(this, (node) => isChild[node] > 0),
+      );
   }
 
   /** Applies a task's changes to the counts of cells. */
@@ -186,7 +208,7 @@ export class Description {
       if (rowLength(children, unit) === 0 || rowLength(uses, unit) === 0) idle.push(unit);
     }
     if (idle.length === 0) return idle;
-    this.proposals = this.proposals.map((own, i) => (i === 0 ? withoutNodes(own, idle) : own));
+    this.proposals = this.proposals?.map((own, i) => (i === 0 ? withoutNodes(own, idle) : own));
     const keptChildren = this.edges.draft("rows");
     const keptUses = this.codes.draft("columns");
     let start = 0;

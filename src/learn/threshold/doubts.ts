@@ -5,10 +5,12 @@ import { type Context, defineTask } from "../../engine/task.js";
 import { countItems, evenPicks, type Lists } from "../../matrix/lists.js";
 import { countPositive, edgeTo, endOf, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
 import { hashOf } from "../../random.js";
+import { Repeats } from "../../stats/counts/repeats.js";
 import { poissonTail } from "../../stats/poisson.js";
 import type { Description, View } from "./description.js";
 import { usesToExpect } from "./inherit.js";
-import { RARE_SHARE } from "./suspects.js";
+import { probeUnits } from "./probe.js";
+import { positiveEdges, RARE_SHARE } from "./suspects.js";
 
 /** Only some false units look it. With more than this share in doubt, most may be false. */
 export const MAX_DOUBTFUL: number = 1 / 8;
@@ -40,12 +42,15 @@ function distinctNodes({ nodes, parents, missed }: View): Uint8Array {
   });
 }
 
-function tablesOf(view: View): {
+function tablesOf(
+  context: Context,
+  view: View,
+): {
   counted: Uint8Array;
   columns: number;
   sizes: Int32Array;
   small: number;
-  shared: Int32Array;
+  repeats: Repeats;
 } {
   const { units, children } = view;
   const counted = distinctNodes(view);
@@ -60,49 +65,41 @@ function tablesOf(view: View): {
     columns,
     sizes,
     small: SMALL_SHARE * sizes.toSorted()[units >> 1],
-    shared: new Int32Array(units),
+    repeats: new Repeats(context, units),
   };
 }
 
 export const doubtTask = defineTask(
   "threshold.doubt",
   ({ key, view, units }: { key: string; view: View; units: Int32Array }, context: Context): Doubts => {
-    const { counted, columns, sizes, small, shared } = context.keep(key, () => tablesOf(view));
-    const { children, parents } = view;
+    const { counted, columns, sizes, small, repeats } = context.keep(key, () => tablesOf(context, view));
     const rare = (RARE_SHARE * countItems(view.uses)) / view.units;
     const doubts: Doubts = { overlapping: [], slight: [] };
     for (const unit of units) {
-      const met: number[] = [];
-      for (let i = children.indptr[unit]; i < children.indptr[unit + 1]; i++) {
-        const edge = children.indices[i];
-        if (isNegative(edge) || !counted[endOf(edge)]) continue;
-        for (let j = parents.indptr[edge], end = parents.indptr[edge + 1]; j < end; j++)
-          if (shared[parents.indices[j]]++ === 0) met.push(parents.indices[j]);
-      }
-      const isBeyondChance = (other: number): boolean =>
-        shared[other] > 1 &&
+      const edges = positiveEdges(view, unit).filter((edge) => counted[endOf(edge)]);
+      const isBeyondChance = (other: number, i: number): boolean =>
         other !== unit &&
-        view.units * poissonTail(shared[other], (sizes[unit] * sizes[other]) / columns) < FALSE_ALARM;
-      if (met.some(isBeyondChance)) doubts.overlapping.push(unit);
+        view.units * poissonTail(repeats.counts[i], (sizes[unit] * sizes[other]) / columns) < FALSE_ALARM;
+      if (repeats.among(view.parents, edges, 2).some(isBeyondChance)) doubts.overlapping.push(unit);
       else if (sizes[unit] <= small && usesToExpect(view, unit) < rare) doubts.slight.push(unit);
-      for (const other of met) shared[other] = 0;
     }
     return doubts;
   },
 );
 
-function allUnits({ units }: View): Int32Array {
-  return new Int32Array(units).map((_, unit) => unit);
-}
-
-/** The units that are in doubt, ascending. */
+/** The units that are in doubt, ascending. Of a wide layer's plain units, only a probe's, unless those are many. */
 export async function doubtfulUnits(job: Job, view: View): Promise<number[]> {
-  const [key, all] = [job.key(), allUnits(view)];
-  const inputs = job
-    .split(view.units, { min: 2 ** 13 })
-    .map(({ start, end }) => ({ key, view, units: all.slice(start, end) }));
-  const parts = await job.map(doubtTask, inputs);
-  return parts.flatMap(({ overlapping, slight }) => [...overlapping, ...slight]).sort((a, b) => a - b);
+  const key = job.key();
+  const examine = async (units: Int32Array): Promise<number[]> => {
+    const inputs = job
+      .split(units.length, { min: 2 ** 13 })
+      .map(({ start, end }) => ({ key, view, units: units.slice(start, end) }));
+    return (await job.map(doubtTask, inputs)).flatMap(({ overlapping, slight }) => [
+      ...overlapping,
+      ...slight,
+    ]);
+  };
+  return (await probeUnits(view, examine, (share) => share > 2 * FALSE_ALARM)).sort((a, b) => a - b);
 }
 
 /** The share of the units with at most half the usual children, less the share that random wiring gives. */
@@ -116,7 +113,10 @@ export function surplusOfSmall({ children, units }: View): number {
 
 /** About what share of the units overlap another, and what share are in doubt for any reason. */
 export async function probeDoubts(job: Job, view: View): Promise<{ overlapping: number; doubtful: number }> {
-  const units = evenPicks(allUnits(view), PROBES);
+  const units = evenPicks(
+    new Int32Array(view.units).map((_, unit) => unit),
+    PROBES,
+  );
   const { overlapping, slight } = await job.run(doubtTask, { key: job.key(), view, units });
   return {
     overlapping: overlapping.length / units.length,

@@ -3,18 +3,28 @@
 import type { Job } from "../../engine/job.js";
 import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { countItems, countRows, type Lists, ListsBuilder, rowLength } from "../../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, MISS_ROWS, nodeOf } from "../../net/encode/cells.js";
+import {
+  CANCELLED,
+  CLASSES,
+  classOf,
+  countPositive,
+  DRIVEN,
+  MISS_ROWS,
+  nodeOf,
+} from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
-import { nodeErrorRate, pricesOf } from "./cost.js";
+import { layerTotals, nodeErrorRate, pricesOf } from "./cost.js";
 import {
   cellsIn,
   type Description,
   hasRaisedNodes,
   missesIn,
+  nodesWhere,
+  SPARSE,
   type Tallies,
   type View,
 } from "./description.js";
-import { reopenNodes } from "./refit.js";
+import { openness } from "./refit.js";
 
 /** Bounds the lists that one task returns. */
 const MISSES_PER_TASK = 2 ** 21;
@@ -31,6 +41,8 @@ interface EncodeInput extends Range {
   readonly model: CodeModel;
   readonly open: Uint8Array;
   readonly anyRetired: boolean;
+  /** Per unit its positive children, in a sparse layer. */
+  readonly sizes: Int32Array | undefined;
 }
 
 /** How the units differ from what the codes say of them. */
@@ -82,14 +94,21 @@ export function takeTallies(encoder: ThresholdEncoder, { nodes }: { nodes: numbe
   return tallies.finish().indices;
 }
 
-/** A sample's code can improve only if it has a miss at an `open` node. It must change if it uses a retired unit. */
-function needsRepair({ view, model, open, anyRetired }: EncodeInput, sample: number): boolean {
+/**
+ * A sample's code must change if it uses a retired unit, and can improve only if it has a miss at an `open` node. In a
+ * sparse layer, zeros alone can only turn a unit off, and only if they are half of its children.
+ */
+function needsRepair({ view, model, open, anyRetired, sizes }: EncodeInput, sample: number): boolean {
   const { codes, misses } = view;
+  let [zeros, isOpen] = [0, false];
   for (let i = misses.indptr[sample]; i < misses.indptr[sample + 1]; i++) {
-    if (open[nodeOf(misses.indices[i])]) return true;
+    isOpen ||= open[nodeOf(misses.indices[i])] > 0;
+    zeros += Number(classOf(misses.indices[i]) === DRIVEN);
   }
-  for (let i = codes.indptr[sample]; anyRetired && i < codes.indptr[sample + 1]; i++) {
-    if (model.rates[codes.indices[i]] === 0) return true;
+  if (isOpen && (sizes === undefined || zeros < rowLength(misses, sample))) return true;
+  for (let i = codes.indptr[sample]; (isOpen || anyRetired) && i < codes.indptr[sample + 1]; i++) {
+    const unit = codes.indices[i];
+    if ((anyRetired && model.rates[unit] === 0) || (isOpen && sizes && sizes[unit] <= 2 * zeros)) return true;
   }
   return false;
 }
@@ -122,7 +141,10 @@ export async function encode(description: Description, changes: UnitChanges = {}
   const anyRetired = (changes.retired?.length ?? 0) > 0;
   revisions.markDone("encode");
   if (!anyRetired && !changes.newUses?.length && !anyOpen) return;
-  const shared = { key: job.key(), view, model: codeModel(job, view, changes), open, anyRetired };
+  const isSparse = layerTotals(view).cells[DRIVEN] + missCount < SPARSE * view.samples * view.nodes;
+  const sizes =
+    isSparse && !hasRaisedNodes(view) ? job.share("sizes", countPositive(view.children)) : undefined;
+  const shared = { key: job.key(), view, model: codeModel(job, view, changes), open, anyRetired, sizes };
   const max = Math.ceil((view.samples * MISSES_PER_TASK) / (missCount + 1));
   const inputs = job.split(view.samples, { max }).map((range) => ({ ...shared, ...range }));
   const before = view.cells.slice();
@@ -133,11 +155,14 @@ export async function encode(description: Description, changes: UnitChanges = {}
     misses.append(part.misses);
     description.addTallies(part.tallies);
   }
-  const moved: number[] = [];
-  for (let i = 0; i < before.length; i++)
-    if (view.cells[i] !== before[i]) moved.push(Math.floor(i / CLASSES));
-  revisions.touch("cells", moved);
   await description.codes.commit("rows", view.units);
   await description.misses.commit("rows", MISS_ROWS * view.nodes);
-  if (changes.newUses?.length) reopenNodes(description);
+  // An edge can become needless only where cells have left a class, and can come to pay only at an open node.
+  const [isOpen, isNew] = [openness(description), Boolean(changes.newUses?.length)];
+  const isStale = (node: number): boolean => {
+    const cancelled = view.cells[CLASSES * node + CANCELLED] - before[CLASSES * node + CANCELLED];
+    const driven = view.cells[CLASSES * node + DRIVEN] - before[CLASSES * node + DRIVEN];
+    return cancelled < 0 || driven < 0 || ((isNew || cancelled + driven > 0) && isOpen(node));
+  };
+  revisions.touch("cells", nodesWhere(view, isStale));
 }

@@ -48,8 +48,8 @@ export interface Evidence {
   readonly onlyRepeats: boolean;
 }
 
-/** The rows whose pairs are compared, the nodes that stand for all, and the most misses that are counted. */
-const TESTED = { rows: 2048, nodes: 256, misses: 2 ** 19 };
+/** The rows whose pairs are compared for a verdict and at a glance, the nodes that stand for all, and the most misses that are counted. */
+const TESTED = { rows: 2048, inGlance: 768, nodes: 256, misses: 2 ** 19 };
 /** Rows only repeat if under this share of them is there just once. */
 const FEW_NEW = 0.02;
 /** A few wild rows would outweigh all the others, so this share of them, the worst explained, is set aside. */
@@ -187,7 +187,7 @@ function residualsOf(view: View, rows: readonly number[]): { ones: Lists; residu
 }
 
 function leftoversOf(view: View, rows: readonly number[]): Pick<Evidence, "dependence" | "unevenRows"> {
-  const { ones, residuals } = residualsOf(view, rows.slice(0, TESTED.rows));
+  const { ones, residuals } = residualsOf(view, rows);
   const count = countRows(ones);
   const valuesIn = (row: number): Float32Array =>
     residuals.weights.subarray(residuals.indptr[row], residuals.indptr[row + 1]);
@@ -210,7 +210,7 @@ function leftoversOf(view: View, rows: readonly number[]): Pick<Evidence, "depen
 
 export const evidenceTask = defineTask(
   "threshold.evidence",
-  ({ view, fair }: { view: View; fair: number }): Evidence => {
+  ({ view, fair, isGlance }: { view: View; fair: number; isGlance: boolean }): Evidence => {
     const { uses, units } = view;
     const hashes = hashRows(view);
     const { rows, once } = distinctRows(hashes.subarray(0, fair));
@@ -221,7 +221,9 @@ export const evidenceTask = defineTask(
       singles += Number(rowOf(uses, unit).every((row, _, own) => hashes[row] === hashes[own[0]]));
     const isClean = missShare(view) < NEGLIGIBLE_MISSES;
     return {
-      ...(isClean ? { dependence: 0, unevenRows: false } : leftoversOf(view, rows)),
+      ...(isClean
+        ? { dependence: 0, unevenRows: false }
+        : leftoversOf(view, rows.slice(0, isGlance ? TESTED.inGlance : TESTED.rows))),
       orphaned: shareOrphaned(view, unexplained),
       single: singles / Math.max(1, units),
       unseen: units && (singles + shareLacking(view, unexplained) * Math.min(rows.length, 8 * units)) / units,
@@ -231,6 +233,11 @@ export const evidenceTask = defineTask(
 );
 
 /** @param fair how many of the samples, from the first, are a fair draw */
-export function evidenceOf(job: Job, view: View, fair: number = view.samples): Promise<Evidence> {
-  return job.run(evidenceTask, { view, fair });
+export function evidenceOf(
+  job: Job,
+  view: View,
+  fair: number = view.samples,
+  isGlance = false,
+): Promise<Evidence> {
+  return job.run(evidenceTask, { view, fair, isGlance });
 }

@@ -22,7 +22,7 @@ import { addRare } from "./rare.js";
 import { refit, refitInverted, refitThinEdges, reopenNodes } from "./refit.js";
 import { goesAstray, settle } from "./rounds.js";
 import { stateOf } from "./snapshot.js";
-import { summarize } from "./summary.js";
+import { noLayer, summarize } from "./summary.js";
 import { FLAW } from "./verdict.js";
 import { hintsAtRealWeights, wantsRealWeights, weigh } from "./weigh.js";
 import { blankWildRows } from "./wild.js";
@@ -34,36 +34,41 @@ export interface Attempt {
   readonly intake: Intake;
 }
 
-/** A description of the first stage, with the units that are known or come cheap. */
+/** The first stage's samples, as rows alone. */
 async function begin(samples: Samples, settings: FitSettings): Promise<Attempt> {
   const { job, stopwatch, weights, earlier } = settings;
   const description = await Description.empty(job, samples.columns, weights !== "ones");
   if (earlier) await inherit(description, earlier);
   const intake = await stopwatch.time("read", () => Intake.open(description, samples, settings));
   await stopwatch.time("read", () => intake.nextStage());
-  const [own, ...above] = earlier ? [] : (settings.proposals ?? []);
-  if (!earlier && !own && !settings.plain && (await outline(description, stopwatch))) {
+  return { samples, description, intake };
+}
+
+/** Gives the first stage the units that are known or come cheap. */
+async function furnish(description: Description, settings: FitSettings): Promise<void> {
+  const { stopwatch, earlier, plain, proposals = [] } = settings;
+  const [own, ...above] = earlier ? [] : proposals;
+  if (!earlier && !own && !plain && (await outline(description, stopwatch))) {
+    // Each of those edges was seen in several samples, so only misses could change it.
+    description.revisions.markDone("refit");
     await stopwatch.time("encode", () => encode(description));
-    reopenNodes(description);
-  } else await stopwatch.time("read", () => description.indexSamples());
-  if (earlier) {
-    reopenNodes(description);
-    await stopwatch.time("refit", () => refit(description));
+    return reopenNodes(description);
   }
+  await stopwatch.time("read", () => description.indexSamples());
+  if (earlier) reopenNodes(description);
   if (own) {
     description.proposals = above;
     description.thresholds.set(own.thresholds);
     await description.addUnits(own.children);
     const newUses = Array.from(own.rates, (rate) => rate * description.samples);
     await stopwatch.time("encode", () => encode(description, { newUses }));
-    await stopwatch.time("refit", () => refit(description));
   }
-  return { samples, description, intake };
+  await stopwatch.time("refit", () => refit(description));
 }
 
 /** Whether a layer that was learned alone leaves structure, or has flaws that a layer above would show up. */
 async function needsCompany({ job, view }: Description, isAstray: boolean): Promise<boolean> {
-  const { dependence, orphaned } = await evidenceOf(job, view);
+  const { dependence, orphaned } = await evidenceOf(job, view, view.samples, true);
   if (Math.max(dependence, orphaned) > FLAW.recovered) return true;
   if (view.units === 0 || view.heritage) return false;
   const { overlapping } = await probeDoubts(job, view);
@@ -86,13 +91,14 @@ async function firstStage(attempt: Attempt, settings: FitSettings): Promise<Atte
   const { description } = attempt;
   const sweep = new Sweep(description);
   const wantsCompany = async (isAstray: boolean): Promise<boolean> =>
-    !settings.plain && settings.stopwatch.time("report", () => needsCompany(description, isAstray));
+    !settings.plain &&
+    !settings.proposals &&
+    settings.stopwatch.time("report", () => needsCompany(description, isAstray));
   const isLost =
     description.units === 0 && (await goesAstray(description, sweep, settings)) && (await wantsCompany(true));
   if (!isLost) await settleAlone(description, settings, sweep);
   const together =
-    (isLost || (!settings.proposals?.length && (await wantsCompany(false)))) &&
-    (await learnTogether(attempt, settings, isLost));
+    (isLost || (await wantsCompany(false))) && (await learnTogether(attempt, settings, isLost));
   if (!together && isLost) await settleAlone(description, settings, sweep);
   if (together && "intake" in together) await settleAlone(together.description, settings);
   return together || attempt;
@@ -152,14 +158,18 @@ async function runStages(first: Attempt, settings: FitSettings): Promise<FittedL
   return finish(attempt, settings);
 }
 
+/** Whether a glance shows that the codes of a layer below have no layer above them. */
+async function isTop({ description }: Attempt, { stopwatch }: FitSettings): Promise<boolean> {
+  await stopwatch.time("read", () => description.indexSamples());
+  return !(await stopwatch.time("discover", () => hasWideStructure(description)));
+}
+
 export const fitThresholdLayer: FitLayer = async (samples, settings) => {
-  const { hidden, earlier, stopwatch } = settings;
+  const { hidden, earlier } = settings;
   const glance =
     hidden && !earlier && !settings.proposals?.length ? await begin(hidden, settings) : undefined;
-  if (
-    glance?.description.units === 0 &&
-    !(await stopwatch.time("discover", () => hasWideStructure(glance.description)))
-  )
-    return finish(glance, settings);
-  return runStages(glance?.samples === samples ? glance : await begin(samples, settings), settings);
+  if (glance && (await isTop(glance, settings))) return noLayer(samples.columns);
+  const attempt = glance?.samples === samples ? glance : await begin(samples, settings);
+  await furnish(attempt.description, settings);
+  return runStages(attempt, settings);
 };

@@ -3,16 +3,23 @@
 import { type Context, defineTask } from "../../engine/task.js";
 import { Checkpoint, type Stateful } from "../../fit/checkpoint.js";
 import type { FitSettings } from "../../fit/fitted.js";
+import { readRows, withInverted } from "../../fit/read.js";
 import { BATCH_ROWS, toSparse } from "../../matrix/batch.js";
-import { countItems, countRows, ListsBuilder, sliceLists } from "../../matrix/lists.js";
+import {
+  countItems,
+  countRows,
+  emptyRows,
+  type Lists,
+  ListsBuilder,
+  sliceLists,
+} from "../../matrix/lists.js";
 import { countBatches, type Samples } from "../../matrix/samples.js";
+import { IDLE, missAt } from "../../net/encode/cells.js";
 import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
 import type { Share } from "../../queue/share.js";
 import { Random } from "../../random.js";
-import type { Description } from "./description.js";
+import { type Description, nodesWhere } from "./description.js";
 import { codeModel, type Encoded, takeTallies } from "./encode.js";
-import { withInverted } from "./invert.js";
-import { nodesWhere } from "./refit.js";
 import { hintsAtRealWeights } from "./weigh.js";
 
 /** Discovery starts with this many ones per node: about 20 samples for each of a node's parents. */
@@ -49,19 +56,28 @@ type IntakeSettings = Pick<FitSettings, "seed" | "checkpoint" | "crew">;
 export const probeTask = defineTask(
   "threshold.probe",
   ({ samples, batches }: { samples: Samples; batches: Int32Array }, context: Context): number => {
-    const read = context.open(samples);
-    const parts = Array.from(batches, (index) => toSparse(read(index)));
-    return (
-      parts.reduce((ones, part) => ones + countItems(part), 0) /
-      parts.reduce((rows, part) => rows + part.rows, 0)
-    );
+    const rows = readRows({ samples, batches }, context);
+    return countItems(rows) / countRows(rows);
   },
 );
+
+/** With no units, every 1 is a miss. */
+function uncoded(ones: Lists): Encoded & { read: number } {
+  const { indices } = ones;
+  for (let i = 0; i < indices.length; i++) indices[i] = missAt(indices[i], IDLE);
+  return {
+    codes: emptyRows(countRows(ones)),
+    misses: ones,
+    tallies: new Int32Array(0),
+    read: countRows(ones),
+  };
+}
 
 export const intakeTask = defineTask(
   "threshold.intake",
   (input: IntakeInput, context: Context): Encoded & { read: number } => {
     const { key, model, samples, batches, keepExact, inverted } = input;
+    if (countRows(model.children) === 0) return uncoded(readRows(input, context));
     const encoder = context.keep(key, () => new ThresholdEncoder(context, model, { fresh: true }));
     const readBatch = context.open(samples);
     const codes = new ListsBuilder();

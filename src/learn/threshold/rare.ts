@@ -3,10 +3,10 @@
 import { countItems } from "../../matrix/lists.js";
 import { CANCELLED, IDLE } from "../../net/encode/cells.js";
 import { explainedShare, layerTotals } from "./cost.js";
-import { type Description, missesIn } from "./description.js";
+import { type Description, missesIn, nodesWhere } from "./description.js";
 import { encode } from "./encode.js";
 import { addLoneUnits } from "./lone.js";
-import { nodesWhere, refit } from "./refit.js";
+import { refit } from "./refit.js";
 
 /** With more than this share of the ones unexplained, they are noise or the layer is rough. */
 const MAX_UNEXPLAINED = 0.05;

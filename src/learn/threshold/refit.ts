@@ -2,19 +2,10 @@
 
 import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { countItems, type Lists, ListsBuilder, rowLength, rowOf } from "../../matrix/lists.js";
-import {
-  CANCELLED,
-  CLASSES,
-  DRIVEN,
-  edgeTo,
-  endOf,
-  IDLE,
-  MISS_ROWS,
-  missAt,
-} from "../../net/encode/cells.js";
-import { type Prices, pricesOf } from "./cost.js";
+import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, IDLE, missAt } from "../../net/encode/cells.js";
+import { missCost, type Prices, pricesOf } from "./cost.js";
 import { type Degrees, degreesOf } from "./degrees.js";
-import { cellsIn, type Description, missesIn, type Tallies, type View } from "./description.js";
+import { cellsIn, type Description, missesIn, nodesWhere, type Tallies, type View } from "./description.js";
 import { nodeFitOf } from "./loyal.js";
 import { thresholdsPay } from "./raise.js";
 import { SEARCHES } from "./searches.js";
@@ -100,8 +91,8 @@ export const refitTask = defineTask("threshold.refit", (input: RefitInput, conte
         tallies.push(place, fit.column.cellsIn(cellClass) - view.cells[place]);
       }
     } else {
-      for (const negative of [false, true]) parents.copyRow(view.parents, edgeTo(node, negative));
-      for (let row = 0; row < MISS_ROWS; row++) missed.copyRow(view.missed, missAt(node, row));
+      parents.copyRows(view.parents, edgeTo(node, false), edgeTo(node + 1, false));
+      missed.copyRows(view.missed, missAt(node, 0), missAt(node + 1, 0));
     }
   }
   return {
@@ -157,18 +148,24 @@ export async function refit(
   await description.misses.commit("columns", view.samples);
 }
 
-export function nodesWhere({ nodes }: View, test: (node: number) => boolean): number[] {
-  const found: number[] = [];
-  for (let node = 0; node < nodes; node++) if (test(node)) found.push(node);
-  return found;
+/** Whether more samples or other codes could give a node another edge: it has thin ones, or misses that would pay for one. */
+export function openness({ view, thin }: Description): (node: number) => boolean {
+  const { priors, edge } = pricesOf(view);
+  return (node) => {
+    let saving = 0;
+    for (let each = 0; each < CLASSES; each++) {
+      const misses = missesIn(view, node, each);
+      if (misses === 0) continue;
+      const cells = cellsIn(view, node, each);
+      saving += missCost(misses, cells, priors[each]) - missCost(0, cells - misses, priors[each]);
+    }
+    return thin[node] > 0 || saving > edge;
+  };
 }
 
-/** Has the next refit look at the nodes with misses or thin edges, which new samples or new units could change. */
-export function reopenNodes({ view, thin, revisions }: Description): void {
-  const { indptr } = view.missed;
-  const isOpen = (node: number): boolean =>
-    thin[node] > 0 || indptr[missAt(node + 1, 0)] > indptr[missAt(node, 0)];
-  revisions.touch("cells", nodesWhere(view, isOpen));
+/** Has the next refit look at the open nodes. */
+export function reopenNodes(description: Description): void {
+  description.revisions.touch("cells", nodesWhere(description, openness(description)));
 }
 
 /** The last refit, of the nodes with thin edges. */

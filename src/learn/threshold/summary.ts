@@ -4,7 +4,7 @@ import type { FittedLayer } from "../../fit/fitted.js";
 import { roughly } from "../../fit/hints.js";
 import { keptCodes } from "../../fit/kept.js";
 import { whole } from "../../format.js";
-import { rowLength } from "../../matrix/lists.js";
+import { emptyRows, rowLength } from "../../matrix/lists.js";
 import type { Samples } from "../../matrix/samples.js";
 import { CANCELLED, DRIVEN, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
 import type { Layer } from "../../net/net.js";
@@ -162,5 +162,17 @@ export async function summarize(
     saving: payoff.saving,
     cost: (payoff.cost - payoff.codeCost) / read,
     namesRows: evidence.single > 0.5,
+  };
+}
+
+/** A layer of no units above other layers. It is never kept, so it needs no verdict. */
+export function noLayer(nodes: number): FittedLayer {
+  const edges = { ...emptyRows(0), weights: new Float32Array(0) };
+  const counts = { units: 0, edges: 0, negativeEdges: 0, meanActive: 0, exactShare: 0, explainedShare: 0 };
+  return {
+    layer: { activation: "threshold", units: 0, nodes, ...edges },
+    report: { ...counts, noise: {}, needsMoreSamples: false },
+    notes: [],
+    saving: 0,
   };
 }

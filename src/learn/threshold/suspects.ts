@@ -1,7 +1,10 @@
-/* Picks out the units that may be fragments, repeats, fusions or composites of others. */
+/* Picks out the units that may be fragments, repeats, patches, fusions or composites of others. */
 
-import { countItems, evenPicks, fetchRows, type Lists, rowLength, rowOf } from "../../matrix/lists.js";
+import type { Context } from "../../engine/task.js";
+import { countItems, evenPicks, rowLength, rowOf, unite } from "../../matrix/lists.js";
 import { countPositive, isNegative } from "../../net/encode/cells.js";
+import { Repeats } from "../../stats/counts/repeats.js";
+import type { Prices } from "./cost.js";
 import type { View } from "./description.js";
 import { splitFusion } from "./fusion.js";
 
@@ -13,6 +16,8 @@ export const RARE_SHARE = 0.1;
 const SMALL = 3;
 /** Samples that are enough to see which units fire with a given one. */
 const PROBES = 32;
+/** A unit with no other in this many of a few of its samples has no companion. */
+const GLANCE = { probes: 8, hits: 3 };
 /** A companion fires with a unit this much of the way from chance to always. */
 const COMPANION_EXCESS = 0.5;
 /**
@@ -21,9 +26,12 @@ const COMPANION_EXCESS = 0.5;
  */
 const PART = { children: 3, perAbsent: 1.25 };
 
+/** A patch has so many edges opposite to another unit's, and at most this share of its samples lack that unit. */
+const PATCH = { opposed: 6, outside: 0.2 };
+
 export interface Suspect {
   readonly unit: number;
-  /** The smaller units, each used at least as often, that a composite contains. */
+  /** The units that its replacement counts on. */
   readonly parts: number[];
   /** The edges of the units that replace this one without a trial. Absent if it is to stand trial. */
   readonly successors?: ArrayLike<number>[];
@@ -35,17 +43,16 @@ export function mayHaveOneChild(view: View, uses: number): boolean {
 }
 
 export class Screen {
-  /** Per unit. Each count starts where the one before could have ended, so none has to be cleared. */
-  readonly #counts: Int32Array;
+  readonly #repeats: Repeats;
   readonly #sizes: Int32Array;
-  #zero = 0;
-  #ceiling = 0;
 
   constructor(
+    context: Context,
     private readonly view: View,
+    private readonly prices: Prices,
     private readonly medianUses: number,
   ) {
-    this.#counts = new Int32Array(view.units);
+    this.#repeats = new Repeats(context, view.units);
     this.#sizes = countPositive(view.children);
   }
 
@@ -65,7 +72,12 @@ export class Screen {
         return { unit, parts, successors: [remainder] };
       if (parts.length > 1) return { unit, parts, successors: [] };
     }
-    const halves = splitFusion(view, unit, positive);
+    const whole = this.#patchedBy(unit);
+    if (whole !== undefined) {
+      const edges = unite([rowOf(view.children, unit), rowOf(view.children, whole)]);
+      return { unit, parts: [whole], successors: [edges.filter((edge) => !edges.includes(edge ^ 1))] };
+    }
+    const halves = splitFusion(view, this.prices, unit, positive);
     if (halves.length > 0) return { unit, parts: [], successors: halves };
     const doubtful =
       sizes[unit] <= SMALL ||
@@ -81,9 +93,9 @@ export class Screen {
     const sizes = this.#sizes;
     const parts: number[] = [];
     let mostShared = 0;
-    for (const other of this.#count(view.parents, positive, 2)) {
+    for (const [i, other] of this.#repeats.among(view.parents, positive, 2).entries()) {
       if (other === unit) continue;
-      const shared = this.#counts[other] - this.#zero;
+      const shared = this.#repeats.counts[i];
       mostShared = Math.max(mostShared, shared);
       if (shared < PART.children + PART.perAbsent * (sizes[other] - shared)) continue;
       const isWhole = rowLength(view.uses, other) >= rowLength(view.uses, unit);
@@ -92,42 +104,43 @@ export class Screen {
     return { parts, mostShared };
   }
 
+  /** The unit, if any, that this one is on within and cancels much of. Their sum is then the true unit. */
+  #patchedBy(unit: number): number | undefined {
+    const { children, parents, uses } = this.view;
+    const own = rowOf(uses, unit);
+    const opposites = rowOf(children, unit).map((edge) => edge ^ 1);
+    return this.#repeats
+      .among(parents, opposites, PATCH.opposed)
+      .find(
+        (other) =>
+          unite([rowOf(uses, other), own]).length <= rowLength(uses, other) + PATCH.outside * own.length,
+      );
+  }
+
   /** Whether half of the unit's samples have another unit on that tends to fire with it. */
   #hasCompanions(unit: number): boolean {
     const { codes, uses, samples } = this.view;
-    const probes = evenPicks(rowOf(uses, unit), PROBES);
+    const [repeats, own] = [this.#repeats, rowOf(uses, unit)];
+    if (
+      own.length > GLANCE.probes &&
+      repeats.among(codes, evenPicks(own, GLANCE.probes), GLANCE.hits).length < 2
+    )
+      return false;
+    const probes = evenPicks(own, PROBES);
     const size = probes.length;
-    const companions = this.#count(codes, probes, Math.max(2, Math.ceil(COMPANION_EXCESS * size))).filter(
-      (other) => {
+    const companions = repeats
+      .among(codes, probes, Math.max(2, Math.ceil(COMPANION_EXCESS * size)))
+      .filter((other, i) => {
         const chance = rowLength(uses, other) / samples;
-        const excess = ((this.#counts[other] - this.#zero) / size - chance) / (1 - chance);
+        const excess = (repeats.counts[i] / size - chance) / (1 - chance);
         const back = Math.min(1, (excess * rowLength(uses, unit)) / rowLength(uses, other));
         return other !== unit && excess * back > COMPANION_EXCESS;
-      },
-    );
+      });
     if (companions.length === 0) return false;
     const covered = probes.filter((sample) =>
       rowOf(codes, sample).some((other) => companions.includes(other)),
     );
     return 2 * covered.length >= size;
-  }
-
-  /** Counts the units in some rows, and lists those that came up `often` times or more. */
-  #count({ indptr, indices }: Lists, rows: ArrayLike<number>, often: number): number[] {
-    const counts = this.#counts;
-    const zero = this.#ceiling;
-    const found: number[] = [];
-    fetchRows(indptr, indices, rows);
-    for (let r = 0; r < rows.length; r++) {
-      for (let i = indptr[rows[r]], end = indptr[rows[r] + 1]; i < end; i++) {
-        const count = Math.max(counts[indices[i]], zero) + 1;
-        counts[indices[i]] = count;
-        if (count === zero + often) found.push(indices[i]);
-      }
-    }
-    this.#zero = zero;
-    this.#ceiling = zero + rows.length;
-    return found;
   }
 }
 

@@ -1,21 +1,25 @@
 /* Step 4: delete the units that others make needless, and take fusions and composites apart. */
 
-import { type Context, defineTask, type Range } from "../../engine/task.js";
+import { type Context, defineTask } from "../../engine/task.js";
 import { listsFrom, rowLength } from "../../matrix/lists.js";
 import type { CodeModel } from "../../net/encode/threshold.js";
 import { type Prices, pricesOf } from "./cost.js";
 import type { Description, View } from "./description.js";
 import { codeModel, encode } from "./encode.js";
+import { probeUnits } from "./probe.js";
 import { refit } from "./refit.js";
 import { Screen, type Suspect } from "./suspects.js";
 import { Trials, type Verdict } from "./trial.js";
 
 export const screenTask = defineTask(
   "threshold.screen",
-  (input: { key: string; view: View; medianUses: number } & Range, context: Context): Suspect[] => {
-    const { key, view, medianUses, start, end } = input;
-    const screen = context.keep(key, () => new Screen(view, medianUses));
-    return Array.from({ length: end - start }, (_, i) => screen.examine(start + i) ?? []).flat();
+  (
+    input: { key: string; view: View; prices: Prices; medianUses: number; units: Int32Array },
+    context: Context,
+  ): Suspect[] => {
+    const { key, view, prices, medianUses, units } = input;
+    const screen = context.keep(key, () => new Screen(context, view, prices, medianUses));
+    return Array.from(units, (unit) => screen.examine(unit) ?? []).flat();
   },
 );
 
@@ -31,11 +35,16 @@ export const trialTask = defineTask(
   },
 );
 
-async function findSuspects({ job, view }: Description): Promise<Suspect[]> {
-  const counts = Int32Array.from({ length: view.units }, (_, unit) => rowLength(view.uses, unit)).sort();
-  const shared = { key: job.key(), view, medianUses: counts[view.units >> 1] };
-  const inputs = job.split(view.units).map((range) => ({ ...shared, ...range }));
-  return (await job.map(screenTask, inputs, "tidy")).flat();
+function findSuspects({ job, view }: Description): Promise<Suspect[]> {
+  const counts = new Int32Array(view.units).map((_, unit) => rowLength(view.uses, unit)).sort();
+  const shared = { key: job.key(), view, prices: pricesOf(view), medianUses: counts[view.units >> 1] };
+  const examine = async (units: Int32Array): Promise<Suspect[]> => {
+    const inputs = job
+      .split(units.length)
+      .map(({ start, end }) => ({ ...shared, units: units.slice(start, end) }));
+    return (await job.map(screenTask, inputs, "tidy")).flat();
+  };
+  return probeUnits(view, examine, (share) => share > 0);
 }
 
 async function tryDeleting({ job, view }: Description, units: readonly number[]): Promise<Verdict[]> {

@@ -59,7 +59,6 @@ export class Tile {
   /** Scratch for two numbers per node. */
   readonly #pairs: Int32Array;
   readonly #unexplainedRates: Float32Array;
-  readonly #weights: Float32Array;
   /** Present where counting bits is quicker than walking rows. */
   readonly #bitmaps: Bitmaps | undefined;
   /** Scratch for a number per unit. It is all zero between calls. */
@@ -83,7 +82,6 @@ export class Tile {
     for (let k = 1; k <= MAX_SAMPLES; k++) this.#xLogX[k] = k * Math.log(k);
     this.#counts = arena.zeros(Uint16Array, view.nodes + LANES);
     this.#pairs = arena.uninitialized(Int32Array, 2 * view.nodes);
-    this.#weights = arena.zeros(Float32Array, view.nodes);
     this.#bitmaps = Bitmaps.ifQuicker(context, view, MAX_SAMPLES);
     this.#perUnit = new Int32Array(view.units);
     this.#unexplainedRates = arena.zeros(Float32Array, view.nodes + LANES);
@@ -178,14 +176,6 @@ export class Tile {
     const frequent = new Map<number, number>();
     for (let i = 0; i < count; i++) frequent.set(pairs[2 * i], pairs[2 * i + 1]);
     return frequent;
-  }
-
-  /** Sets `heavy` to the samples of `mask` in which the unexplained ones of these nodes weigh more than `bar`. */
-  selectHeavy(weights: ReadonlyMap<number, number>, bar: number, mask: Mask, heavy: Mask): void {
-    for (const [node, weight] of weights) this.#weights[node] = weight;
-    const { kernels } = this.context;
-    kernels.selectHeavy(this.#ends, this.#gathered(), mask, this.ints / 2, this.#weights, bar, heavy.fill(0));
-    for (const node of weights.keys()) this.#weights[node] = 0;
   }
 
   /** The units from `first` on that are on in at least `minHits` of these samples. */

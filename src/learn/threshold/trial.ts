@@ -13,7 +13,7 @@ import {
   missAt,
   nodeOf,
 } from "../../net/encode/cells.js";
-import { type CodeModel, ThresholdEncoder } from "../../net/encode/threshold.js";
+import { type CodeModel, PATIENCE, ThresholdEncoder } from "../../net/encode/threshold.js";
 import { missCost, type Prices, unitCost } from "./cost.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 import { nodeFitOf } from "./loyal.js";
@@ -32,6 +32,9 @@ export interface Verdict {
 const PROBES = 4;
 /** A trial by encoding takes this many of the unit's samples to stand for all. Most units are cleared by a quarter of them. */
 const MAX_TRIED = 64;
+
+/** Under thresholds, so rare a unit may only name the samples in which single switches got stuck. Its trial searches further. */
+const FEW_USES = 8;
 
 /** What encoding some of a unit's samples without it changes. */
 interface Changes {
@@ -127,7 +130,7 @@ export class Trials {
     encoder.setRate(unit, 0);
     for (const sample of tried) {
       encoder.load(codes, misses, sample);
-      encoder.repair();
+      encoder.repair("all", tried.length <= FEW_USES && this.model.thresholds ? PATIENCE : 0);
       const code = encoder.code.subarray(0, encoder.codeLength);
       forEachDifference(rowOf(codes, sample), code, (other, change) => add(changes.uses, other, change));
       forEachDifference(

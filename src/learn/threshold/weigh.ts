@@ -7,15 +7,13 @@ import { type Lists, ListsBuilder, rowLength } from "../../matrix/lists.js";
 import type { WeightedLists } from "../../matrix/weighted.js";
 import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
 import { layerTotals, missCost, type Prices, pricesOf } from "./cost.js";
-import { cellsIn, type Description, missesIn, type View } from "./description.js";
+import { cellsIn, type Description, isOftenRaised, missesIn, type View } from "./description.js";
 import { WeightFit } from "./weights.js";
 
 /** Under real weights a cancelled node is on about half the time, and under noise only as often as an idle one. */
 const HINT = { overIdle: 2, atLeast: 0.02 };
 /** Nodes on which real weights are tried before all get them. */
 const TRIAL_NODES = 32;
-/** Among real weights, up to this share of the nodes look raised, since their parents are weak. */
-const FEW_RAISED = 0.15;
 const NODES_PER_TASK = 2 ** 10;
 
 interface WeighInput {
@@ -71,7 +69,7 @@ export const weighTask = defineTask(
 );
 
 export function hintsAtRealWeights(view: View): boolean {
-  if (view.units === 0 || view.thresholds.filter(Boolean).length > FEW_RAISED * view.nodes) return false;
+  if (view.units === 0 || isOftenRaised(view)) return false;
   const { errorRates } = pricesOf(view);
   return (
     errorRates[CANCELLED] > HINT.overIdle * errorRates[IDLE] + HINT.atLeast &&

@@ -88,19 +88,19 @@ export class WeightFit {
     this.#coverZeros(touched, edges);
     const patterns = this.#groups.contested();
     const start = patterns.balance.length > MANY_PATTERNS ? this.#startFor(node, edges) : undefined;
-    const weights = Float32Array.from(centre(patterns, start ?? fitMargin(patterns)));
+    const weights = start ?? Float32Array.from(centre(patterns, fitMargin(patterns)));
     const { missed, tally } = this.#outcomes(touched, weights);
     const after = tallyCost(tally, this.prices) + edgeCost * edges.length;
     return { edges, weights, missed, tally, saving: before - after };
   }
 
   /** An edge that the start lacks has been added to cancel the others. */
-  #startFor(node: number, edges: readonly number[]): Float64Array | undefined {
+  #startFor(node: number, edges: readonly number[]): Float32Array | undefined {
     if (this.start === undefined) return undefined;
     const ends = rowOf(this.start, node);
     const weights = this.start.weights.subarray(this.start.indptr[node], this.start.indptr[node + 1]);
-    const most = Math.max(1, ...weights);
-    return Float64Array.from(edges, (edge) => weights[ends.indexOf(endOf(edge))] ?? -most);
+    const most = Math.max(1, ...weights.map(Math.abs));
+    return Float32Array.from(edges, (edge) => (weights[ends.indexOf(endOf(edge))] ?? -most) / most);
   }
 
   /** A zero with only positive parents on needs one more negative parent. Adds those that pay to `edges`, best first. */

@@ -1,124 +1,88 @@
-/* The codes of a very sparse layer's samples, in one pass and without votes. */
+/* The codes of a very sparse layer's samples, without votes: each is offered the units that were sighted in it. */
 
+import { STRUCTS } from "../../engine/kernels/structs.js";
 import { type Context, defineTask, type Range } from "../../engine/task.js";
-import { type Lists, ListsBuilder } from "../../matrix/lists.js";
-import { DRIVEN, IDLE, missAt } from "../../net/encode/cells.js";
+import { countItems, type Lists, rowLength, sliceLists } from "../../matrix/lists.js";
+import type { Ones } from "./pairs.js";
 
-/** A unit is on if this share of its children is. */
-const QUORUM = 5 / 8;
-
-interface CoverInput extends Range {
+export interface CoverInput extends Ones, Range {
   readonly key: string;
-  readonly nodes: number;
-  /** Per sample its ones, ascending, each as `missAt` has it. */
-  readonly rows: Lists;
-  /** Per unit its children, ascending. */
+  /** Per unit its children. */
   readonly units: Lists;
+  /** Each has some units per sample or, with `names`, places there. A name of −1 stands for none. */
+  readonly offers: readonly Lists[];
+  readonly names?: Int32Array;
+  /** Whether driven zeros count as misses too. */
+  readonly listsLost: boolean;
 }
 
-function bitsFor(nodes: number): Int32Array {
-  return new Int32Array((nodes >> 5) + 1);
+/** `again` has a node for each further parent that is on. */
+interface Covered {
+  readonly codes: Lists;
+  readonly misses: Lists;
+  readonly again: Int32Array;
 }
 
-/** Per node, in pairs: another node, and a unit whose first two or last two children those are. */
-function fileUnits({ indptr, indices }: Lists, first: number, nodes: number): Lists {
-  const starts = new Int32Array(nodes + 2);
-  const entries = new Int32Array(4 * (indptr.length - 1 - first));
-  const eachKey = (visit: (node: number, other: number, unit: number) => void): void => {
-    for (let unit = first; unit + 1 < indptr.length; unit++) {
-      visit(indices[indptr[unit]], indices[indptr[unit] + 1], unit);
-      visit(indices[indptr[unit + 1] - 1], indices[indptr[unit + 1] - 2], unit);
+/** All the offers to some samples, in the arena, and how many children they have. */
+function joinOffers(
+  { arena }: Context,
+  { offers, names, units, start, end }: CoverInput,
+): Lists & { edges: number } {
+  const count = offers.reduce((sum, { indptr }) => sum + indptr[end] - indptr[start], 0);
+  const [indptr, indices] = [
+    arena.zeros(Int32Array, end - start + 1),
+    arena.uninitialized(Int32Array, count),
+  ];
+  let length = 0;
+  for (let row = start; row < end; row++) {
+    for (const own of offers) {
+      for (let i = own.indptr[row], last = own.indptr[row + 1]; i < last; i++) {
+        indices[length] = names ? names[own.indices[i]] : own.indices[i];
+        length += Number(indices[length] >= 0);
+      }
     }
-  };
-  eachKey((node) => (starts[node + 2] += 2));
-  for (let node = 1; node < starts.length; node++) starts[node] += starts[node - 1];
-  eachKey((node, other, unit) => {
-    entries[starts[node + 1]++] = other;
-    entries[starts[node + 1]++] = unit;
+    indptr[row - start + 1] = length;
+  }
+  let edges = 0;
+  for (let i = 0; i < length; i++) edges += rowLength(units, indices[i]);
+  return { indptr, indices, edges };
+}
+
+export const coverTask = defineTask("wide.cover", (input: CoverInput, context: Context): Covered => {
+  const { arena, kernels } = context;
+  const { key, nodes, start, end } = input;
+  const { units, states } = context.keep(key, () => ({
+    units: arena.copyLists(input.units),
+    states: arena.zeros(Uint8Array, nodes),
+  }));
+  const ones = arena.copyLists(sliceLists(input.rows, start, end));
+  const offers = joinOffers(context, input);
+  const [codes, misses] = [countItems(offers), countItems(ones) + offers.edges + 1].map((room) => ({
+    indptr: arena.zeros(Int32Array, end - start + 1),
+    indices: arena.uninitialized(Int32Array, room),
+  }));
+  const again = arena.uninitialized(Int32Array, offers.edges);
+  const cover = arena.struct("Cover", {
+    childStarts: units.indptr,
+    children: units.indices,
+    states,
+    listsLost: Number(input.listsLost),
+    codeStarts: codes.indptr,
+    codes: codes.indices,
+    missStarts: misses.indptr,
+    misses: misses.indices,
+    again,
+    againCount: 0,
+    junk: 0,
   });
-  return { indptr: starts, indices: entries };
-}
-
-/** Turns a unit's children off, if enough of them are on. */
-function take({ indptr, indices }: Lists, unit: number, on: Int32Array): boolean {
-  const first = indptr[unit];
-  const end = indptr[unit + 1];
-  let hits = 0;
-  for (let i = first; i < end; i++) hits += (on[indices[i] >> 5] >> indices[i]) & 1;
-  if (hits < QUORUM * (end - first)) return false;
-  for (let i = first; i < end; i++) on[indices[i] >> 5] &= ~(1 << indices[i]);
-  return true;
-}
-
-/** Per sample, the units from `first` on that it has, and the ones that they leave. A unit is read only where a pair that it is filed under is on. */
-export const coverTask = defineTask(
-  "wide.cover",
-  (input: CoverInput & { first: number }, context: Context): { codes: Lists; left: Lists } => {
-    const { key, nodes, units, first, start, end } = input;
-    const { indptr, indices: ones } = input.rows;
-    const { keys, on } = context.keep(key, () => ({
-      keys: fileUnits(units, first, nodes),
-      on: bitsFor(nodes),
-    }));
-    const { indptr: starts, indices: entries } = keys;
-    const [codes, left] = [new ListsBuilder(), new ListsBuilder()];
-    for (let row = start; row < end; row++) {
-      const from = indptr[row];
-      const to = indptr[row + 1];
-      for (let i = from; i < to; i++) on[ones[i] >> 7] |= 1 << (ones[i] >> 2);
-      for (let i = from; i < to; i++) {
-        const node = ones[i] >> 2;
-        for (let at = starts[node], last = starts[node + 1]; at < last; at += 2) {
-          if ((on[entries[at] >> 5] >> entries[at]) & 1 && take(units, entries[at + 1], on))
-            codes.push(entries[at + 1]);
-        }
-      }
-      for (let i = from; i < to; i++) if ((on[ones[i] >> 7] >> (ones[i] >> 2)) & 1) left.push(ones[i]);
-      for (let i = from; i < to; i++) on[ones[i] >> 7] = 0;
-      codes.endRow();
-      left.endRow();
-    }
-    return { codes: codes.finish(), left: left.finish() };
-  },
-);
-
-/** Joins the codes of the rounds, and lists the misses that they leave. `again` has a node for each further parent that is on. */
-export const missesTask = defineTask(
-  "wide.misses",
-  (input: CoverInput & { rounds: Lists[] }): { codes: Lists; misses: Lists; again: number[] } => {
-    const { nodes, rounds, start, end } = input;
-    const { indptr, indices: ones } = input.rows;
-    const { indptr: starts, indices: children } = input.units;
-    const [codes, misses] = [new ListsBuilder(), new ListsBuilder()];
-    const [on, driven] = [bitsFor(nodes), bitsFor(nodes)];
-    const again: number[] = [];
-    const lost: number[] = [];
-    for (let row = start; row < end; row++) {
-      const from = indptr[row];
-      const to = indptr[row + 1];
-      for (let i = from; i < to; i++) on[ones[i] >> 7] |= 1 << (ones[i] >> 2);
-      for (const code of rounds) {
-        for (let at = code.indptr[row]; at < code.indptr[row + 1]; at++) {
-          const unit = code.indices[at];
-          codes.push(unit);
-          for (let i = starts[unit], last = starts[unit + 1]; i < last; i++) {
-            const node = children[i];
-            if ((driven[node >> 5] >> node) & 1) again.push(node);
-            else if (((on[node >> 5] >> node) & 1) === 0) lost.push(node);
-            driven[node >> 5] |= 1 << node;
-          }
-        }
-      }
-      for (let i = from; i < to; i++)
-        if (((driven[ones[i] >> 7] >> (ones[i] >> 2)) & 1) === 0) misses.push(missAt(ones[i] >> 2, IDLE));
-      for (let i = from; i < to; i++) on[ones[i] >> 7] = driven[ones[i] >> 7] = 0;
-      for (const node of lost.splice(0)) {
-        misses.push(missAt(node, DRIVEN));
-        driven[node >> 5] = 0;
-      }
-      codes.endRow();
-      misses.endRow();
-    }
-    return { codes: codes.finish(), misses: misses.finish(), again };
-  },
-);
+  kernels.coverRows(cover, ones.indptr, ones.indices, offers.indptr, offers.indices, end - start);
+  const copyOf = (own: Lists): Lists => ({
+    indptr: own.indptr.slice(),
+    indices: own.indices.slice(0, countItems(own)),
+  });
+  return {
+    codes: copyOf(codes),
+    misses: copyOf(misses),
+    again: again.slice(0, cover[STRUCTS.Cover.againCount.at]),
+  };
+});

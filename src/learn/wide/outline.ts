@@ -2,94 +2,104 @@
 
 import type { Job } from "../../engine/job.js";
 import { ranges, type Task } from "../../engine/task.js";
+import { transposeInto } from "../../engine/transpose.js";
 import type { Stopwatch } from "../../fit/stopwatch.js";
 import { ListsBuffer } from "../../matrix/buffer.js";
-import { countItems, countRows, type Lists, ListsBuilder, rowLength } from "../../matrix/lists.js";
+import { countItems, countRows, type Lists, rowLength } from "../../matrix/lists.js";
 import { CLASSES, DRIVEN, edgeTo, MISS_ROWS } from "../../net/encode/cells.js";
-import type { Description } from "../threshold/description.js";
-import { coverTask, missesTask } from "./cover.js";
-import { neighboursTask } from "./neighbours.js";
+import { Random } from "../../random.js";
+import { type Description, SPARSE } from "../threshold/description.js";
+import { type CoverInput, coverTask } from "./cover.js";
+import { Distinct } from "./distinct.js";
+import { growTask, type Ones, pairsTask } from "./pairs.js";
 
-export const wideTasks: readonly Task<never, unknown>[] = [neighboursTask, coverTask, missesTask];
+export const wideTasks: readonly Task<never, unknown>[] = [pairsTask, growTask, coverTask];
 
 /** In a denser layer a related pair is hardly more frequent than any other, and a smaller one is quick anyway. */
-const SUITED = { density: 1 / 48, ones: 2 ** 20 };
-/** Rows shrink from round to round, so a wider window costs no more. */
-const WINDOWS = [3, 6, 12];
+const SUITED = { density: SPARSE, ones: 2 ** 20 };
+/** Each round counts in four lots, of one in 2 to this power of the nodes. Rows shrink, so larger lots cost no more. */
+const LOTS = { count: 4, bits: [4, 4, 3, 2] };
 /** A round that leaves this share of its ones is the last. If they are this share of all, the layer is not of this kind. */
 const LEFT = { last: 0.75, unsuited: 0.25 };
-/** A search skips its own repeats, so the nodes are cut in the same places on any number of threads. */
-const SEARCHES = 16;
-const ONES_PER_TASK = 2 ** 21;
+const ONES_PER_TASK = 2 ** 19;
+/** About 16 children in 16 uses. It only sizes a table. */
+const ONES_PER_FIND = 256;
+const FINDS_PER_TASK = 2 ** 12;
 
-/** The units so far. A unit is found from each of its close pairs, and a repeat begins or ends with the same two children. */
-class Units {
-  readonly buffer = new ListsBuffer();
-  /** Per node, a linked list of the nodes that follow it as such a pair. A link is the next link and a node. */
-  readonly #heads: Int32Array;
-  readonly #links = [0, 0];
-
-  constructor(nodes: number) {
-    this.#heads = new Int32Array(nodes);
+/** Adds the units that the lots of one round show. Returns, per sample, the finds that it is a use of, and each find's unit. */
+async function discover(
+  job: Job,
+  ones: Ones,
+  round: number,
+  units: Distinct,
+): Promise<Pick<CoverInput, "offers" | "names">> {
+  const samples = countRows(ones.rows);
+  const [salt, shards] = [new Random("lots", round).below(2 ** 30), Math.ceil(job.threads / LOTS.count)];
+  const counts = Array.from({ length: LOTS.count * shards }, (_, i) => ({
+    ...ones,
+    lot: { salt, bits: LOTS.bits[round], index: Math.floor(i / shards) },
+    shard: i % shards,
+    shards,
+  }));
+  const sighted = new Distinct(countItems(ones.rows) / ONES_PER_FIND);
+  for await (const uses of job.stream(pairsTask, counts, "discover")) sighted.add(uses);
+  const shared = { ...ones, key: job.key(), uses: sighted.lists };
+  const growths = job
+    .split(countRows(shared.uses), { max: FINDS_PER_TASK })
+    .map((range) => ({ ...shared, ...range }));
+  const names = job.shared("names", Int32Array, countRows(shared.uses));
+  let next = 0;
+  for await (const finds of job.stream(growTask, growths, "discover")) {
+    names.set(units.add(finds), next);
+    next += countRows(finds);
   }
-
-  add(finds: Lists): void {
-    const { indptr, indices } = finds;
-    const kept = new ListsBuilder();
-    for (let find = 0; find < countRows(finds); find++) {
-      const [first, end] = [indptr[find], indptr[find + 1]];
-      // A low node is the first child of many units, so each pair is filed under its inner node.
-      if (this.#has(indices[first + 1], indices[first]) || this.#has(indices[end - 2], indices[end - 1]))
-        continue;
-      this.#file(indices[first + 1], indices[first]);
-      this.#file(indices[end - 2], indices[end - 1]);
-      kept.addSlice(indices, first, end);
-    }
-    this.buffer.append(kept.finish());
-  }
-
-  #has(node: number, other: number): boolean {
-    for (let link = this.#heads[node]; link !== 0; link = this.#links[link])
-      if (this.#links[link + 1] === other) return true;
-    return false;
-  }
-
-  #file(node: number, other: number): void {
-    this.#heads[node] = this.#links.push(this.#heads[node], other) - 2;
-  }
+  const offers = new ListsBuffer();
+  await transposeInto(job, shared.uses, samples, offers);
+  return { offers: [offers.lists], names };
 }
 
-function byRows<Shared>(
+/** Appends the samples' codes and misses, and tells `onAgain` of the cells that a second parent drives. */
+async function cover(
   job: Job,
-  rows: Lists,
-  shared: Shared,
-): (Shared & { key: string; rows: Lists; start: number; end: number })[] {
-  const [key, samples] = [job.key(), countRows(rows)];
-  const max = Math.ceil((samples * ONES_PER_TASK) / (countItems(rows) + 1));
-  return job.split(samples, { max }).map((range) => ({ ...shared, ...range, key, rows }));
+  shared: Omit<CoverInput, "key" | "start" | "end">,
+  [codes, misses]: readonly ListsBuffer[],
+  onAgain?: (node: number) => void,
+): Promise<void> {
+  const [key, samples] = [job.key(), countRows(shared.rows)];
+  const max = Math.ceil((samples * ONES_PER_TASK) / (countItems(shared.rows) + 1));
+  const inputs = job.split(samples, { max }).map((range) => ({ ...shared, ...range, key }));
+  for await (const part of job.stream(coverTask, inputs, "encode")) {
+    codes.append(part.codes);
+    misses.append(part.misses);
+    if (onAgain) part.again.forEach(onAgain);
+  }
 }
 
 /** Makes the units and their codes the description's. */
-async function install(description: Description, units: Lists, rounds: Lists[]): Promise<void> {
-  const { job, nodes, cells } = description;
-  const inputs = byRows(job, description.misses.rows, { nodes, units, rounds });
-  const [codes, misses] = [description.codes.draft("rows"), description.misses.draft("rows")];
-  for await (const part of job.stream(missesTask, inputs, "encode")) {
-    codes.append(part.codes);
-    misses.append(part.misses);
-    for (const node of part.again) cells[CLASSES * node + DRIVEN]--;
-  }
-  await description.codes.commit("rows", countRows(units));
-  await description.misses.commit("rows", MISS_ROWS * nodes);
-  const uses = description.codes.columns;
+async function install(description: Description, units: Lists, offers: Lists[]): Promise<void> {
+  const { job, nodes, cells, codes, misses } = description;
+  const shared = { rows: misses.rows, nodes, units, offers, listsLost: true };
+  await cover(
+    job,
+    shared,
+    [codes.draft("rows"), misses.draft("rows")],
+    (node) => cells[CLASSES * node + DRIVEN]--,
+  );
+  await codes.commit("rows", countRows(units));
+  await misses.commit("rows", MISS_ROWS * nodes);
+  const { indptr, indices } = units;
+  const edges = new Int32Array(indices.length);
   for (const { start, end } of ranges(countRows(units), 2 ** 14)) {
     for (let unit = start; unit < end; unit++) {
-      for (let i = units.indptr[unit]; i < units.indptr[unit + 1]; i++)
-        cells[CLASSES * units.indices[i] + DRIVEN] += rowLength(uses, unit);
+      const uses = rowLength(codes.columns, unit);
+      for (let i = indptr[unit], last = indptr[unit + 1]; i < last; i++) {
+        cells[CLASSES * indices[i] + DRIVEN] += uses;
+        edges[i] = edgeTo(indices[i], false);
+      }
     }
     await job.pause();
   }
-  await description.addUnits({ ...units, indices: units.indices.map((node) => edgeTo(node, false)) });
+  await description.addUnits({ indptr, indices: edges });
 }
 
 /** Takes a description that has no units, and only the rows of its misses. Says whether it has given it units, and both sides. */
@@ -98,30 +108,20 @@ export async function outline(description: Description, stopwatch: Stopwatch): P
   let rows = description.misses.rows;
   const ones = countItems(rows);
   if (ones < SUITED.ones || ones > SUITED.density * samples * nodes) return false;
-  const found = new Units(nodes);
+  const units = new Distinct(ones / ONES_PER_FIND);
   const rounds: Lists[] = [];
-  for (const window of WINDOWS) {
-    const [first, before] = [countRows(found.buffer.lists), countItems(rows)];
-    const shared = { key: job.key(), rows, nodes, window };
-    const searches = ranges(nodes, Math.ceil(nodes / SEARCHES)).map((range) => ({ ...shared, ...range }));
-    await stopwatch.time("discover", async () => {
-      for await (const finds of job.stream(neighboursTask, searches, "discover")) found.add(finds);
-    });
-    const units = found.buffer.lists;
-    if (countRows(units) === first) break;
+  for (const round of LOTS.bits.keys()) {
+    const before = countItems(rows);
+    const sighted = await stopwatch.time("discover", () => discover(job, { rows, nodes }, round, units));
     const [codes, left] = [new ListsBuffer(), new ListsBuffer()];
-    const inputs = byRows(job, rows, { nodes, units, first });
-    await stopwatch.time("encode", async () => {
-      for await (const part of job.stream(coverTask, inputs, "encode")) {
-        codes.append(part.codes);
-        left.append(part.left);
-      }
-    });
+    left.reserve(samples, before);
+    const shared = { ...sighted, rows, nodes, units: units.lists, listsLost: false };
+    await stopwatch.time("encode", () => cover(job, shared, [codes, left]));
     rounds.push(codes.lists);
     rows = left.lists;
     if (countItems(rows) === 0 || countItems(rows) > LEFT.last * before) break;
   }
   if (countItems(rows) > LEFT.unsuited * ones) return false;
-  await stopwatch.time("encode", () => install(description, found.buffer.lists, rounds));
+  await stopwatch.time("encode", () => install(description, units.lists, rounds));
   return true;
 }

@@ -42,7 +42,9 @@ function beyond(mean: number, chance: number): number {
   return count;
 }
 
-/** The rows that a unit is grown from, per number of rows those that a child is on in, and those that make a pair of usual nodes frequent. */
+/**
+ * Two nodes may share two parents, so a child must also be on in most of the rows. These are the rows that a unit is grown from, per number of rows those that a child is on in, and those that make a pair of usual nodes frequent.
+ */
 function barsOf({ rows, nodes }: Ones): { enough: number; needed: number[]; frequent: number } {
   const perNode = countItems(rows) / nodes;
   const density = perNode / countRows(rows);
@@ -50,7 +52,9 @@ function barsOf({ rows, nodes }: Ones): { enough: number; needed: number[]; freq
   const neededIn = (count: number): number => beyond(count * density, FALSE_ALARM.child / nodes);
   let enough = 3;
   while (enough < MOST_ROWS && neededIn(enough) > (PRESENT * enough * USES) / (USES + byChance)) enough++;
-  const needed = Array.from({ length: 2 * enough + 1 }, (_, count) => Math.max(FEWEST_CHILDREN, neededIn(count)));
+  const needed = Array.from({ length: 2 * enough + 1 }, (_, count) =>
+    Math.max(FEWEST_CHILDREN, neededIn(count), (count >> 1) + 1),
+  );
   return { enough, needed, frequent: Math.max(needed[enough], beyond(byChance, FALSE_ALARM.pair)) };
 }
 
@@ -70,7 +74,10 @@ function rowsOfLot({ arena, kernels }: Context, { rows, nodes }: Ones, { salt, b
   const longest = Math.ceil(SURPLUS.row * (1 + share / samples));
   const shuffles = arena.copy(frontShuffles());
   const lot = arena.struct("Lot", { salt, bits: allBits, first: index * size, size, longest, shuffles });
-  const [step, room] = [Math.ceil((BLOCK_ONES * samples) / countItems(rows)), Math.ceil(SURPLUS.all * share) + samples];
+  const [step, room] = [
+    Math.ceil((BLOCK_ONES * samples) / countItems(rows)),
+    Math.ceil(SURPLUS.all * share) + samples,
+  ];
   const items = arena.uninitialized(Int32Array, room + step * (longest + 1) + size + TAIL_SLACK);
   let length = 0;
   for (const { start, end } of ranges(samples, step)) {
@@ -132,7 +139,8 @@ export const growTask = defineTask(
       // Where a child only just passes, others may just have failed.
       const isClose = common.length < FEWEST_CHILDREN || repeats.counts.includes(needed[enough]);
       if (isClose && all.length > enough) common = commonTo(all.subarray(0, 2 * enough));
-      for (let i = 0; common.length >= FEWEST_CHILDREN && i < common.length; i++) finds.push(nodeOf(common[i]));
+      for (let i = 0; common.length >= FEWEST_CHILDREN && i < common.length; i++)
+        finds.push(nodeOf(common[i]));
       finds.endRow();
     }
     return finds.finish();

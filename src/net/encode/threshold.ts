@@ -38,7 +38,7 @@ const SMALL_UNIT = 5;
  * Where single switches leave misses in a layer with thresholds, a search goes on until this many sweeps in a
  * row find nothing cheaper. A noisy sample always has misses, and pays for all of them.
  */
-const PATIENCE = 100;
+export const PATIENCE = 100;
 
 /** A guess takes about as long for each unit as this many votes do, and serves a whole batch. */
 const VOTES_PER_GUESS = 4;

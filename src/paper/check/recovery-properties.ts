@@ -1,11 +1,11 @@
 // Appendix F: what RecoverGraph and RecoverGraph3Wise need from the true graph.
-import { rowLength, rowOf, transpose } from "../../matrix/lists.js";
+import { rowLength, rowOf, transpose, unite } from "../../matrix/lists.js";
 import type { Layer } from "../../net/net.js";
 import type { Random } from "../../random.js";
 import { reach } from "../edges.js";
 import type { Links } from "../hypergraph.js";
 import { stepsFor } from "../recover-hypergraph.js";
-import { choose, has, intersect, type Sorted, unite } from "../sets.js";
+import { choose, has, intersect, type Sorted } from "../sets.js";
 import { distinct, measure, type Property, within } from "./share.js";
 
 /** Property 4 asks whether a tenth of a unit's sets are its own, which this many settle. */

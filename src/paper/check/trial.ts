@@ -1,6 +1,6 @@
 // Runs the printed steps on a few units of a known layer, with only those correlations that they ask for.
 import { toSparse } from "../../matrix/batch.js";
-import { countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
+import { countRows, type Lists, listsFrom, rowOf, unite } from "../../matrix/lists.js";
 import { countBatches, type ReadBatch, type Samples } from "../../matrix/samples.js";
 import type { Layer } from "../../net/net.js";
 import type { Random } from "../../random.js";
@@ -11,7 +11,7 @@ import { type LayerPlan, settingsOf } from "../plan.js";
 import { stepsFor } from "../recover-hypergraph.js";
 import { LARGE } from "../recover-large-weights.js";
 import { type Steps, sizesOf, unitFinder } from "../recovery.js";
-import { has, intersect, type Sorted, unite } from "../sets.js";
+import { has, intersect, type Sorted } from "../sets.js";
 
 /** With this many units tried, a layer on which the method loses a tenth passes less than once in 25. */
 const UNITS_TRIED = 96;

@@ -6,12 +6,14 @@ import type { OnPairs } from "./sets.js";
 /** `joinTails` moves this many items at a time, and so runs that far past an array's end. */
 export const TAIL_SLACK = 16;
 /** Scanning a count costs about this many times less than visiting and sorting a listed node. */
-const SCAN_ADVANTAGE = 8;
+const SCAN_ADVANTAGE = 16;
 
-/** Rows in the arena, end to end: each ascending and closed by -1, with `TAIL_SLACK` to spare after the last. */
+/** Rows in the arena, end to end: each ascending and closed by a negative number, with `TAIL_SLACK` to spare after the last. */
 export interface Rows {
   readonly items: Int32Array;
   readonly nodes: number;
+  /** Set if the rows all follow some other order of the nodes. */
+  readonly shuffled?: boolean;
 }
 
 /**
@@ -50,7 +52,7 @@ function firstAtLeast(sorted: Int32Array, start: number, end: number, value: num
 /** Counts the pairs whose first node is in `firsts`. `onPairs` also gets the positions of that node's tails. */
 export function countListPairs(
   { arena, kernels }: Context,
-  { items, nodes }: Rows,
+  { items, nodes, shuffled }: Rows,
   firsts: Range,
   minCount: number,
   onPairs: (...pairs: [...Parameters<OnPairs>, tails: Int32Array]) => void,
@@ -65,8 +67,8 @@ export function countListPairs(
     const histogram = arena.zeros(Int32Array, nodes);
 
     // Both ways leave the frequent partners and their counts, and the histogram zeroed.
-    const pickByScan = (first: number): number =>
-      kernels.pickInRange(histogram, first + 1, nodes, minCount, partners, counts);
+    const pickByScan = (from: number): number =>
+      kernels.pickInRange(histogram, from, nodes, minCount, partners, counts);
     const pickByVisit = (seen: number): number => {
       const found = kernels.pickAmong(histogram, partners, seen, minCount);
       partners.subarray(0, found).sort();
@@ -82,7 +84,8 @@ export function countListPairs(
       const tails = allTails.subarray(indptr[i], indptr[i + 1]);
       const seen = kernels.joinTails(items, tails, tails.length, partners);
       kernels.addHistogram(partners, seen, histogram);
-      const found = SCAN_ADVANTAGE * seen >= nodes - first ? pickByScan(first) : pickByVisit(seen);
+      const from = shuffled ? 0 : first + 1;
+      const found = SCAN_ADVANTAGE * seen >= nodes - from ? pickByScan(from) : pickByVisit(seen);
       if (found > 0) onPairs(first, partners.subarray(0, found), counts.subarray(0, found), tails);
     }
   });

@@ -1,0 +1,37 @@
+/* A close look at every unit of a wide layer takes as long as finding them. Flawed units mostly stand out at a glance. */
+
+import { evenPicks, rowLength } from "../../matrix/lists.js";
+import { countPositive } from "../../net/encode/cells.js";
+import type { View } from "./description.js";
+
+/** A plain unit's children and uses are within these shares of the median's. */
+const PLAIN = { size: [0.6, 1.6], uses: [0.3, 3] };
+/** So many plain units stand for all. */
+const PROBES = 2 ** 13;
+
+/**
+ * What `examine` finds among the units that stand out and a probe of the plain ones. If `isAlarming` says so of the
+ * probe's findings, it examines all.
+ */
+export async function probeUnits<Finding>(
+  { units, children, uses }: View,
+  examine: (units: Int32Array) => Promise<Finding[]>,
+  isAlarming: (share: number) => boolean,
+): Promise<Finding[]> {
+  const all = new Int32Array(units).map((_, unit) => unit);
+  if (units <= PROBES) return examine(all);
+  const within = (values: Int32Array, [least, most]: number[]): ((unit: number) => boolean) => {
+    const median = evenPicks(values, PROBES).toSorted()[PROBES / 2];
+    return (unit) => values[unit] >= least * median && values[unit] <= most * median;
+  };
+  const hasSize = within(countPositive(children), PLAIN.size);
+  const hasUses = within(
+    all.map((unit) => rowLength(uses, unit)),
+    PLAIN.uses,
+  );
+  const isPlain = (unit: number): boolean => hasSize(unit) && hasUses(unit);
+  const probe = evenPicks(all.filter(isPlain), PROBES);
+  const found = await examine(probe);
+  if (isAlarming(found.length / probe.length)) return examine(all);
+  return [...found, ...(await examine(all.filter((unit) => !isPlain(unit))))];
+}

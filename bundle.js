@@ -28,6 +28,7 @@ await build({
     // `packageFile` counts on being one folder below the package's root.
     chunkFileNames: "_[name].js",
     comments: false,
+    keepNames: true,
     minifyInternalExports: false,
     codeSplitting: {
       groups: Object.entries(PARTS).map(([name, firsts]) => ({

@@ -10,7 +10,7 @@ import { unpackEdges } from "../../src/learn/joint/stack.js";
 import { tidy } from "../../src/learn/joint/tidy.js";
 import { takeTurns } from "../../src/learn/joint/turns.js";
 import { unitsOf } from "../../src/learn/joint/units.js";
-import { rowOf } from "../../src/matrix/lists.js";
+import { listsFrom, rowOf } from "../../src/matrix/lists.js";
 import { Random } from "../../src/random.js";
 import { costOf, output, settingsOf, stackOf, unitsIn, upTo } from "./support.js";
 
@@ -218,4 +218,14 @@ describe("under a layer above", () => {
     expect(unitsIn(stack, 0)).toEqual(units);
     expect(top.map((_, sample) => [...rowOf(stack.bits(1).rows, sample)])).toEqual(top);
   });
+});
+
+test("an earlier net's units stay, even where the first turn gains nothing", async () => {
+  const random = new Random(6);
+  const stack = await stackOf(40, [], [upTo(1000).map(() => upTo(40).filter(() => random.uniform() < 0.3))]);
+  stack.earlier = 2;
+  const children = listsFrom([block(0, 5), block(5, 5)].map((nodes) => nodes.map((node) => 2 * node)));
+  await takeTurns(stack, settingsOf(stack), { children, uses: listsFrom([[1, 2], [3]]) });
+  expect(stack.widths[0]).toBeGreaterThanOrEqual(2);
+  expect(stack.isFaint).toBe(false);
 });

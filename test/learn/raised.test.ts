@@ -6,12 +6,10 @@ import { relearn } from "./support.js";
 test("thresholds that vary by node are learned with the units, the same on any number of threads", async () => {
   const shape = { widths: [96, 192], degree: 28, active: 6, thresholds: [0, 0, 1, 2] };
   const { net, report, result, samples } = await relearn(shape, { count: 15_000 });
-  // Two of these units share seven children, and may be learned as one with patches.
-  const { missingUnits, spuriousUnits } = result.layers[0];
-  expect(missingUnits + spuriousUnits).toBeLessThanOrEqual(5);
+  expect(result.layers[0]).toMatchObject({ missingUnits: 0, spuriousUnits: 0 });
   expect(result.layers[0].wrongThresholds).toBeLessThanOrEqual(4);
-  expect(result.agreement).toBeGreaterThan(0.85);
-  expect(report.verdict).toBe(spuriousUnits > 3 ? "partial" : "recovered");
+  expect(result.agreement).toBeGreaterThan(0.95);
+  expect(report.verdict).toBe("recovered");
   const engine = engineOf(3);
   const again = await learn(samples, { engine }).finally(() => engine.close());
   expect(Buffer.compare(await saveNet(again.net), await saveNet(net))).toBe(0);

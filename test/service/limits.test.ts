@@ -119,7 +119,8 @@ async function buildWith(name, files) {
     "package.json": JSON.stringify({ name, version: "1.2.3", type: "module" }),
     ...files,
   });
-  for (const file of ["dist/version.js", "dist/_basics.js"]) cpSync(file, join(root, file));
+  for (const file of ["dist/version.js", "dist/_basics.js", "dist/_rolldown-runtime.js"])
+    cpSync(file, join(root, file));
   const script = `console.log((await import("${pathToFileURL(join(root, "dist/version.js"))}")).buildId())`;
   return (await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script])).stdout.trim();
 }

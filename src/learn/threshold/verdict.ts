@@ -45,6 +45,7 @@ export async function judgeLayer(
     return { verdict: "none", doubtful, notes, evidence };
   }
   const doubted = doubtful.length / view.units;
+  const small = isDriven ? Math.max(0, surplusOfSmall(view)) : 0;
   const flaws: [number, string][] = [
     [Number(barelyPays), "The units barely pay for themselves, as scraps of larger causes do."],
     [
@@ -56,11 +57,11 @@ export async function judgeLayer(
       `In the average column, ${percent(orphaned)} of the ones have no unit behind them and yet fire with others, so units are missing.`,
     ],
     [
-      doubted > MAX_DOUBTFUL ? 1 : doubted,
+      doubted + small > MAX_DOUBTFUL ? 1 : doubted,
       `${percent(doubted)} of the units are small and rare or overlap others, and may be composites, fragments or patches.`,
     ],
     [
-      isDriven ? Math.min(surplusOfSmall(view), FLAW.partial) : 0,
+      small,
       "Far more units are small than chance would give, and they may only patch their children's missing edges.",
     ],
     // The units that there are may all be true, so these two alone never make a layer rough.

@@ -12,11 +12,14 @@ type Encode = (batch: SparseBatch) => Lists;
 
 const TILE = { samples: 512, partners: 512, words: 8 };
 
+const RATE = 1 / 256;
+
 async function planted(nodes: number, count: number): Promise<{ layer: Layer; rows: SparseBatch[] }> {
-  const net = await generate({ widths: [nodes, nodes], degree: 32, active: nodes / 256 });
+  const net = await generate({ widths: [nodes, nodes], degree: 32, active: RATE * nodes });
   const rows = [];
   for await (const batch of batches(await sample(net, { count }))) rows.push(toSparse(batch));
-  return { layer: net.layers[0], rows };
+  // A learned layer knows its rates, and the encoder picks its way by them.
+  return { layer: { ...net.layers[0], rates: new Float32Array(nodes).fill(RATE) }, rows };
 }
 
 export const learnerCases: readonly Case[] = [

@@ -54,7 +54,9 @@ async function finish(
     if (isReal) await stopwatch.time("weigh", () => weigh(description, withoutBiases(stack.levels[index])));
     const isDriven = index + 2 < stack.levels.length;
     const fitted = await stopwatch.time("report", () => summarize(description, reading, samples, isDriven));
-    layers.push({ ...fitted, proposals: earlier ? undefined : [] });
+    // A further layer would need every sample encoded through this one, which is slow where it is rough.
+    const lost = layers.at(-1)?.lost || fitted.report.verdict === "rough";
+    layers.push({ ...fitted, proposals: earlier ? undefined : [], lost });
   }
   const [bottom, ...above] = layers;
   return { ...bottom, above };

@@ -39,6 +39,11 @@ export class Relation {
     return this.#buffers[OTHER[side]].clear();
   }
 
+  /** Lets go of a side's memory, where the next version is far smaller. Call it between `draft` and `commit`. */
+  release(side: Side): void {
+    this.#buffers[side] = new ListsBuffer();
+  }
+
   commit(side: Side, width: number): Promise<void> {
     this.#buffers = { rows: this.#buffers.columns, columns: this.#buffers.rows };
     return this.index(side, width);

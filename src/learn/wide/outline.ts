@@ -85,6 +85,7 @@ async function install(description: Description, units: Lists, offers: Lists[]):
     [codes.draft("rows"), misses.draft("rows")],
     (node) => cells[CLASSES * node + DRIVEN]--,
   );
+  misses.release("rows");
   await codes.commit("rows", countRows(units));
   await misses.commit("rows", MISS_ROWS * nodes);
   const { indptr, indices } = units;

@@ -47,6 +47,31 @@ export function fetchRows(indptr: Int32Array, items: Int32Array, rows: ArrayLike
   junk[0] = bits;
 }
 
+/** From this length on, a row is copied faster in one piece than by a loop. */
+const LONG_ROW = 128;
+
+/** The items of some rows, end to end. `ends` gets where each row's end. */
+export function joinRows(
+  { indptr, indices }: Lists,
+  rows: ArrayLike<number>,
+  allocate: Allocate,
+  ends?: Int32Array,
+): Int32Array {
+  let length = 0;
+  for (let r = 0; r < rows.length; r++) length += indptr[rows[r] + 1] - indptr[rows[r]];
+  const items = allocate(length);
+  fetchRows(indptr, indices, rows);
+  for (let r = 0, at = 0; r < rows.length; r++) {
+    const start = indptr[rows[r]];
+    const end = indptr[rows[r] + 1];
+    if (end - start >= LONG_ROW) copyInto(items, at, indices, start, end);
+    else for (let i = start; i < end; i++) items[at + i - start] = indices[i];
+    at += end - start;
+    if (ends) ends[r] = at;
+  }
+  return items;
+}
+
 /** Whether each row's indices are ascending, distinct and in range. Every pass over a file runs this loop. */
 export function isAscending({ indptr, indices }: Lists, columns: number): boolean {
   for (let row = 0; row + 1 < indptr.length; row++) {
@@ -86,7 +111,22 @@ export function unite(sets: readonly ArrayLike<number>[]): Int32Array {
     all.set(set, end);
     end += set.length;
   }
-  return all.sort().filter((item, i) => i === 0 || item !== all[i - 1]);
+  all.sort();
+  let length = 0;
+  for (let i = 0; i < all.length; i++) if (i === 0 || all[i] !== all[i - 1]) all[length++] = all[i];
+  return all.slice(0, length);
+}
+
+/** How many items two ascending sets share. */
+export function countCommon(first: Int32Array, second: Int32Array): number {
+  let count = 0;
+  for (let i = 0, j = 0; i < first.length && j < second.length; ) {
+    const step = first[i] - second[j];
+    count += Number(step === 0);
+    i += Number(step <= 0);
+    j += Number(step >= 0);
+  }
+  return count;
 }
 
 export function emptyRows(count: number): Lists {

@@ -109,7 +109,7 @@ describe("tidying", () => {
       [...A, 28, ~29],
       [...A.map((node) => ~node), ...B, 29],
     ];
-    const stack = await stackOf(30, [tangled], [codes.map((code) => output(tangled, code, 30)), codes]);
+    const stack = await stackOf(300, [tangled], [codes.map((code) => output(tangled, code, 300)), codes]);
     const units = unitsOf(stack.levels[0], stack.levels[1], stack.bits(1).columns);
     disentangle(units, unpackEdges(stack.levels[0].parents), 0);
     expect(units.map(({ children }) => children.map(({ end, weight }) => Math.sign(weight) * end))).toEqual([
@@ -196,7 +196,7 @@ describe("under a layer above", () => {
   });
 
   test("a node that is often on for no reason gets a unit of its own", async () => {
-    const known = upTo(6).map((unit) => block(4 * unit, 4));
+    const known = upTo(6).map((unit) => block(4 * unit, unit === 0 ? 2 : 4));
     const top = draws(3000, new Array(7).fill(0.1));
     const middle = top.map((code) => code.filter((unit) => unit < 6));
     const rows = top.map((code) => output([...known, [24]], code, 25));

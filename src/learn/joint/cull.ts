@@ -4,18 +4,8 @@
  */
 
 import { SETTINGS } from "./settings.js";
-import { countNodes, type Level, type Stack } from "./stack.js";
-
-/** Per unit above a level its positive children, and the number under which chance makes few units. */
-export function sizesAbove(
-  { parents: { indices, weights } }: Level,
-  units: number,
-): { sizes: Int32Array; small: number } {
-  const sizes = new Int32Array(units);
-  for (let i = 0; i < indices.length; i++) sizes[indices[i]] += Number(weights[i] > 0);
-  const usual = sizes.toSorted()[units >> 1];
-  return { sizes, small: usual - SETTINGS.small * Math.sqrt(usual) };
-}
+import { sizesAbove } from "./sizes.js";
+import { countNodes, type Stack } from "./stack.js";
 
 /** If it deletes any, it returns a function that brings the stack back to what it was. */
 export async function cull(stack: Stack): Promise<(() => Promise<void>) | undefined> {

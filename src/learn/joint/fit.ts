@@ -21,6 +21,7 @@ import {
 import { NO_UNITS } from "./propose.js";
 import { refit } from "./refit.js";
 import { SETTINGS } from "./settings.js";
+import { sizesAbove } from "./sizes.js";
 import { freshLevel, GROWN, isWarm, Stack } from "./stack.js";
 import { affordableSamples, takeTurns, trim } from "./turns.js";
 
@@ -98,7 +99,12 @@ export async function learnTogether(
   await cool(stack, settings);
   const description = await describe(stack, 0, settings, alone);
   const isDeep = stack.levels.length > 2;
-  if (!isDeep || suitsExactSteps(description, settings)) {
+  most = Math.min(most, Math.floor(affordableSamples(stack) / BATCH_ROWS));
+  // A few children leave their unit's codes in doubt.
+  const needsPriors =
+    most === order.length &&
+    stack.widths.some((units, index) => sizesAbove(stack.levels[index], units).mayBeLone);
+  if (!isDeep || (!needsPriors && suitsExactSteps(description, settings))) {
     await fitSigns(description, settings);
     description.proposals = settings.earlier ? undefined : proposalsFrom(stack, 1);
     await description.dropIdleUnits();
@@ -109,7 +115,6 @@ export async function learnTogether(
     return { samples, description, intake: intake.continuedIn(description, next) };
   }
   if (stack.cost >= (await costOf(alone)).cost) return undefined;
-  most = Math.min(most, Math.floor(affordableSamples(stack) / BATCH_ROWS));
   while (1.5 * next < most || (next < most && most === order.length)) {
     const [first, end] = [stack.samples, 2 * SETTINGS.growth * next < most ? SETTINGS.growth * next : most];
     await admit(next, end);

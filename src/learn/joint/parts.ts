@@ -1,13 +1,12 @@
 /* Takes composites apart. The layer above then has to say that their parts fire together, which it does for less. */
 
-import { unite } from "../../matrix/lists.js";
-import { poissonTail } from "../../stats/poisson.js";
+import { countCommon, unite } from "../../matrix/lists.js";
 import { SETTINGS } from "./settings.js";
 import type { Edge } from "./stack.js";
 import { cut, Overlaps, type Unit } from "./units.js";
 
 /** A unit that contains another hands it those edges and its uses, which is how a composite moves up a layer. */
-export function separate(units: readonly Unit[], parents: Edge[][], fixed: number): void {
+export function separate(units: readonly Unit[], parents: Edge[][], fixed: number, twinsOnly: boolean): void {
   const seen = new Uint8Array(units.length);
   const overlaps = new Overlaps(parents, units.length);
   for (const whole of units.toSorted((a, b) => b.size - a.size || a.payoff - b.payoff)) {
@@ -31,7 +30,9 @@ export function separate(units: readonly Unit[], parents: Edge[][], fixed: numbe
       gone.dead = true;
       continue;
     }
-    for (const part of within.filter(({ payoff }) => payoff > 0)) {
+    const isPart = ({ number, payoff }: Unit): boolean =>
+      payoff > 0 && overlaps.shared(number) >= SETTINGS.telling;
+    for (const part of twinsOnly ? [] : within.filter(isPart)) {
       part.uses = unite([part.uses, whole.uses]);
       cut(whole, part.children, parents);
     }
@@ -52,10 +53,10 @@ export function disentangle(units: readonly Unit[], parents: Edge[][], fixed: nu
       .find(
         (other) =>
           open.has(other) &&
-          overlaps.positive[other.number] + overlaps.negative[other.number] >= SETTINGS.fewestOpposed &&
+          overlaps.shared(other.number) >= SETTINGS.telling &&
+          overlaps.chanceOf(patch, other) < SETTINGS.chance &&
           other.uses.length > patch.uses.length &&
-          unite([other.uses, patch.uses]).length <=
-            other.uses.length + (1 - SETTINGS.within) * patch.uses.length,
+          countCommon(other.uses, patch.uses) >= SETTINGS.within * patch.uses.length,
       );
     if (whole === undefined) continue;
     const [own, patched] = [patch.children, new Set(patch.uses)];
@@ -77,16 +78,14 @@ export function disentangle(units: readonly Unit[], parents: Edge[][], fixed: nu
 export function factor(units: Unit[], parents: Edge[][], fixed: number): void {
   const overlaps = new Overlaps(parents, 2 * units.length);
   const open = new Set(units.slice(fixed).filter(({ dead, age }) => !dead && age > 1));
-  const shared = (other: number): number => overlaps.positive[other] + overlaps.negative[other];
   for (const unit of open) {
     const [best] = overlaps
       .of(unit)
       .filter((other) => open.has(units[other]))
-      .sort((a, b) => shared(b) - shared(a));
+      .sort((a, b) => overlaps.shared(b) - overlaps.shared(a));
     if (best === undefined || overlaps.positive[best] < SETTINGS.fewestShared) continue;
     const other = units[best];
-    const byChance = (unit.children.length * other.children.length) / (2 * parents.length);
-    if (units.length * poissonTail(shared(best), byChance) > SETTINGS.chance) continue;
+    if (units.length * overlaps.chanceOf(unit, other) > SETTINGS.chance) continue;
     const children = unit.children.filter((edge) =>
       other.children.some(({ end, weight }) => end === edge.end && weight * edge.weight > 0),
     );

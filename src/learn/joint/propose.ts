@@ -1,17 +1,17 @@
 /* New units for every level at once, from its misses. */
 
 import type { FitSettings } from "../../fit/fitted.js";
-import { countRows, emptyRows, ListsBuilder, rowLength, rowOf } from "../../matrix/lists.js";
+import { countRows, emptyRows, ListsBuilder, rowOf } from "../../matrix/lists.js";
 import { endOf, isNegative } from "../../net/encode/cells.js";
 import { Description } from "../threshold/description.js";
 import { Sweep } from "../threshold/discover.js";
 import { goesAstray } from "../threshold/rounds.js";
-import { sizesAbove } from "./cull.js";
+import { loneUnits, quietStrays } from "./lone.js";
 import { fromPairs } from "./pairs.js";
 import type { Misses } from "./refit.js";
-import { SETTINGS } from "./settings.js";
 import { findParts } from "./split.js";
 import { GROWN, isWarm, type Level, type Newborn, type NewUnits, type Stack } from "./stack.js";
+import { paying } from "./trial.js";
 
 export const NO_UNITS: NewUnits = { children: emptyRows(0), uses: emptyRows(0) };
 
@@ -27,33 +27,6 @@ async function fromAnchors(stack: Stack, { lists }: Misses, settings: FitSetting
   if (await goesAstray(bare, new Sweep(bare), settings)) return NO_UNITS;
   await bare.dropIdleUnits();
   return bare.view;
-}
-
-/** No pair shows a unit with one positive child. That child has far more unexplained ones than others, and is in no seed. */
-function loneUnits(stack: Stack, index: number, seeds: readonly Newborn[]): Newborn[] {
-  // Only a layer above can pay for such a unit.
-  if (index + 2 === stack.levels.length || sizesAbove(stack.levels[index], stack.widths[index]).small > 1)
-    return [];
-  const missed = stack.scratch.columns;
-  const taken = new Set(seeds.flatMap(({ children }) => children.map(({ end }) => end)));
-  const ones = stack.usesOf(index);
-  const unexplained = Float32Array.from(ones, (_, node) => rowLength(missed, 2 * node));
-  const [count, share] = [unexplained, unexplained.map((own, node) => own / (ones[node] + 1))].map(
-    (values) => values.toSorted()[ones.length >> 1],
-  );
-  const level = stack.levels[index];
-  const lone = [...ones.keys()].filter(
-    (node) =>
-      !taken.has(node) &&
-      unexplained[node] > SETTINGS.loneTimes * Math.max(count, share * ones[node]) + SETTINGS.loneMore,
-  );
-  const strays = level.strays.slice();
-  for (const node of lone) strays[node] = Math.max(SETTINGS.floor, count / stack.samples);
-  stack.levels[index] = { ...level, strays };
-  return lone.map((node) => ({
-    children: [{ end: node, weight: SETTINGS.warm + Math.max(0, -level.biases[node]), worth: 0 }],
-    uses: rowOf(missed, 2 * node).slice(),
-  }));
 }
 
 /** With weights that are just enough to turn a child on. */
@@ -84,12 +57,13 @@ export async function propose(
     await settings.stopwatch.time("discover", async () => {
       const paired = await fromPairs(stack, index, found.children);
       const seeds = [found, paired].flatMap((units) => asSeeds(stack.levels[index], units));
-      if (index + 1 < stack.levels.length && !isWarm(stack.levels[index]))
-        await stack.addUnits(
-          index,
-          [...(await findParts(stack, index)), ...loneUnits(stack, index, seeds)],
-          GROWN,
-        );
+      if (index + 1 < stack.levels.length && !isWarm(stack.levels[index])) {
+        const parts = await findParts(stack, index);
+        const lone = await loneUnits(stack, index, seeds);
+        const pay = await paying(stack, index, [...parts, ...lone]);
+        quietStrays(stack, index, pay);
+        await stack.addUnits(index, pay, GROWN);
+      }
       await stack.addUnits(index, seeds, 0);
     });
   }

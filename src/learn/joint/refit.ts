@@ -136,20 +136,22 @@ export function aboveOf(stack: Stack, index: number, growing: boolean): Above {
   };
 }
 
-/** Returns each level's misses as they were before, if it is `listing` them. */
-export async function refit(stack: Stack, { growing = true, listing = false } = {}): Promise<Misses[]> {
+/** Refits the levels from `first` up. Returns each one's misses as they were before, if it is `listing` them. */
+export async function refit(stack: Stack, { first = 0, listing = false } = {}): Promise<Misses[]> {
   const draws = stack.levels.map((level, index) => {
     const pooled = Math.min(SETTINGS.draws, Math.ceil(SETTINGS.drawnNodes / countNodes(level)));
     return listing ? (index === 0 && isWarm(level) ? pooled : 1) : 0;
   });
   const { job } = stack;
-  const inputs = stack.levels.flatMap((level, index) => {
+  const indices = [...stack.levels.keys()].slice(first);
+  const inputs = indices.flatMap((index) => {
+    const level = stack.levels[index];
     const shared = {
       index,
       key: job.key(),
       level: stack.share(index),
       ones: stack.bits(index).columns,
-      above: aboveOf(stack, index, growing),
+      above: aboveOf(stack, index, true),
       seed: new Random(stack.seed, "misses", stack.steps++).below(2 ** 31),
       draws: draws[index],
     };
@@ -157,7 +159,8 @@ export async function refit(stack: Stack, { growing = true, listing = false } = 
     return job.split(countNodes(level), { min }).map((range) => ({ ...shared, ...range }));
   });
   const outputs = await job.map(refitTask, inputs, "refit");
-  return stack.levels.map((level, index) => {
+  return indices.map((index) => {
+    const level = stack.levels[index];
     const parts = outputs.filter((_, i) => inputs[i].index === index);
     const [biases, strays, losses, costs, lost, driven] = RESULTS.map((name) =>
       concatFloats(parts.map((part) => part[name])),

@@ -54,17 +54,19 @@ export const SETTINGS = {
   drawnNodes: 2048,
   /** A part of a unit will need about this many edges from the layer above. */
   splitEdges: 3,
-  /** A node gets a unit of its own with this many times the usual unexplained ones, and so many more. */
+  /** A node gets a unit of its own with this many times the usual unexplained ones, if they are this share of the mean unit's uses. */
   loneTimes: 1.5,
-  loneMore: 12,
+  loneUses: 0.1,
+  /** A parent is borrowed if its child is on under this share as often as most are with theirs. */
+  borrowed: 0.7,
   /** A unit lies within another that has this share of its worth, or of its samples. */
   within: 0.7,
-  /** A unit within another is a patch on it with so many opposite edges. */
-  fewestOpposed: 4,
+  /** Many a unit shares two edges with another by chance, and hardly any this many. */
+  telling: 3,
   /** Past this mean weight, two units with so many positive children in common both hold a third, unless chance does that more often. */
   hard: 12,
   fewestShared: 5,
-  chance: 1e-4,
+  chance: 3e-4,
   /** Two units with this Jaccard similarity of their samples are one, unless the layer above says why, and past `sure` even then. */
   twins: 0.6,
   sure: 0.98,
@@ -90,6 +92,8 @@ export const SETTINGS = {
   /** A turn that gains under this share of what the net and its codes cost is the last, and under `slow`, the top is trimmed. */
   progress: 0.06,
   slow: 0.2,
+  /** One that gains under this share, and leaves nothing to trim, needs no slow turn after it. */
+  still: 0.02,
   /** A first turn that gains under this share of the cost shows that the first level is faint, and is undone. */
   faint: 0.04,
   /** It stays so below the mean weight `aloft`, while each turn gains `climb` or multiplies its units. */

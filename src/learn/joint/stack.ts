@@ -32,8 +32,8 @@ export interface NewUnits {
 export interface Newborn {
   readonly children: Edge[];
   readonly uses: Int32Array;
-  /** The unit that gives those edges up, if there is one. */
-  readonly from?: number;
+  /** The units that give up their edges to those children. */
+  readonly from?: readonly number[];
 }
 
 /** Passes enough for any unit to have come of age. */
@@ -223,7 +223,7 @@ export class Stack {
     for (const { children, from, uses: own } of born) {
       for (const edge of children)
         parents[edge.end] = [
-          ...parents[edge.end].filter(({ end }) => end !== from),
+          ...parents[edge.end].filter(({ end }) => !from?.includes(end)),
           { ...edge, end: uses.length },
         ];
       uses.push(own);

@@ -1,18 +1,21 @@
 import type { Task } from "../../engine/task.js";
 import { dissolveTask } from "./dissolve.js";
 import { drawTask } from "./draw.js";
+import { loneTask } from "./lone.js";
 import { partnersTask, sowTask } from "./pairs.js";
 import { refitTask } from "./refit.js";
-import { partTrialsTask, splitTask } from "./split.js";
+import { splitTask } from "./split.js";
 import { tidyTask } from "./tidy.js";
+import { trialsTask } from "./trial.js";
 
 export const jointTasks: readonly Task<never, unknown>[] = [
   dissolveTask,
   drawTask,
   refitTask,
+  loneTask,
   partnersTask,
   sowTask,
-  partTrialsTask,
+  trialsTask,
   splitTask,
   tidyTask,
 ];

@@ -1,11 +1,12 @@
 /* Deletes the units of one level that don't pay, and makes one of those that are the same. */
 
 import { defineTask } from "../../engine/task.js";
-import { countRows, evenPicks, type Lists, listsFrom, rowOf, unite } from "../../matrix/lists.js";
+import { countCommon, countRows, evenPicks, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import { entropy } from "../../stats/entropy.js";
-import { sizesAbove } from "./cull.js";
+import { isCommon } from "./lone.js";
 import { disentangle, factor, separate } from "./parts.js";
 import { SETTINGS } from "./settings.js";
+import { sizesAbove } from "./sizes.js";
 import { type Edge, type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";
 import { type Unit, unitsOf } from "./units.js";
 
@@ -43,7 +44,9 @@ function merge(units: readonly Unit[], parents: Edge[][], { codes, level, fixed 
       if (other === unit || !isGrown(other)) return false;
       const share = isLoose(unit) && isLoose(other) ? SETTINGS.twins : SETTINGS.sure;
       const [fewer, more] = [unit.uses.length, other.uses.length].sort((a, b) => a - b);
-      return fewer > share * more && fewer + more > (1 + share) * unite([unit.uses, other.uses]).length;
+      return (
+        fewer > share * more && (1 + share) * countCommon(unit.uses, other.uses) > share * (fewer + more)
+      );
     });
     if (twin === undefined) continue;
     for (const child of unit.children) {
@@ -59,17 +62,18 @@ export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
   const { below, fixed, endsTurn, isSlow } = input;
   const units = unitsOf(input.below, input.level, input.uses);
   const parents = unpackEdges(below.parents);
-  // A unit with one positive child is no more than a name for that child's noise, unless it cancels others.
-  const { small } = sizesAbove(below, units.length);
-  const fewest = ({ children }: Unit): number => (small <= 1 && children.length > 2 ? 1 : 2);
+  // A unit with one positive child is no more than a name for that child's noise, unless the layer above says when it is on.
+  const mayBeLone = sizesAbove(below, units.length).mayBeLone && input.level.parents.indices.length > 0;
+  const fewest = ({ uses }: Unit): number => (mayBeLone && isCommon(uses, input.uses) ? 1 : 2);
   for (const unit of units.slice(fixed))
     unit.dead =
       unit.age > 1 &&
       (unit.size < fewest(unit) || (unit.payoff < 0 && (endsTurn || unit.age > SETTINGS.warmPasses)));
   if (endsTurn) merge(units, parents, input);
   // These need passes after them, and a slow turn may be the last.
-  if (!isSlow || !endsTurn) {
-    separate(units, parents, fixed);
+  const mayBeLast = isSlow && endsTurn;
+  separate(units, parents, fixed, mayBeLast);
+  if (!mayBeLast) {
     if (meanWeight(below) > SETTINGS.hard) factor(units, parents, fixed);
     disentangle(units, parents, fixed);
   }

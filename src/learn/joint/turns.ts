@@ -82,6 +82,10 @@ async function grow(stack: Stack, settings: FitSettings, sweeps: number, isSlow:
     await pass(stack, settings, sweeps);
     endsTurn = passes >= (isWarm(stack.levels[0]) ? SETTINGS.warmPasses : SETTINGS.passes);
     await settings.stopwatch.time("tidy", () => tidyAll(stack, { isSlow, endsTurn }));
+    // Tidying has moved uses from unit to unit, and their old parents would draw them back. A warm level's codes are
+    // mostly noise, which the layer above would learn.
+    if (!endsTurn && !isWarm(stack.levels[0]))
+      await settings.stopwatch.time("refit", () => refit(stack, { first: 1 }));
   }
 }
 
@@ -115,8 +119,7 @@ export async function takeTurns(stack: Stack, settings: FitSettings, start?: New
       misses = await survey(stack, settings);
       continue;
     }
-    const saved = before.cost - stack.cost;
-    const gain = saved / stack.structure;
+    const gain = (before.cost - stack.cost) / stack.structure;
     const growth = stack.widths.map((units, index) => units / (before.widths[index] ?? 0));
     const isRising =
       meanWeight(stack.levels[0]) < SETTINGS.aloft &&
@@ -127,12 +130,9 @@ export async function takeTurns(stack: Stack, settings: FitSettings, start?: New
     if (isTrimmed) misses = await survey(stack, settings);
     tell("turn");
     // The first slow turn mends the flaws that the trim lays bare, and one that sheds units is worth another.
-    if (
-      before.isSlow &&
-      saved < SETTINGS.progress * stack.structure &&
-      growth.every((ratio) => ratio > 1 - SETTINGS.shedding)
-    )
-      return;
+    const isStill = !isTrimmed && !isRising && gain < SETTINGS.still;
+    const hasShed = growth.some((ratio) => ratio <= 1 - SETTINGS.shedding);
+    if ((before.isSlow ? gain < SETTINGS.progress : isStill) && !hasShed) return;
     if (passesLeft(stack, stack.samples) < SETTINGS.passes + OVERHEAD.finish) return;
   }
 }

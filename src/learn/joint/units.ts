@@ -1,6 +1,8 @@
 /* A layer's units as tidying sees them, each with its edges and its samples. */
 
 import { type Lists, rowOf } from "../../matrix/lists.js";
+import { poissonTail } from "../../stats/poisson.js";
+import { SETTINGS } from "./settings.js";
 import { childrenOf, countNodes, type Edge, edgePrice, type Level } from "./stack.js";
 
 export interface Unit {
@@ -53,8 +55,8 @@ export class Overlaps {
     ];
   }
 
-  /** The units that share two positive children or more with this one, or with a `sign` of −1, of whose positive children it cancels two. */
-  of({ children, number }: Unit, sign = 1): number[] {
+  /** The units that share three edges with this one, or two positive children, or its only one. With a `sign` of −1, those with opposite edges. */
+  of({ children, number, size }: Unit, sign = 1): number[] {
     const { positive, negative, worth } = this;
     for (const other of this.#met) positive[other] = negative[other] = worth[other] = 0;
     const met: number[] = [];
@@ -68,7 +70,21 @@ export class Overlaps {
       }
     }
     this.#met = met;
-    return met.filter((other) => (sign > 0 ? positive : negative)[other] >= 2);
+    return met.filter(
+      (other) => positive[other] >= Math.min(2, size) || this.shared(other) >= SETTINGS.telling,
+    );
+  }
+
+  shared(other: number): number {
+    return this.positive[other] + this.negative[other];
+  }
+
+  /** How often two such units would share as many by chance. */
+  chanceOf(unit: Unit, other: Unit): number {
+    return poissonTail(
+      this.shared(other.number),
+      (unit.children.length * other.children.length) / (2 * this.parents.length),
+    );
   }
 }
 

@@ -1,2 +1,3 @@
 export * from "./counts/bitsets";
 export * from "./counts/lists";
+export { fillBitRows, pickColumns, pickSums, readSums, sumBitRows } from "./counts/rows";

@@ -173,23 +173,3 @@ export function listFrequent(
   }
   return found;
 }
-
-/** Counts each node's ones among the samples in `mask`. `columns` has `words` of bits per node, one for every sample. */
-export function countTogether(columns: Longs, words: i32, nodes: i32, mask: Longs, counts: Shorts): void {
-  for (let node = 0, at = 0; node < nodes; node++) {
-    let count: i64 = 0;
-    for (let word = 0; word < words; word++) count += popcnt(columns[at++] & mask[word]);
-    counts[node] = <i32>count;
-  }
-}
-
-/** Sets a row of the tile to the bits of `column` at these samples. */
-export function pickBits(column: Ints, samples: Ints, size: i32, row: Ints): void {
-  for (let first = 0; first < size; first += 32) {
-    let bits = 0;
-    for (let i = first, end = min(size, first + 32); i < end; i++) {
-      bits |= ((column[samples[i] >> 5] >>> samples[i]) & 1) << i;
-    }
-    row[first >> 5] = bits;
-  }
-}

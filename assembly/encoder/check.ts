@@ -1,11 +1,11 @@
 /*
  * Decodes a guessed code under ±1 weights and thresholds of 0, and lists its misses. Most guesses are exact, so this
- * works on one integer per node, an eighth of what a repair needs:
+ * works on two integers per node, a quarter of what a repair needs:
  *
- *   | sum: 16 bits | positive parents on: 15 bits | on |
+ *   | sum: 16 bits | positive parents on: 15 bits | on |  driven cells so far  |
  */
 import { Ints } from "../arrays";
-import { DRIVEN, Encoder, Node, ON } from "./state";
+import { CANCELLED, DRIVEN, Encoder, Node, ON } from "./state";
 
 const SUM = 0x10000;
 const POSITIVE = 2;
@@ -35,12 +35,12 @@ function decode(encoder: Encoder, cells: Ints): void {
       const b = load<i32>(at, 4);
       const c = load<i32>(at, 8);
       const d = load<i32>(at, 12);
-      cells[a >> 1] += Cell.step(a);
-      cells[b >> 1] += Cell.step(b);
-      cells[c >> 1] += Cell.step(c);
-      cells[d >> 1] += Cell.step(d);
+      cells[a & ~1] += Cell.step(a);
+      cells[b & ~1] += Cell.step(b);
+      cells[c & ~1] += Cell.step(c);
+      cells[d & ~1] += Cell.step(d);
     }
-    for (; i < end; i++) cells[edges[i] >> 1] += Cell.step(edges[i]);
+    for (; i < end; i++) cells[edges[i] & ~1] += Cell.step(edges[i]);
   }
 }
 
@@ -49,7 +49,7 @@ function isFirm(encoder: Encoder, cells: Ints, unit: i32): bool {
   let owed = encoder.prices[unit];
   for (let i = encoder.edgeStarts[unit], end = encoder.edgeStarts[unit + 1]; i < end && owed >= 0; i++) {
     const index = encoder.edges[i] >> 1;
-    if (cells[index] !== SUM + POSITIVE + ON) continue;
+    if (cells[2 * index] !== SUM + POSITIVE + ON) continue;
     const node = Node.in(encoder.nodes, index);
     owed -= node.costOf(IDLE_ONE, encoder.caps) - node.costOf(DRIVEN_ONE, encoder.caps);
   }
@@ -69,48 +69,57 @@ function keepFirmUnits(encoder: Encoder, cells: Ints): void {
   encoder.codeLength = kept;
   for (let k = 0; k < dropped; k++) {
     for (let i = encoder.edgeStarts[doubtful[k]], end = encoder.edgeStarts[doubtful[k] + 1]; i < end; i++) {
-      cells[encoder.edges[i] >> 1] -= Cell.step(encoder.edges[i]);
+      cells[encoder.edges[i] & ~1] -= Cell.step(encoder.edges[i]);
     }
   }
 }
 
-/** Lists the driven zeros after the misses so far, and clears the code's cells. */
-function drain(encoder: Encoder, cells: Ints, tally: bool): void {
+/** Marks the ones, and lists those that are not driven. */
+function listUnexplained(encoder: Encoder, cells: Ints, ones: Ints, count: i32): void {
+  let missed = 0;
+  for (let i = 0; i < count; i++) {
+    const cell = cells[2 * ones[i]];
+    cells[2 * ones[i]] = cell | ON;
+    if (cell < SUM) encoder.misses[missed++] = (ones[i] << 2) | Cell.classOf(cell);
+  }
+  encoder.missCount = missed;
+}
+
+/** Lists the driven zeros after the misses so far, adds `weight` to the tallies, and clears the code's cells. */
+function drain(encoder: Encoder, cells: Ints, weight: i32): void {
   const edges = encoder.edges;
-  const nodes = encoder.nodes;
   let count = encoder.missCount;
   for (let k = 0; k < encoder.codeLength; k++) {
     const unit = encoder.code[k];
     for (let i = encoder.edgeStarts[unit], end = encoder.edgeStarts[unit + 1]; i < end; i++) {
-      const index = edges[i] >> 1;
-      const cell = cells[index];
-      cells[index] = 0;
-      if (tally) Node.in(nodes, index).tally(Cell.classOf(cell), 1);
-      // The bit goes to the sign, so that one rare branch finds a driven zero.
-      if ((cell | (cell << 31)) >= SUM) encoder.misses[count++] = (index << 2) | DRIVEN;
+      const at = cells.at(edges[i] & ~1);
+      const cell = load<i32>(at);
+      const driven = i32(cell >= SUM);
+      store<i32>(at, 0);
+      store<i32>(at, load<i32>(at, 4) + (driven & weight), 4);
+      // One rare branch finds both a driven zero and a cancelled cell.
+      if (i32((cell & POSITIVE_BITS) !== 0) <= (driven & cell)) continue;
+      if (driven) encoder.misses[count++] = ((edges[i] >> 1) << 2) | DRIVEN;
+      else Node.in(encoder.nodes, edges[i] >> 1).tally(CANCELLED, weight);
     }
   }
   encoder.missCount = count;
 }
 
 /**
- * Trims the code in hand to its firm units, and lists what those get wrong of a sample's ones. `cells` is all zero.
+ * Trims the code in hand to its firm units, and lists what those get wrong of a sample's ones. The cells are all zero.
  * Returns whether the code stands: every unit was firm and every 1 is driven. A missed zero then calls for an edge,
  * or is noise, and no other code would mend it.
  */
 export function checkCode(encoder: Encoder, cells: Ints, ones: Ints, count: i32, tally: bool): bool {
   const misses = encoder.misses;
   const guessed = encoder.codeLength;
-  for (let i = 0; i < count; i++) cells[ones[i]] = ON;
   decode(encoder, cells);
+  listUnexplained(encoder, cells, ones, count);
   keepFirmUnits(encoder, cells);
-  let missed = 0;
-  for (let i = 0; i < count; i++) {
-    const cell = cells[ones[i]];
-    if (cell < SUM) misses[missed++] = (ones[i] << 2) | Cell.classOf(cell);
-  }
-  encoder.missCount = missed;
-  drain(encoder, cells, tally);
-  for (let i = 0; i < missed; i++) cells[misses[i] >> 2] = 0;
+  if (encoder.codeLength < guessed) listUnexplained(encoder, cells, ones, count);
+  const missed = encoder.missCount;
+  drain(encoder, cells, i32(tally));
+  for (let i = 0; i < missed; i++) cells[2 * (misses[i] >> 2)] = 0;
   return missed === 0 && encoder.codeLength === guessed;
 }

@@ -13,14 +13,18 @@ const LANES = 128;
 export class Guesses {
   /** Per node, the samples in which it is on. One more vector, always empty, stands for a probe that a unit lacks. */
   ones: Vectors;
-  /** Per unit, `PROBES` nodes. */
+  /** Per unit its first four probes, and then per unit the others, which few units need. */
   probes: Ints;
   /** Per sample, how many units are guessed, and `room` places for them. */
   counts: Ints;
   units: Ints;
   room: i32;
-  /** Per node, scratch for `checkCode`. */
+  /** Per node, the two integers of `checkCode`. */
   cells: Ints;
+}
+
+function placeOf(units: i32, unit: i32, probe: i32): i32 {
+  return probe < 4 ? 4 * unit + probe : 4 * units + (PROBES - 4) * unit + probe - 4;
 }
 
 /** Takes each unit's probes at even steps, since neighbouring columns are often alike. */
@@ -33,9 +37,9 @@ export function pickProbes(encoder: Encoder, guesses: Guesses, nodes: i32): void
       due += min(size, PROBES);
       if (due < size) continue;
       due -= size;
-      guesses.probes[PROBES * unit + picked++] = encoder.edges[i] >> 1;
+      guesses.probes[placeOf(encoder.units, unit, picked++)] = encoder.edges[i] >> 1;
     }
-    for (; picked < PROBES; picked++) guesses.probes[PROBES * unit + picked] = nodes;
+    for (; picked < PROBES; picked++) guesses.probes[placeOf(encoder.units, unit, picked)] = nodes;
   }
 }
 
@@ -84,7 +88,7 @@ export function guessCodes(
   memory.fill(guesses.counts.at(0), 0, LANES << 2);
   transpose(starts, items, rows, on);
   for (let unit = 0, units = encoder.units; unit < units; unit++) {
-    let at = guesses.probes.at(PROBES * unit);
+    let at = guesses.probes.at(4 * unit);
     const a = on[load<i32>(at)];
     const b = on[load<i32>(at, 4)];
     const c = on[load<i32>(at, 8)];
@@ -99,11 +103,12 @@ export function guessCodes(
     ones = v128.xor(ones, d);
     let eights = v128.xor(a, a);
     let sixteens = eights;
+    at = guesses.probes.at(placeOf(units, unit, 4));
     for (const end = at + 4 * PROBES - 16; at < end; at += 16) {
-      const e = on[load<i32>(at, 16)];
-      const f = on[load<i32>(at, 20)];
-      const g = on[load<i32>(at, 24)];
-      const h = on[load<i32>(at, 28)];
+      const e = on[load<i32>(at)];
+      const f = on[load<i32>(at, 4)];
+      const g = on[load<i32>(at, 8)];
+      const h = on[load<i32>(at, 12)];
       const twosA = Bits.carry(ones, e, f);
       ones = Bits.sum(ones, e, f);
       const twosB = Bits.carry(ones, g, h);

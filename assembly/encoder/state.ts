@@ -6,6 +6,7 @@ export const ON = 1;
 export const TOUCHED = 2;
 /** `Node.state` counts the positive parents that are on in steps of this, above the two flags. */
 const POSITIVE = 4;
+export const CANCELLED = 1;
 export const DRIVEN = 2;
 
 /**

@@ -20,14 +20,16 @@ export class Ballot {
   codes: Ints;
   /** Per unit, 1 if it may have no edges. */
   retired: Bytes;
-  /** Per edge. */
+  /** Per sign and unit. */
   votes: Ints;
   /** Each has its edge in the low half. */
   candidates: Longs;
+  /** Takes what is loaded only to bring it into the cache. */
+  junk: i32;
 
   /** The misses that a candidate could mend. */
   @inline votesFor(edge: i32): i32 {
-    return this.votes[edge] - this.zero;
+    return this.votes[(edge & 1) * this.units + (edge >> 1)] - this.zero;
   }
 }
 
@@ -40,21 +42,27 @@ function strideOf(ballot: Ballot, column: Column, sign: i32): i32 {
 
 /** Casts the votes of one sign, and appends the edges that get `needed` of them to the candidates. */
 function cast(ballot: Ballot, column: Column, sign: i32, needed: i32, first: i32): i32 {
-  const votes = ballot.votes;
+  const votes = changetype<Ints>(ballot.votes.at(sign * ballot.units));
   const codes = ballot.codes;
   const zero = ballot.zero;
   let count = first;
   const stride = strideOf(ballot, column, sign);
+  let junk = 0;
+  for (let m = 0; m < column.listCount; m += stride) {
+    const start = ballot.codeStarts[column.list[m]];
+    const end = ballot.codeStarts[column.list[m] + 1];
+    junk ^= codes[start] ^ codes[min(start + 16, end)] ^ codes[min(start + 32, end)] ^ codes[end];
+  }
+  ballot.junk = junk;
   for (let m = 0; m < column.listCount; m += stride) {
     const sample = column.list[m];
     if (i32(column.classOf(column.cells[sample]) === DRIVEN) !== sign) continue;
     for (let i = ballot.codeStarts[sample], end = ballot.codeStarts[sample + 1]; i < end; i++) {
-      const edge = 2 * codes[i] + sign;
-      const before = votes[edge];
+      const unit = codes[i];
+      const before = votes[unit];
       const got = select<i32>(before, zero, before > zero) + stride;
-      votes[edge] = got;
-      ballot.candidates[count] = edge;
-      count += i32(<u32>(got - zero - needed) < <u32>stride);
+      votes[unit] = got;
+      if (<u32>(got - zero - needed) < <u32>stride) ballot.candidates[count++] = 2 * unit + sign;
     }
   }
   return count;
@@ -85,7 +93,7 @@ function nominate(ballot: Ballot, column: Column, sign: i32, needed: i32, first:
   if (needed === NEVER) return first;
   const candidates = ballot.candidates;
   const end = cast(ballot, column, sign, needed, first);
-  for (let k = 0; k < column.edgeCount; k++) ballot.votes[(column.edges[k] & ~1) | sign] = 0;
+  for (let k = 0; k < column.edgeCount; k++) ballot.votes[sign * ballot.units + (column.edges[k] >> 1)] = 0;
   // So many zeros are lost ones, and vote for every unit. One that cancels the node gets twice the usual odds, or more.
   const lost = sign && strideOf(ballot, column, sign) > 1 ? <f32>column.tally[DRIVEN_ZERO] : 0;
   let count = first;

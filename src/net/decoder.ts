@@ -10,7 +10,7 @@ import { scatterKernel, slicedKernel } from "./threshold.js";
 export type Decoder = (codes: Lists) => Batch;
 
 /** Copying a layer with more edges and nodes than this costs a task more than gathering what its batches use. */
-const MAX_RESIDENT = 2 ** 21;
+const MAX_RESIDENT = 2 ** 22;
 /** What bit-sliced counters spend on an edge and on a node, in scatter-add's visits to an edge. */
 const SLICED_COST = { edge: 0.25, node: 8 };
 /** Sorting one edge's child into a sparse row costs about as much as writing and passing on this many cells. */

@@ -70,22 +70,6 @@ describe.each([1, 63, 64, 65, 129, 512])("discovery kernels on %i samples", (sam
     expect(counts.every((count) => count === 0)).toBe(true);
   });
 
-  test("count and pick from bitmaps", () => {
-    const { cells } = randomMisses(samples, 9, 0.6);
-    const ones = upTo(9).map((node) => cells.map((row) => +(row[node] === 1)));
-    const columns = arena.copy(Int32Array.from(ones.flatMap((flags) => [...bitsOf(flags, words)])));
-    const mask = arena.copy(bitsOf(chosen, words));
-    const picks = upTo(samples).filter((i) => chosen[i]);
-    const picked = ones.map((flags) => picks.map((i) => flags[i]));
-    const counts = arena.zeros(Uint16Array, 9);
-    kernels.countTogether(columns, words, 9, mask, counts);
-    expect([...counts]).toEqual(picked.map(sum));
-
-    const bits = arena.zeros(Int32Array, 2 * words);
-    kernels.pickBits(columns, arena.copy(Int32Array.from(picks)), picks.length, bits);
-    expect([...bits]).toEqual([...bitsOf(picked[0], words)]);
-  });
-
   test("mask the mismatches, and score each partner", () => {
     const { cells, misses, ends } = randomMisses(samples, 9, 0.6);
     const partners = [7, 0, 4];

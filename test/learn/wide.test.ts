@@ -106,6 +106,7 @@ test("of many plain units only a probe is examined, unless it raises an alarm", 
   const examined = (isAlarming) =>
     probeUnits(
       view,
+      2 ** 13,
       async (some) => [...some],
       () => isAlarming,
     );

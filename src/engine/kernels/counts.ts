@@ -6,6 +6,27 @@ export interface CountKernels {
   addStripCounts(block: Int32Array, nodes: number, tables: Uint8Array, sums: Uint16Array): void;
   /** Moves the `sums` of (node, lane) into the `totals` of (lane, node), and zeroes them. */
   flushStripCounts(sums: Uint16Array, nodes: number, totals: Int32Array, stride: number): void;
+  /** These five take a `BitRows` struct. The class of that name says what they do. */
+  fillBitRows(
+    matrix: Int32Array,
+    first: number,
+    count: number,
+    starts: Int32Array,
+    items: Int32Array,
+    shift: number,
+  ): void;
+  sumBitRows(matrix: Int32Array, rows: Int32Array, count: number): void;
+  readSums(matrix: Int32Array, columns: number, counts: Uint16Array): void;
+  pickSums(matrix: Int32Array, least: number, pairs: Int32Array): number;
+  pickColumns(
+    matrix: Int32Array,
+    rows: Int32Array,
+    count: number,
+    columns: Int32Array,
+    picked: number,
+    masks: Int32Array,
+    stride: number,
+  ): void;
   /** Lists where the tails of `count` nodes from `start` begin. `indptr` is zeroed, of length `count + 2`. */
   indexTails(
     items: Int32Array,

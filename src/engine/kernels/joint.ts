@@ -20,9 +20,18 @@ export interface JointKernels {
   /** Counts the cells per entry of the table, and leaves them all 0. */
   countCells(logistic: Int32Array, bias: number): void;
 
-  fillBitRows(tally: Int32Array): void;
+  /** Adds `step` to the count of each item of some rows, and appends the new ones to `met`. Returns its length. */
+  tallyLists(
+    starts: Int32Array,
+    items: Int32Array,
+    rows: Int32Array,
+    count: number,
+    step: number,
+    counts: Int32Array,
+    met: Int32Array,
+    metBefore: number,
+  ): number;
 
-  /** Counts each column in two sets of rows: by a walk, which returns how many columns it met, or from their bits. */
-  tallyLists(tally: Int32Array, first: Int32Array, count: number, second: Int32Array, more: number): number;
-  tallyBitRows(tally: Int32Array, first: Int32Array, count: number, second: Int32Array, more: number): void;
+  /** Puts each column's two counts in one integer. */
+  joinCounts(first: Uint16Array, second: Uint16Array, columns: number, counts: Int32Array): void;
 }

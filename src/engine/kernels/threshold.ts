@@ -75,14 +75,7 @@ export interface ThresholdKernels {
     frequent: Int32Array,
   ): number;
 
-  /** `listPartners` in two steps, for nodes that have a bit for every sample. */
-  countTogether(
-    columns: Int32Array,
-    words: number,
-    nodes: number,
-    mask: Int32Array,
-    counts: Uint16Array,
-  ): void;
+  /** `listPartners` for counts that are made already. */
   scanPartners(
     samples: number,
     rates: Float32Array,
@@ -91,9 +84,6 @@ export interface ThresholdKernels {
     counts: Uint16Array,
     pairs: Int32Array,
   ): number;
-
-  /** Packs the bits of a column at these samples into a row of a tile. Both are byte offsets in the arena. */
-  pickBits(column: number, samples: Int32Array, size: number, row: number): void;
 
   /** A row of the pair or triple counts: each partner's hits, idle cells and score over `mask`. */
   scorePartners(

@@ -1,50 +1,35 @@
 import type { Context } from "../../engine/task.js";
 import { countItems, countRows, type Lists } from "../../matrix/lists.js";
+import { BitRows, MOST_SUMMED, WORTH_BITS } from "../../stats/counts/bit-rows.js";
 
-/** The bits of a count, as in assembly/joint/tally.ts. */
-const PLANES = 15;
-const MAX_ROWS = 2 ** PLANES - 1;
 /** In steps of a walk: what summing a row of bits takes for each column, and what reading the sums out does. */
-const PER_COLUMN = { row: 1 / 64, sums: 4 };
+const PER_COLUMN = { row: WORTH_BITS, sums: 4 };
 
 /** Counts how often each column of a 0/1 matrix is on in two sets of rows. It lives in one thread's arena. */
 export class Tally {
   readonly #kernels: Context["kernels"];
-  readonly #struct: Int32Array;
+  readonly #lists: Lists;
   readonly #counts: Int32Array;
   readonly #met: Int32Array;
   readonly #all: Int32Array;
   readonly #meanLength: number;
-  readonly #hasBits: boolean;
+  readonly #bits: BitRows | undefined;
+  readonly #halves: Uint16Array[];
 
   constructor(
-    { arena, kernels }: Context,
+    context: Context,
     matrix: Lists,
     private readonly columns: number,
   ) {
-    const rows = countRows(matrix);
-    const { indptr, indices } = arena.copyLists(matrix);
+    const { arena, kernels } = context;
     this.#kernels = kernels;
-    this.#meanLength = countItems(matrix) / rows;
-    this.#hasBits = this.#meanLength > PER_COLUMN.row * columns;
+    this.#lists = arena.copyLists(matrix);
+    this.#meanLength = countItems(matrix) / countRows(matrix);
+    this.#bits = this.#meanLength > WORTH_BITS * columns ? new BitRows(context, matrix, columns) : undefined;
+    this.#halves = [0, 1].map(() => arena.uninitialized(Uint16Array, columns + 16));
     this.#counts = arena.zeros(Int32Array, columns + 16);
     this.#met = arena.uninitialized(Int32Array, columns + 1);
     this.#all = new Int32Array(columns).map((_, column) => column);
-    const width = this.#hasBits ? 16 * Math.ceil(columns / 128) : 0;
-    this.#struct = arena.struct("Tally", {
-      rows,
-      columns,
-      starts: indptr,
-      items: indices,
-      width,
-      bits: arena.zeros(Uint8Array, (rows + 1) * width),
-      addresses: arena.uninitialized(Int32Array, MAX_ROWS + 8),
-      carries: arena.uninitialized(Uint8Array, Math.ceil(MAX_ROWS / 8) * width),
-      planes: arena.uninitialized(Uint8Array, 2 * PLANES * width),
-      counts: this.#counts,
-      met: this.#met,
-    });
-    if (this.#hasBits) kernels.fillBitRows(this.#struct);
   }
 
   /**
@@ -55,7 +40,7 @@ export class Tally {
   count(
     first: Int32Array,
     second: Int32Array,
-    most: number = MAX_ROWS,
+    most: number = MOST_SUMMED,
   ): { columns: Int32Array; counts: Int32Array; surplus: number } {
     const cut = Math.min(first[most] ?? Number.POSITIVE_INFINITY, second[most] ?? Number.POSITIVE_INFINITY);
     const [some, others] = [first, second].map((rows) => {
@@ -66,12 +51,18 @@ export class Tally {
     const counts = this.#counts;
     const rows = some + others;
     const surplus = some - others;
-    counts.fill(0);
-    if (this.#hasBits && rows * this.#meanLength > this.columns * (PER_COLUMN.sums + rows * PER_COLUMN.row)) {
-      this.#kernels.tallyBitRows(this.#struct, first, some, second, others);
+    const kernels = this.#kernels;
+    if (this.#bits && rows * this.#meanLength > this.columns * (PER_COLUMN.sums + rows * PER_COLUMN.row)) {
+      const [low, high] = this.#halves;
+      this.#bits.count(first, some, low);
+      this.#bits.count(second, others, high);
+      kernels.joinCounts(low, high, this.columns, counts);
       return { columns: this.#all, counts, surplus };
     }
-    const met = this.#kernels.tallyLists(this.#struct, first, some, second, others);
+    const { indptr, indices } = this.#lists;
+    counts.fill(0);
+    const before = kernels.tallyLists(indptr, indices, first, some, 1, counts, this.#met, 0);
+    const met = kernels.tallyLists(indptr, indices, second, others, 1 << 16, counts, this.#met, before);
     return { columns: this.#met.subarray(0, met), counts, surplus };
   }
 }

@@ -15,8 +15,8 @@ import { positiveEdges, RARE_SHARE } from "./suspects.js";
 /** Only some false units look it. With more than this share in doubt, most may be false. */
 export const MAX_DOUBTFUL: number = 1 / 8;
 const MANY_MISSES = 2 ** 18;
-/** The units that stand for all while a layer is learned. */
-const PROBES = 512;
+/** The units that stand for all while a layer is learned, and the plain ones that do in its verdict. */
+const PROBES = { early: 2 ** 9, atLast: 2 ** 13 };
 /** In a deep net true units may be very rare. One that only patches others also has under this share of the usual children. */
 const SMALL_SHARE = 2 / 3;
 /** A true unit is taken to overlap another beyond chance this often. */
@@ -99,7 +99,9 @@ export async function doubtfulUnits(job: Job, view: View): Promise<number[]> {
       ...slight,
     ]);
   };
-  return (await probeUnits(view, examine, (share) => share > 2 * FALSE_ALARM)).sort((a, b) => a - b);
+  return (await probeUnits(view, PROBES.atLast, examine, (share) => share > 2 * FALSE_ALARM)).sort(
+    (a, b) => a - b,
+  );
 }
 
 /** The share of the units with at most half the usual children, less the share that random wiring gives. */
@@ -115,7 +117,7 @@ export function surplusOfSmall({ children, units }: View): number {
 export async function probeDoubts(job: Job, view: View): Promise<{ overlapping: number; doubtful: number }> {
   const units = evenPicks(
     new Int32Array(view.units).map((_, unit) => unit),
-    PROBES,
+    PROBES.early,
   );
   const { overlapping, slight } = await job.run(doubtTask, { key: job.key(), view, units });
   return {

@@ -2,13 +2,22 @@
 
 import type { Job } from "../../engine/job.js";
 import { type Context, defineTask, type Range } from "../../engine/task.js";
-import { countItems, countRows, type Lists, ListsBuilder, rowLength } from "../../matrix/lists.js";
+import {
+  countItems,
+  countRows,
+  fetchRows,
+  type Lists,
+  ListsBuilder,
+  rowLength,
+  rowOf,
+} from "../../matrix/lists.js";
 import {
   CANCELLED,
   CLASSES,
   classOf,
   countPositive,
   DRIVEN,
+  endOf,
   MISS_ROWS,
   nodeOf,
 } from "../../net/encode/cells.js";
@@ -94,32 +103,60 @@ export function takeTallies(encoder: ThresholdEncoder, { nodes }: { nodes: numbe
   return tallies.finish().indices;
 }
 
-/**
- * A sample's code must change if it uses a retired unit, and can improve only if it has a miss at an `open` node. In a
- * sparse layer, zeros alone can only turn a unit off, and only if they are half of its children.
- */
-function needsRepair({ view, model, open, anyRetired, sizes }: EncodeInput, sample: number): boolean {
-  const { codes, misses } = view;
-  let [zeros, isOpen] = [0, false];
-  for (let i = misses.indptr[sample]; i < misses.indptr[sample + 1]; i++) {
-    isOpen ||= open[nodeOf(misses.indices[i])] > 0;
-    zeros += Number(classOf(misses.indices[i]) === DRIVEN);
-  }
-  if (isOpen && (sizes === undefined || zeros < rowLength(misses, sample))) return true;
-  for (let i = codes.indptr[sample]; (isOpen || anyRetired) && i < codes.indptr[sample + 1]; i++) {
-    const unit = codes.indices[i];
-    if ((anyRetired && model.rates[unit] === 0) || (isOpen && sizes && sizes[unit] <= 2 * zeros)) return true;
+/** Whether half of the positive children of some unit in a sample's code are driven zeros. `marks` is scratch. */
+function hasWeakUnit(
+  { codes, misses, children }: View,
+  sizes: Int32Array,
+  sample: number,
+  marks: Int32Array,
+): boolean {
+  const { indptr, indices } = children;
+  const zeros = rowLength(misses, sample);
+  const units = rowOf(codes, sample).filter((unit) => sizes[unit] <= 2 * zeros);
+  if (units.length === 0) return false;
+  fetchRows(indptr, indices, units);
+  for (let i = misses.indptr[sample]; i < misses.indptr[sample + 1]; i++)
+    marks[nodeOf(misses.indices[i])] = sample + 1;
+  for (let k = 0; k < units.length; k++) {
+    let off = 0;
+    for (let i = indptr[units[k]], end = indptr[units[k] + 1]; i < end; i++)
+      off += Number(marks[endOf(indices[i])] === sample + 1) & ~indices[i];
+    if (sizes[units[k]] <= 2 * off) return true;
   }
   return false;
 }
 
+/**
+ * A sample's code must change if it uses a retired unit, and can improve only if it has a miss at an `open` node. In a
+ * sparse layer, zeros alone can only turn a unit off, and only if they are half of its children.
+ */
+function needsRepair(
+  { view, model, open, anyRetired, sizes }: EncodeInput,
+  sample: number,
+  marks: Int32Array,
+): boolean {
+  const { codes, misses } = view;
+  for (let i = codes.indptr[sample]; anyRetired && i < codes.indptr[sample + 1]; i++)
+    if (model.rates[codes.indices[i]] === 0) return true;
+  let isOpen = false;
+  for (let i = misses.indptr[sample]; i < misses.indptr[sample + 1]; i++) {
+    if (open[nodeOf(misses.indices[i])] === 0) continue;
+    if (sizes === undefined || classOf(misses.indices[i]) !== DRIVEN) return true;
+    isOpen = true;
+  }
+  return isOpen && sizes !== undefined && hasWeakUnit(view, sizes, sample, marks);
+}
+
 export const encodeTask = defineTask("threshold.encode", (input: EncodeInput, context: Context): Encoded => {
   const { key, view, model, start, end } = input;
-  const encoder = context.keep(key, () => new ThresholdEncoder(context, model));
+  const { encoder, marks } = context.keep(key, () => ({
+    encoder: new ThresholdEncoder(context, model),
+    marks: new Int32Array(view.nodes),
+  }));
   const codes = new ListsBuilder();
   const misses = new ListsBuilder();
   for (let sample = start; sample < end; sample++) {
-    if (needsRepair(input, sample)) {
+    if (needsRepair(input, sample, marks)) {
       encoder.load(view.codes, view.misses, sample);
       encoder.repair();
       codes.addSlice(encoder.code, 0, encoder.codeLength);

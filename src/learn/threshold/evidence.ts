@@ -30,7 +30,7 @@ import {
 } from "../../net/encode/cells.js";
 import { hashOf } from "../../random.js";
 import { poissonTail } from "../../stats/poisson.js";
-import { missShare } from "./cost.js";
+import { explainedShare, missShare } from "./cost.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 
 export interface Evidence {
@@ -219,7 +219,8 @@ export const evidenceTask = defineTask(
     let singles = 0;
     for (let unit = view.heritage?.units ?? 0; unit < units; unit++)
       singles += Number(rowOf(uses, unit).every((row, _, own) => hashes[row] === hashes[own[0]]));
-    const isClean = missShare(view) < NEGLIGIBLE_MISSES;
+    // At a glance, lost ones are taken for noise, or for negative edges that more samples will show.
+    const isClean = (isGlance ? 1 - explainedShare(view) : missShare(view)) < NEGLIGIBLE_MISSES;
     return {
       ...(isClean
         ? { dependence: 0, unevenRows: false }

@@ -58,6 +58,7 @@ export class NodeFit {
     const ballot = arena.struct("Ballot", {
       zero: 0,
       ceiling: 0,
+      junk: 0,
       units,
       codeStarts: codes.indptr,
       codes: codes.indices,

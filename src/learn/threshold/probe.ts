@@ -6,22 +6,21 @@ import type { View } from "./description.js";
 
 /** A plain unit's children and uses are within these shares of the median's. */
 const PLAIN = { size: [0.6, 1.6], uses: [0.3, 3] };
-/** So many plain units stand for all. */
-const PROBES = 2 ** 13;
 
 /**
- * What `examine` finds among the units that stand out and a probe of the plain ones. If `isAlarming` says so of the
+ * What `examine` finds among the units that stand out and a probe of so many plain ones. If `isAlarming` says so of the
  * probe's findings, it examines all.
  */
 export async function probeUnits<Finding>(
   { units, children, uses }: View,
+  probes: number,
   examine: (units: Int32Array) => Promise<Finding[]>,
   isAlarming: (share: number) => boolean,
 ): Promise<Finding[]> {
   const all = new Int32Array(units).map((_, unit) => unit);
-  if (units <= PROBES) return examine(all);
+  if (units <= probes) return examine(all);
   const within = (values: Int32Array, [least, most]: number[]): ((unit: number) => boolean) => {
-    const median = evenPicks(values, PROBES).toSorted()[PROBES / 2];
+    const median = evenPicks(values, probes).toSorted()[probes >> 1];
     return (unit) => values[unit] >= least * median && values[unit] <= most * median;
   };
   const hasSize = within(countPositive(children), PLAIN.size);
@@ -30,8 +29,11 @@ export async function probeUnits<Finding>(
     PLAIN.uses,
   );
   const isPlain = (unit: number): boolean => hasSize(unit) && hasUses(unit);
-  const probe = evenPicks(all.filter(isPlain), PROBES);
+  const probe = evenPicks(all.filter(isPlain), probes);
   const found = await examine(probe);
-  if (isAlarming(found.length / probe.length)) return examine(all);
-  return [...found, ...(await examine(all.filter((unit) => !isPlain(unit))))];
+  const [isWanted, probed] = [isAlarming(found.length / probe.length), new Set(probe)];
+  return [
+    ...found,
+    ...(await examine(all.filter((unit) => (isWanted ? !probed.has(unit) : !isPlain(unit))))),
+  ];
 }

@@ -7,6 +7,8 @@ import { fitThreshold } from "./raise.js";
 
 /** The ones that stand for all of a node's. */
 const PROBES = 512;
+/** The units with this share of the best rank are looked at first. */
+const LEADING = 1 / 16;
 
 /** Units that between them are on in nearly all these samples, chosen greedily as a refit ranks its candidates. */
 function cover(
@@ -23,23 +25,23 @@ function cover(
       if (votes[indices[i]]++ === 0) voted.push(indices[i]);
   }
   for (const unit of except) votes[unit] = 0;
-  for (let left = probes; ; ) {
-    let best = -1;
-    let bestRank = 0;
-    for (const unit of voted) {
-      const rank = (Math.max(0, votes[unit]) * votes[unit]) / rowLength(view.uses, unit);
-      if (rank <= bestRank) continue;
-      best = unit;
-      bestRank = rank;
+  const rankOf = (unit: number): number =>
+    (Math.max(0, votes[unit]) * votes[unit]) / rowLength(view.uses, unit);
+  const bestOf = (some: readonly number[]): number =>
+    some.reduce((best, unit) => (rankOf(unit) > rankOf(best) ? unit : best), some[0]);
+  // Ranks only fall, so the leaders' best is the best of all while it stays above their bar.
+  for (let [left, open] = [probes, voted]; ; ) {
+    open = open.filter((unit) => votes[unit] > 0);
+    if (open.length === 0) break;
+    const bar = LEADING * rankOf(bestOf(open));
+    const leaders = open.filter((unit) => rankOf(unit) >= bar);
+    for (let best = bestOf(leaders); rankOf(best) >= bar; best = bestOf(leaders)) {
+      const [used, uncovered] = [new Set(rowOf(view.uses, best)), left];
+      units.push(best);
+      left = uncovered.filter((sample) => !used.has(sample));
+      for (const sample of uncovered.filter((own) => used.has(own)))
+        for (let i = indptr[sample], end = indptr[sample + 1]; i < end; i++) votes[indices[i]]--;
     }
-    if (best < 0) break;
-    units.push(best);
-    left = left.filter((sample) => {
-      const code = rowOf(view.codes, sample);
-      if (!code.includes(best)) return true;
-      for (let i = 0; i < code.length; i++) votes[code[i]]--;
-      return false;
-    });
   }
   for (const unit of voted) votes[unit] = 0;
   return units;

@@ -1,7 +1,7 @@
 /* Picks out the units that may be fragments, repeats, patches, fusions or composites of others. */
 
 import type { Context } from "../../engine/task.js";
-import { countItems, evenPicks, rowLength, rowOf, unite } from "../../matrix/lists.js";
+import { countCommon, countItems, evenPicks, rowLength, rowOf, unite } from "../../matrix/lists.js";
 import { countPositive, isNegative } from "../../net/encode/cells.js";
 import { Repeats } from "../../stats/counts/repeats.js";
 import type { Prices } from "./cost.js";
@@ -72,7 +72,8 @@ export class Screen {
         return { unit, parts, successors: [remainder] };
       if (parts.length > 1) return { unit, parts, successors: [] };
     }
-    const whole = this.#patchedBy(unit);
+    const isAlone = this.#isAlone(unit);
+    const whole = isAlone ? undefined : this.#patchedBy(unit);
     if (whole !== undefined) {
       const edges = unite([rowOf(view.children, unit), rowOf(view.children, whole)]);
       return { unit, parts: [whole], successors: [edges.filter((edge) => !edges.includes(edge ^ 1))] };
@@ -83,7 +84,7 @@ export class Screen {
       sizes[unit] <= SMALL ||
       rowLength(view.uses, unit) < RARE_SHARE * this.medianUses ||
       2 * mostShared >= sizes[unit] ||
-      this.#hasCompanions(unit);
+      (!isAlone && this.#hasCompanions(unit));
     return doubtful ? { unit, parts: [] } : undefined;
   }
 
@@ -111,21 +112,20 @@ export class Screen {
     const opposites = rowOf(children, unit).map((edge) => edge ^ 1);
     return this.#repeats
       .among(parents, opposites, PATCH.opposed)
-      .find(
-        (other) =>
-          unite([rowOf(uses, other), own]).length <= rowLength(uses, other) + PATCH.outside * own.length,
-      );
+      .find((other) => countCommon(rowOf(uses, other), own) >= (1 - PATCH.outside) * own.length);
+  }
+
+  /** Whether a glance shows that no other unit tends to fire with this one. */
+  #isAlone(unit: number): boolean {
+    const own = rowOf(this.view.uses, unit);
+    const probes = evenPicks(own, GLANCE.probes);
+    return own.length > probes.length && this.#repeats.among(this.view.codes, probes, GLANCE.hits).length < 2;
   }
 
   /** Whether half of the unit's samples have another unit on that tends to fire with it. */
   #hasCompanions(unit: number): boolean {
     const { codes, uses, samples } = this.view;
     const [repeats, own] = [this.#repeats, rowOf(uses, unit)];
-    if (
-      own.length > GLANCE.probes &&
-      repeats.among(codes, evenPicks(own, GLANCE.probes), GLANCE.hits).length < 2
-    )
-      return false;
     const probes = evenPicks(own, PROBES);
     const size = probes.length;
     const companions = repeats

@@ -11,6 +11,9 @@ import { refit } from "./refit.js";
 import { Screen, type Suspect } from "./suspects.js";
 import { Trials, type Verdict } from "./trial.js";
 
+/** So many plain units stand for all. */
+const PROBES = 2 ** 10;
+
 export const screenTask = defineTask(
   "threshold.screen",
   (
@@ -44,7 +47,7 @@ function findSuspects({ job, view }: Description): Promise<Suspect[]> {
       .map(({ start, end }) => ({ ...shared, units: units.slice(start, end) }));
     return (await job.map(screenTask, inputs, "tidy")).flat();
   };
-  return probeUnits(view, examine, (share) => share > 0);
+  return probeUnits(view, PROBES, examine, (share) => share > 0);
 }
 
 async function tryDeleting({ job, view }: Description, units: readonly number[]): Promise<Verdict[]> {

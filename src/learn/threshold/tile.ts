@@ -2,8 +2,8 @@ import type { Context } from "../../engine/task.js";
 import { countBits } from "../../matrix/bits.js";
 import { evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
 import { edgeTo, IDLE, missAt } from "../../net/encode/cells.js";
-import { Bitmaps } from "./bitmaps.js";
 import { cellsIn, missesIn, type View } from "./description.js";
+import { type TileRows, tileRows } from "./tile-rows.js";
 
 /** Enough for a few dozen samples of each of the anchor's parents. */
 export const MAX_SAMPLES = 1024;
@@ -11,8 +11,6 @@ export const MAX_SAMPLES = 1024;
 const MAX_PARTNERS = 1024;
 /** A node joins the tile on evidence that at most this many nodes would show by chance. */
 const CHANCE_PARTNERS = 256;
-/** From this length on, a row is copied faster by `set` than by a loop. */
-const LONG_ROW = 48;
 /** Where parents cover less than this share of the cells, those cells may as well pass for zeros. */
 const NEGLIGIBLE_COVER = 0.01;
 const LANES = 4;
@@ -39,7 +37,7 @@ export class Tile {
   rows = 0;
   /** The 32-bit words in a mask. */
   ints = 0;
-  readonly partners = new Int32Array(MAX_PARTNERS);
+  readonly partners: Int32Array;
   /** Per partner, two masks: where it is an unexplained 1, and where a positive parent covers it. */
   readonly masks: Int32Array;
   /** Per partner over the samples last scored: its unexplained ones, its idle cells, and its score. */
@@ -50,17 +48,12 @@ export class Tile {
   /** The score that makes a node a partner. */
   readonly #bar: number;
   #samples: Int32Array = new Int32Array(0);
-  /** The samples' misses, end to end, and where each sample's end. */
-  #misses: Int32Array | undefined;
-  readonly #ends: Int32Array;
+  readonly #ones: TileRows;
   readonly #bases: Float32Array;
   readonly #xLogX: Float32Array;
-  readonly #counts: Uint16Array;
   /** Scratch for two numbers per node. */
   readonly #pairs: Int32Array;
   readonly #unexplainedRates: Float32Array;
-  /** Present where counting bits is quicker than walking rows. */
-  readonly #bitmaps: Bitmaps | undefined;
   /** Scratch for a number per unit. It is all zero between calls. */
   readonly #perUnit: Int32Array;
   /** Per use, the next one and the sample. */
@@ -76,13 +69,12 @@ export class Tile {
     this.hits = arena.uninitialized(Int32Array, MAX_PARTNERS);
     this.seen = arena.uninitialized(Int32Array, MAX_PARTNERS);
     this.scores = arena.uninitialized(Float32Array, MAX_PARTNERS);
-    this.#ends = arena.uninitialized(Int32Array, MAX_SAMPLES);
+    this.partners = arena.uninitialized(Int32Array, MAX_PARTNERS);
     this.#bases = arena.uninitialized(Float32Array, 3 * MAX_PARTNERS);
     this.#xLogX = arena.zeros(Float32Array, MAX_SAMPLES + 1);
     for (let k = 1; k <= MAX_SAMPLES; k++) this.#xLogX[k] = k * Math.log(k);
-    this.#counts = arena.zeros(Uint16Array, view.nodes + LANES);
     this.#pairs = arena.uninitialized(Int32Array, 2 * view.nodes);
-    this.#bitmaps = Bitmaps.ifQuicker(context, view, MAX_SAMPLES);
+    this.#ones = tileRows(context, view, MAX_SAMPLES);
     this.#perUnit = new Int32Array(view.units);
     this.#unexplainedRates = arena.zeros(Float32Array, view.nodes + LANES);
     for (let node = 0; node < view.nodes; node++) {
@@ -131,9 +123,13 @@ export class Tile {
     this.#samples = evenPicks(rowOf(this.view.missed, missAt(anchor, IDLE)), MAX_SAMPLES);
     this.size = this.#samples.length;
     this.ints = 2 * Math.ceil(this.size / 64);
-    this.#misses = undefined;
+    this.#ones.load(this.#samples);
     this.#pickPartners();
-    this.#maskPartners();
+    this.#ones.mask(
+      this.partners.subarray(0, this.rows),
+      this.masks.fill(0, 0, this.onesAt(this.rows)),
+      this.ints,
+    );
     const covered = 1 - cellsIn(this.view, anchor, IDLE) / this.view.samples;
     if (covered > NEGLIGIBLE_COVER && this.rows > 0) this.#maskCovered();
   }
@@ -163,16 +159,7 @@ export class Tile {
   /** The nodes, partners or not, that are unexplained in at least `minHits` of these samples, with their hits. */
   frequentIn(mask: Mask, minHits: number): Map<number, number> {
     const pairs = this.#pairs;
-    const { kernels } = this.context;
-    const count = kernels.listFrequent(
-      this.#ends,
-      this.#gathered(),
-      mask,
-      this.ints / 2,
-      this.#counts,
-      minHits,
-      pairs,
-    );
+    const count = this.#ones.frequent(mask, this.ints, minHits, pairs);
     const frequent = new Map<number, number>();
     for (let i = 0; i < count; i++) frequent.set(pairs[2 * i], pairs[2 * i + 1]);
     return frequent;
@@ -194,61 +181,6 @@ export class Tile {
     return often;
   }
 
-  /** The samples' misses, copied to where kernels can reach them when they are first needed. */
-  #gathered(): Int32Array {
-    if (this.#misses !== undefined) return this.#misses;
-    const { indptr, indices } = this.view.misses;
-    const entries = this.#samples.reduce((sum, sample) => sum + indptr[sample + 1] - indptr[sample], 0);
-    const misses = this.context.arena.uninitialized(Int32Array, entries);
-    for (let i = 0, length = 0; i < this.size; i++) {
-      const start = indptr[this.#samples[i]];
-      const end = indptr[this.#samples[i] + 1];
-      if (end - start < LONG_ROW) for (let j = start; j < end; j++) misses[length + j - start] = indices[j];
-      else misses.set(indices.subarray(start, end), length);
-      length += end - start;
-      this.#ends[i] = length;
-    }
-    this.#misses = misses;
-    return misses;
-  }
-
-  /** Lists in `#pairs` the nodes whose chi-square exceeds `bar`, each with its count, and returns how many. */
-  #listPartners(bar: number): number {
-    const { kernels } = this.context;
-    const test = [
-      this.size,
-      this.#unexplainedRates,
-      this.view.nodes,
-      bar,
-      this.#counts,
-      this.#pairs,
-    ] as const;
-    if (this.#bitmaps === undefined)
-      return kernels.listPartners(this.#gathered(), this.#gathered().length, ...test);
-    this.#bitmaps.count(this.#samples, this.#counts);
-    return kernels.scanPartners(...test);
-  }
-
-  #maskPartners(): void {
-    const { masks, partners, rows } = this;
-    const counts = this.#counts;
-    masks.fill(0, 0, this.onesAt(rows));
-    if (this.#bitmaps !== undefined) {
-      for (let row = 0; row < rows; row++) this.#bitmaps.pick(partners[row], masks, this.onesAt(row));
-      return;
-    }
-    for (let row = 0; row < rows; row++) counts[partners[row]] = 1 + row;
-    this.context.kernels.maskMismatches(
-      this.#ends,
-      this.#gathered(),
-      this.size,
-      counts,
-      this.ints / 2,
-      masks,
-    );
-    for (let row = 0; row < rows; row++) counts[partners[row]] = 0;
-  }
-
   #pickPartners(): void {
     const { size } = this;
     const xLogX = this.#xLogX;
@@ -256,7 +188,7 @@ export class Tile {
     const rates = this.#unexplainedRates;
     const bar = this.#bar;
     // The chi-square is close above twice the score, and needs no logarithm.
-    const listed = this.#listPartners(2 * bar);
+    const listed = this.#ones.partners(rates, 2 * bar, pairs);
     let picked: { node: number; score: number }[] = [];
     for (let i = 0; i < listed; i++) {
       const node = pairs[2 * i];

@@ -96,6 +96,8 @@ export class ThresholdEncoder {
   readonly #record: Int32Array;
   /** Absent where guesses would not pay. */
   readonly #guesses: Int32Array | undefined;
+  /** Per node, two integers: the second counts the driven cells of the guesses that stood. */
+  #checked: Int32Array | undefined;
   /** Present in a crowded layer, in their place. */
   readonly #anneal: ReturnType<typeof annealer> | undefined;
   readonly #patience: number;
@@ -222,7 +224,10 @@ export class ThresholdEncoder {
     const at = NODE_INTS * node + FIRST_TALLY_INT + cellClass;
     const change = this.#nodes[at];
     this.#nodes[at] = 0;
-    return change;
+    if (cellClass !== DRIVEN || this.#checked === undefined) return change;
+    const stood = this.#checked[2 * node + 1];
+    this.#checked[2 * node + 1] = 0;
+    return change + stood;
   }
 
   /** Takes a new sample, whose ones are ascending, with an empty code. */
@@ -245,13 +250,14 @@ export class ThresholdEncoder {
   #prepareGuesses(units: number, nodes: number): Int32Array {
     const arena = this.#arena;
     const room = Math.min(units, MAX_GUESSED);
+    this.#checked = arena.zeros(Int32Array, 2 * nodes);
     const guesses = arena.struct("Guesses", {
       ones: arena.zeros(Int32Array, VECTOR_INTS * (nodes + 1)),
       probes: arena.uninitialized(Int32Array, PROBES * units),
       counts: arena.uninitialized(Int32Array, BATCH_ROWS),
       units: arena.uninitialized(Int32Array, BATCH_ROWS * room),
       room,
-      cells: arena.zeros(Int32Array, nodes),
+      cells: this.#checked,
     });
     this.#kernels.pickProbes(this.#record, guesses, nodes);
     return guesses;

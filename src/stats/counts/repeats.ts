@@ -1,11 +1,8 @@
 import type { Context } from "../../engine/task.js";
-import { fetchRows, type Lists } from "../../matrix/lists.js";
-import { copyInto } from "../../matrix/typed.js";
+import { joinRows, type Lists } from "../../matrix/lists.js";
 
 /** The sieve has this many slots for each item, as far as they fit the first-level cache. */
 const SIEVE = { perItem: 8, mostBits: 14 };
-/** From this length on, a row is copied faster in one piece than by a loop. */
-const LONG_ROW = 64;
 
 /** Finds the items that several rows share, in a time that does not depend on how many items there could be. */
 export class Repeats {
@@ -24,21 +21,12 @@ export class Repeats {
   }
 
   /** The items that at least `often` of these rows have, ascending. */
-  among({ indptr, indices }: Lists, rows: ArrayLike<number>, often: number): number[] {
+  among(lists: Lists, rows: ArrayLike<number>, often: number): number[] {
     const { arena, kernels } = this.context;
     const { top } = arena;
     const histogram = this.#histogram;
-    let length = 0;
-    for (let r = 0; r < rows.length; r++) length += indptr[rows[r] + 1] - indptr[rows[r]];
-    const items = arena.uninitialized(Int32Array, length);
-    fetchRows(indptr, indices, rows);
-    for (let r = 0, at = 0; r < rows.length; r++) {
-      const start = indptr[rows[r]];
-      const end = indptr[rows[r] + 1];
-      if (end - start >= LONG_ROW) copyInto(items, at, indices, start, end);
-      else for (let i = start; i < end; i++) items[at + i - start] = indices[i];
-      at += end - start;
-    }
+    const items = joinRows(lists, rows, (length) => arena.uninitialized(Int32Array, length));
+    const { length } = items;
     const bits = Math.min(SIEVE.mostBits, 32 - Math.clz32(SIEVE.perItem * length + 1));
     const count = kernels.pickRepeats(items, length, often, this.#sieve, bits, histogram);
     const found: number[] = [];

@@ -6,6 +6,7 @@ import {
   countItems,
   countRows,
   fetchRows,
+  joinRows,
   type Lists,
   ListsBuilder,
   rowLength,
@@ -169,6 +170,19 @@ export const encodeTask = defineTask("threshold.encode", (input: EncodeInput, co
   return { codes: codes.finish(), misses: misses.finish(), tallies: takeTallies(encoder, view) };
 });
 
+/** Per node, the most misses that it has in the samples of any one unit from `first` on, or a bound if they are many. */
+function reachOf({ nodes, units, samples, uses, misses }: View, first: number): Int32Array {
+  const [reach, counts] = [new Int32Array(nodes), new Int32Array(nodes)];
+  if (countItems(uses) - uses.indptr[first] > samples) return reach.fill(samples);
+  for (let unit = first; unit < units; unit++) {
+    const met = joinRows(misses, rowOf(uses, unit), (length) => new Int32Array(length));
+    for (let i = 0; i < met.length; i++)
+      reach[nodeOf(met[i])] = Math.max(reach[nodeOf(met[i])], ++counts[nodeOf(met[i])]);
+    for (let i = 0; i < met.length; i++) counts[nodeOf(met[i])] = 0;
+  }
+  return reach;
+}
+
 /** Repairs the samples that have a miss at a node whose edges have changed. */
 export async function encode(description: Description, changes: UnitChanges = {}): Promise<void> {
   const { job, view, revisions } = description;
@@ -196,10 +210,14 @@ export async function encode(description: Description, changes: UnitChanges = {}
   await description.misses.commit("rows", MISS_ROWS * view.nodes);
   // An edge can become needless only where cells have left a class, and can come to pay only at an open node.
   const [isOpen, isNew] = [openness(description), Boolean(changes.newUses?.length)];
+  const reach = reachOf(description.view, view.units - (changes.newUses?.length ?? 0));
   const isStale = (node: number): boolean => {
     const cancelled = view.cells[CLASSES * node + CANCELLED] - before[CLASSES * node + CANCELLED];
     const driven = view.cells[CLASSES * node + DRIVEN] - before[CLASSES * node + DRIVEN];
-    return cancelled < 0 || driven < 0 || ((isNew || cancelled + driven > 0) && isOpen(node));
+    if (cancelled < 0 || driven < 0) return true;
+    return cancelled + driven > 0
+      ? isOpen(node)
+      : (reach[node] > 0 || (isNew && description.thin[node] > 0)) && isOpen(node, reach[node]);
   };
   revisions.touch("cells", nodesWhere(view, isStale));
 }

@@ -51,8 +51,9 @@ async function furnish(description: Description, settings: FitSettings): Promise
   if (!earlier && !own && !plain && (await outline(description, stopwatch))) {
     // Each of those edges was seen in several samples, so only misses could change it.
     description.revisions.markDone("refit");
-    await stopwatch.time("encode", () => encode(description));
-    return reopenNodes(description);
+    reopenNodes(description);
+    await stopwatch.time("refit", () => refit(description));
+    return stopwatch.time("encode", () => encode(description));
   }
   await stopwatch.time("read", () => description.indexSamples());
   if (earlier) reopenNodes(description);

@@ -9,13 +9,14 @@ const PLAIN = { size: [0.6, 1.6], uses: [0.3, 3] };
 
 /**
  * What `examine` finds among the units that stand out and a probe of so many plain ones. If `isAlarming` says so of the
- * probe's findings, it examines all.
+ * probe's findings, it examines all. With `heirs`, a unit that has one stands out too.
  */
 export async function probeUnits<Finding>(
   { units, children, uses }: View,
   probes: number,
   examine: (units: Int32Array) => Promise<Finding[]>,
   isAlarming: (share: number) => boolean,
+  heirs?: Int32Array,
 ): Promise<Finding[]> {
   const all = new Int32Array(units).map((_, unit) => unit);
   if (units <= probes) return examine(all);
@@ -28,7 +29,8 @@ export async function probeUnits<Finding>(
     all.map((unit) => rowLength(uses, unit)),
     PLAIN.uses,
   );
-  const isPlain = (unit: number): boolean => hasSize(unit) && hasUses(unit);
+  const isPlain = (unit: number): boolean =>
+    hasSize(unit) && hasUses(unit) && (heirs?.[unit] ?? unit) === unit;
   const probe = evenPicks(all.filter(isPlain), probes);
   const found = await examine(probe);
   const [isWanted, probed] = [isAlarming(found.length / probe.length), new Set(probe)];

@@ -148,16 +148,20 @@ export async function refit(
   await description.misses.commit("columns", view.samples);
 }
 
-/** Whether more samples or other codes could give a node another edge: it has thin ones, or misses that would pay for one. */
-export function openness({ view, thin }: Description): (node: number) => boolean {
+/**
+ * Whether more samples or other codes could give a node another edge: it has thin ones, or misses that would pay for one.
+ * With `most`, that edge could mend no more misses of a class than so many.
+ */
+export function openness({ view, thin }: Description): (node: number, most?: number) => boolean {
   const { priors, edge } = pricesOf(view);
-  return (node) => {
+  return (node, most = view.samples) => {
     let saving = 0;
     for (let each = 0; each < CLASSES; each++) {
       const misses = missesIn(view, node, each);
       if (misses === 0) continue;
-      const cells = cellsIn(view, node, each);
-      saving += missCost(misses, cells, priors[each]) - missCost(0, cells - misses, priors[each]);
+      const [cells, mended] = [cellsIn(view, node, each), Math.min(misses, most)];
+      saving +=
+        missCost(misses, cells, priors[each]) - missCost(misses - mended, cells - mended, priors[each]);
     }
     return thin[node] > 0 || saving > edge;
   };

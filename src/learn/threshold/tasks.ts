@@ -3,6 +3,7 @@ import { searchTask } from "./discover.js";
 import { doubtTask } from "./doubts.js";
 import { encodeTask } from "./encode.js";
 import { evidenceTask } from "./evidence.js";
+import { heirsTask } from "./heirs.js";
 import { intakeTask, probeTask } from "./intake.js";
 import { probeThresholdsTask } from "./raise.js";
 import { refitTask } from "./refit.js";
@@ -11,6 +12,7 @@ import { weighTask } from "./weigh.js";
 
 export const thresholdTasks: readonly Task<never, unknown>[] = [
   probeTask,
+  heirsTask,
   intakeTask,
   searchTask,
   encodeTask,

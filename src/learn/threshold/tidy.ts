@@ -6,6 +6,7 @@ import type { CodeModel } from "../../net/encode/threshold.js";
 import { type Prices, pricesOf } from "./cost.js";
 import type { Description, View } from "./description.js";
 import { codeModel, encode } from "./encode.js";
+import { heirsOf } from "./heirs.js";
 import { probeUnits } from "./probe.js";
 import { refit } from "./refit.js";
 import { Screen, type Suspect } from "./suspects.js";
@@ -38,7 +39,7 @@ export const trialTask = defineTask(
   },
 );
 
-function findSuspects({ job, view }: Description): Promise<Suspect[]> {
+async function findSuspects({ job, view }: Description): Promise<Suspect[]> {
   const counts = new Int32Array(view.units).map((_, unit) => rowLength(view.uses, unit)).sort();
   const shared = { key: job.key(), view, prices: pricesOf(view), medianUses: counts[view.units >> 1] };
   const examine = async (units: Int32Array): Promise<Suspect[]> => {
@@ -47,7 +48,13 @@ function findSuspects({ job, view }: Description): Promise<Suspect[]> {
       .map(({ start, end }) => ({ ...shared, units: units.slice(start, end) }));
     return (await job.map(screenTask, inputs, "tidy")).flat();
   };
-  return probeUnits(view, PROBES, examine, (share) => share > 0);
+  return probeUnits(
+    view,
+    PROBES,
+    examine,
+    (share) => share > 0,
+    view.units > PROBES ? await heirsOf(job, view) : undefined,
+  );
 }
 
 async function tryDeleting({ job, view }: Description, units: readonly number[]): Promise<Verdict[]> {

@@ -3,11 +3,9 @@
 import type { Context } from "../../engine/task.js";
 import { countItems, joinRows } from "../../matrix/lists.js";
 import { MISS_ROWS } from "../../net/encode/cells.js";
-import { BitRows, WORTH_BITS } from "../../stats/counts/bit-rows.js";
+import { BitRows, suitsBits } from "../../stats/counts/bit-rows.js";
 import type { View } from "./description.js";
 
-/** No thread takes more than this many bits. */
-const MOST_BITS = 2 ** 31;
 /** Kernels read and write counts this many at a time. */
 const LANES = 16;
 
@@ -75,7 +73,6 @@ function summed(context: Context, { misses, nodes }: View, most: number): TileRo
 
 /** @param most the samples of the largest tile */
 export function tileRows(context: Context, view: View, most: number): TileRows {
-  const cells = view.samples * view.nodes;
-  const isDense = countItems(view.misses) > WORTH_BITS * cells && cells <= MOST_BITS;
+  const isDense = suitsBits(countItems(view.misses), view.samples * view.nodes);
   return (isDense ? summed : walked)(context, view, most);
 }

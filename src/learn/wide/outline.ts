@@ -8,15 +8,25 @@ import { ListsBuffer } from "../../matrix/buffer.js";
 import { countItems, countRows, type Lists, rowLength } from "../../matrix/lists.js";
 import { CLASSES, DRIVEN, edgeTo, MISS_ROWS } from "../../net/encode/cells.js";
 import { Random } from "../../random.js";
-import { type Description, SPARSE } from "../threshold/description.js";
+import type { Description } from "../threshold/description.js";
+import { heirsOf } from "../threshold/heirs.js";
 import { type CoverInput, coverTask } from "./cover.js";
 import { Distinct } from "./distinct.js";
-import { growTask, type Ones, pairsTask } from "./pairs.js";
+import { groupsTask } from "./groups.js";
+import { growTask } from "./grow.js";
+import { type Ones, pairsTask } from "./pairs.js";
+import { vote, voteTask } from "./vote.js";
 
-export const wideTasks: readonly Task<never, unknown>[] = [pairsTask, growTask, coverTask];
+export const wideTasks: readonly Task<never, unknown>[] = [
+  pairsTask,
+  growTask,
+  groupsTask,
+  coverTask,
+  voteTask,
+];
 
 /** In a denser layer a related pair is hardly more frequent than any other, and a smaller one is quick anyway. */
-const SUITED = { density: SPARSE, ones: 2 ** 20 };
+const SUITED = { density: 1 / 10, ones: 2 ** 20 };
 /** Each round counts in four lots, of one in 2 to this power of the nodes. Rows shrink, so larger lots cost no more. */
 const LOTS = { count: 4, bits: [4, 4, 3, 2] };
 /** A round that leaves this share of its ones is the last. If they are this share of all, the layer is not of this kind. */
@@ -30,10 +40,9 @@ const FINDS_PER_TASK = 2 ** 12;
 async function discover(
   job: Job,
   ones: Ones,
-  round: number,
-  units: Distinct,
+  { units, parents, codes }: { units: Distinct; parents: Lists; codes: readonly Lists[] },
 ): Promise<Pick<CoverInput, "offers" | "names">> {
-  const samples = countRows(ones.rows);
+  const [samples, round] = [countRows(ones.rows), codes.length];
   const [salt, shards] = [new Random("lots", round).below(2 ** 30), Math.ceil(job.threads / LOTS.count)];
   const counts = Array.from({ length: LOTS.count * shards }, (_, i) => ({
     ...ones,
@@ -43,14 +52,18 @@ async function discover(
   }));
   const sighted = new Distinct(countItems(ones.rows) / ONES_PER_FIND);
   for await (const uses of job.stream(pairsTask, counts, "discover")) sighted.add(uses);
-  const shared = { ...ones, key: job.key(), uses: sighted.lists };
+  const earlier = { parents, units: countRows(units.lists), codes };
+  const shared = { ...ones, ...earlier, key: job.key(), uses: sighted.lists };
   const growths = job
     .split(countRows(shared.uses), { max: FINDS_PER_TASK })
     .map((range) => ({ ...shared, ...range }));
   const names = job.shared("names", Int32Array, countRows(shared.uses));
   let next = 0;
-  for await (const finds of job.stream(growTask, growths, "discover")) {
-    names.set(units.add(finds), next);
+  for await (const { finds, known } of job.stream(growTask, growths, "discover")) {
+    names.set(
+      units.add(finds).map((unit, i) => Math.max(unit, known[i])),
+      next,
+    );
     next += countRows(finds);
   }
   const offers = new ListsBuffer();
@@ -76,9 +89,15 @@ async function cover(
 }
 
 /** Makes the units and their codes the description's. */
-async function install(description: Description, units: Lists, offers: Lists[]): Promise<void> {
+async function install(description: Description, units: Lists, rounds: Lists[], left: Lists): Promise<void> {
   const { job, nodes, cells, codes, misses } = description;
-  const shared = { rows: misses.rows, nodes, units, offers, listsLost: true };
+  const { indptr, indices } = units;
+  await description.addUnits({ indptr, indices: indices.map((node) => edgeTo(node, false)) });
+  const offers = [...rounds, await vote(job, left, description.view)];
+  const names = await heirsOf(job, description.view);
+  for (let unit = 0; unit < names.length; unit++)
+    while (names[names[unit]] !== names[unit]) names[unit] = names[names[unit]];
+  const shared = { rows: misses.rows, nodes, units, offers, names, listsLost: true };
   await cover(
     job,
     shared,
@@ -88,19 +107,14 @@ async function install(description: Description, units: Lists, offers: Lists[]):
   misses.release("rows");
   await codes.commit("rows", countRows(units));
   await misses.commit("rows", MISS_ROWS * nodes);
-  const { indptr, indices } = units;
-  const edges = new Int32Array(indices.length);
   for (const { start, end } of ranges(countRows(units), 2 ** 14)) {
     for (let unit = start; unit < end; unit++) {
       const uses = rowLength(codes.columns, unit);
-      for (let i = indptr[unit], last = indptr[unit + 1]; i < last; i++) {
+      for (let i = indptr[unit], last = indptr[unit + 1]; i < last; i++)
         cells[CLASSES * indices[i] + DRIVEN] += uses;
-        edges[i] = edgeTo(indices[i], false);
-      }
     }
     await job.pause();
   }
-  await description.addUnits({ indptr, indices: edges });
 }
 
 /** Takes a description that has no units, and only the rows of its misses. Says whether it has given it units, and both sides. */
@@ -111,18 +125,24 @@ export async function outline(description: Description, stopwatch: Stopwatch): P
   if (ones < SUITED.ones || ones > SUITED.density * samples * nodes) return false;
   const units = new Distinct(ones / ONES_PER_FIND);
   const rounds: Lists[] = [];
-  for (const round of LOTS.bits.keys()) {
+  const parents = new ListsBuffer();
+  while (rounds.length < LOTS.bits.length) {
+    await transposeInto(job, units.lists, nodes, parents);
+    if (rounds.length === 1 && (await job.run(groupsTask, { children: units.lists, parents: parents.lists })))
+      return false;
     const before = countItems(rows);
-    const sighted = await stopwatch.time("discover", () => discover(job, { rows, nodes }, round, units));
-    const [codes, left] = [new ListsBuffer(), new ListsBuffer()];
-    left.reserve(samples, before);
+    const sighted = await stopwatch.time("discover", () =>
+      discover(job, { rows, nodes }, { units, parents: parents.lists, codes: rounds }),
+    );
+    const [codes, rest] = [new ListsBuffer(), new ListsBuffer()];
+    rest.reserve(samples, before);
     const shared = { ...sighted, rows, nodes, units: units.lists, listsLost: false };
-    await stopwatch.time("encode", () => cover(job, shared, [codes, left]));
+    await stopwatch.time("encode", () => cover(job, shared, [codes, rest]));
     rounds.push(codes.lists);
-    rows = left.lists;
+    rows = rest.lists;
     if (countItems(rows) === 0 || countItems(rows) > LEFT.last * before) break;
   }
   if (countItems(rows) > LEFT.unsuited * ones) return false;
-  await stopwatch.time("encode", () => install(description, units.lists, rounds));
+  await stopwatch.time("encode", () => install(description, units.lists, rounds, rows));
   return true;
 }

@@ -3,11 +3,9 @@
  * lots of the nodes. The rows of a frequent pair are a unit's uses, and its children are what those rows share.
  */
 
-import { type Context, defineTask, type Range, ranges } from "../../engine/task.js";
-import { countItems, countRows, type Lists, ListsBuilder, rowOf, sliceLists } from "../../matrix/lists.js";
-import { nodeOf } from "../../net/encode/cells.js";
+import { type Context, defineTask, ranges } from "../../engine/task.js";
+import { countItems, countRows, type Lists, ListsBuilder, sliceLists } from "../../matrix/lists.js";
 import { countListPairs, type Rows, TAIL_SLACK } from "../../stats/counts/lists.js";
-import { Repeats } from "../../stats/counts/repeats.js";
 import { poissonTail } from "../../stats/poisson.js";
 
 /** A pair of unrelated nodes passes for frequent this often, and a find has a false child this often. */
@@ -16,9 +14,11 @@ const FALSE_ALARM = { pair: 1e-5, child: 0.05 };
 const PRESENT = 0.65;
 const USES = 20;
 const MOST_ROWS = 60;
-const FEWEST_CHILDREN = 3;
+export const FEWEST_CHILDREN = 3;
 /** A lot may have this many times its share of all the ones, and of one row's. Rows past that are left out. */
 const SURPLUS = { all: 2, row: 16 };
+/** Where more than this share of the pairs are frequent, units fire together, and a pair does not point to one. */
+const MOST_FREQUENT = 1 / 16;
 /** The ones that are copied at a time stay in the cache. */
 const BLOCK_ONES = 2 ** 15;
 
@@ -42,20 +42,26 @@ function beyond(mean: number, chance: number): number {
   return count;
 }
 
-/**
- * Two nodes may share two parents, so a child must also be on in most of the rows. These are the rows that a unit is grown from, per number of rows those that a child is on in, and those that make a pair of usual nodes frequent.
- */
-function barsOf({ rows, nodes }: Ones): { enough: number; needed: number[]; frequent: number } {
+interface Bars {
+  /** The rows that make a pair of usual nodes frequent, and those that a unit is grown from. */
+  readonly frequent: number;
+  readonly enough: number;
+  /** Per number of rows, those that a related node is on in. Two nodes may share two parents, so a child also needs most. */
+  readonly beyondChance: number[];
+  readonly needed: number[];
+}
+
+export function barsOf({ rows, nodes }: Ones): Bars {
   const perNode = countItems(rows) / nodes;
   const density = perNode / countRows(rows);
   const byChance = perNode * density;
   const neededIn = (count: number): number => beyond(count * density, FALSE_ALARM.child / nodes);
   let enough = 3;
   while (enough < MOST_ROWS && neededIn(enough) > (PRESENT * enough * USES) / (USES + byChance)) enough++;
-  const needed = Array.from({ length: 2 * enough + 1 }, (_, count) =>
-    Math.max(FEWEST_CHILDREN, neededIn(count), (count >> 1) + 1),
-  );
-  return { enough, needed, frequent: Math.max(needed[enough], beyond(byChance, FALSE_ALARM.pair)) };
+  const beyondChance = Array.from({ length: 2 * MOST_ROWS + 1 }, (_, count) => neededIn(count));
+  const needed = beyondChance.map((least, count) => Math.max(FEWEST_CHILDREN, least, (count >> 1) + 1));
+  const frequent = Math.max(needed[enough], beyond(byChance, FALSE_ALARM.pair));
+  return { frequent, enough, beyondChance, needed };
 }
 
 /** For each set of four lanes, the bytes of those lanes first. */
@@ -107,6 +113,7 @@ export const pairsTask = defineTask(
       const frequent = Array.from(partners.keys()).filter(
         (i) => poissonTail(counts[i], (ones[node] * ones[partners[i]]) / samples) < 10 * FALSE_ALARM.pair,
       );
+      if (frequent.length > MOST_FREQUENT * nodes + USES) return;
       let length = 1;
       for (const i of frequent) [cursors[partners[i]], length] = [length, length + counts[i]];
       arena.scoped(() => {
@@ -119,30 +126,5 @@ export const pairsTask = defineTask(
       });
     });
     return together.finish();
-  },
-);
-
-/** For each of these sets of rows, the nodes that are on in most of its first few, ascending, or none if they are too few. */
-export const growTask = defineTask(
-  "wide.grow",
-  (input: Ones & Range & { key: string; uses: Lists }, context: Context): Lists => {
-    const { key, rows, nodes, uses, start, end } = input;
-    const { repeats, enough, needed } = context.keep(key, () => ({
-      repeats: new Repeats(context, 4 * nodes),
-      ...barsOf(input),
-    }));
-    const finds = new ListsBuilder();
-    for (let find = start; find < end; find++) {
-      const commonTo = (own: Int32Array): number[] => repeats.among(rows, own, needed[own.length]);
-      const all = rowOf(uses, find);
-      let common = commonTo(all.subarray(0, enough));
-      // Where a child only just passes, others may just have failed.
-      const isClose = common.length < FEWEST_CHILDREN || repeats.counts.includes(needed[enough]);
-      if (isClose && all.length > enough) common = commonTo(all.subarray(0, 2 * enough));
-      for (let i = 0; common.length >= FEWEST_CHILDREN && i < common.length; i++)
-        finds.push(nodeOf(common[i]));
-      finds.endRow();
-    }
-    return finds.finish();
   },
 );

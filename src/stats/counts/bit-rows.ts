@@ -12,6 +12,13 @@ export const MOST_SUMMED: number = 2 ** PLANES - 1;
 /** Rows with over this share of their columns on are summed faster as bits, and take at most twice the room. */
 export const WORTH_BITS: number = 1 / 64;
 
+/** No thread takes more than this many bits. */
+const MOST_BITS = 2 ** 31;
+
+export function suitsBits(ones: number, cells: number): boolean {
+  return ones > WORTH_BITS * cells && cells <= MOST_BITS;
+}
+
 /** A 0/1 matrix as rows of bits, in one thread's arena. Every array that its methods take is in that arena too. */
 export class BitRows {
   readonly #kernels: Context["kernels"];

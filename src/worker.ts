@@ -1,5 +1,6 @@
 import { readBatches } from "./engine/batches.js";
 import { type Handler, serve } from "./engine/serve.js";
+import { idleTask } from "./engine/task.js";
 import { transposeTasks } from "./engine/transpose.js";
 import { fitReaders, fitTasks } from "./fit/tasks.js";
 import { ioReaders, ioTasks } from "./io/tasks.js";
@@ -10,7 +11,7 @@ import { pickBatches, sentReader } from "./queue/held.js";
 
 const handler: Handler = serve(
   [
-    async () => [readBatches, pickBatches, ...transposeTasks, ...netTasks, ...fitTasks, ...ioTasks],
+    async () => [idleTask, readBatches, pickBatches, ...transposeTasks, ...netTasks, ...fitTasks, ...ioTasks],
     async () => (await import("./learn/threshold/tasks.js")).thresholdTasks,
     async () => (await import("./learn/wide/outline.js")).wideTasks,
     async () => (await import("./learn/linear/tasks.js")).linearTasks,

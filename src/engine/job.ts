@@ -4,7 +4,7 @@ import { type ArrayType, sharedBuffer, type TypedArray, typeOf } from "../matrix
 import { badOption } from "../options.js";
 import { type Engine, Pool } from "./engine.js";
 import { takeThread } from "./loop.js";
-import { type Range, ranges, type Task } from "./task.js";
+import { idleTask, type Range, ranges, type Task } from "./task.js";
 import { Usage } from "./turns.js";
 
 /** Where a turn of the learner left the net. */
@@ -90,6 +90,12 @@ export class Job {
     await this.pause();
     const request = { task: task.name, input };
     return (await this.#pool.run(request, this.#inline, this.#signal, this.#usage)) as Output;
+  }
+
+  /** Has the other workers start beside the first, which the job's first task would otherwise hold up. */
+  startWorkers(): void {
+    // Whatever stops a worker from starting will fail a real task too.
+    for (let i = 1; i < this.threads; i++) this.run(idleTask, undefined).catch(() => {});
   }
 
   /** Runs a task per input, and yields the outputs in order. With a `phase`, it reports progress. */

@@ -49,3 +49,5 @@ export function ranges(count: number, size: number): Range[] {
     end: Math.min(count, (i + 1) * size),
   }));
 }
+
+export const idleTask: Task<undefined, void> = defineTask("idle", () => {});

@@ -143,6 +143,7 @@ export async function learn(table: Samples, given: LearnOptions = {}): Promise<L
   const weights =
     options.weights === undefined ? undefined : checkChoice("weights", options.weights, WEIGHT_KINDS);
   if (!checkFlag("force", options.force) && from && alignment) await checkDescribed(from, alignment, options);
+  job.startWorkers();
   const stopwatch = new Stopwatch();
   const crew = options.redis === undefined ? undefined : await Crew.open(options.redis, options);
   let checkpoint = Checkpoint.NONE;

@@ -1,4 +1,5 @@
 import type { Lists } from "./lists.js";
+import { copyInto } from "./typed.js";
 
 /** Rows in every batch but a source's last. One SIMD vector holds a node's bit for each of them. */
 export const BATCH_ROWS = 128;
@@ -76,7 +77,7 @@ export function toDense(batch: Batch): DenseBatch {
 export function copyRow(batch: Batch, row: number, target: Float32Array, start: number): void {
   const { columns } = batch;
   if (batch.layout === "dense") {
-    target.set(batch.values.subarray(row * columns, (row + 1) * columns), start);
+    copyInto(target, start, batch.values, row * columns, (row + 1) * columns);
     return;
   }
   const { indptr, indices, values } = batch;

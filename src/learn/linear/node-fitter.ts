@@ -1,6 +1,7 @@
 import { LANES } from "../../engine/kernels/linear.js";
 import type { Context } from "../../engine/task.js";
 import { type Lists, rowLength, transpose } from "../../matrix/lists.js";
+import { copyInto } from "../../matrix/typed.js";
 import { transposeWeighted } from "../../matrix/weighted.js";
 import { edgesOf, type Model, offsetsOf, ROUNDING_VARIANCE, type Rows, sum } from "./model.js";
 import { squaredLength } from "./overlaps.js";
@@ -81,7 +82,7 @@ export class NodeFitter {
     const stride = end - start + LANES;
     const block = arena.uninitialized(Float32Array, count * stride);
     for (let row = 0; row < count; row++)
-      block.set(values.subarray(row * nodes + start, row * nodes + end), row * stride);
+      copyInto(block, row * stride, values, row * nodes + start, row * nodes + end);
     const fitted: FittedNode[] = [];
     for (let first = start; first < end; first += LANES) {
       kernels.loadTile(

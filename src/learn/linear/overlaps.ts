@@ -19,10 +19,15 @@ export function squaredLength({ weights }: Pick<Edges, "weights">): number {
   return squares;
 }
 
+function needOf(children: Int32Array): number {
+  return Math.max(MIN_CHILDREN, Math.ceil(RELATED * children.length));
+}
+
 /** Units listed by child, so that comparing one with all the others visits only those that share a node. */
 export class Overlaps {
   readonly #units: Edges[] = [];
-  readonly #sizes: number[] = [];
+  /** Per unit, the shared children that relate it to any larger one. */
+  readonly #needs: number[] = [];
   readonly #parents: number[][];
   #shared = new Int32Array(64);
   /** The unit under comparison, as a weight per node. */
@@ -40,7 +45,7 @@ export class Overlaps {
   add(unit: Edges): void {
     for (let i = 0; i < unit.children.length; i++) this.#parents[unit.children[i]].push(this.size);
     this.#units.push(unit);
-    this.#sizes.push(unit.children.length);
+    this.#needs.push(needOf(unit.children));
     if (this.size > this.#shared.length) this.#shared = new Int32Array(2 * this.size);
   }
 
@@ -78,16 +83,13 @@ export class Overlaps {
   }
 
   #related(children: Int32Array): number[] {
-    const shared = this.#shared;
-    const several: number[] = [];
+    const [shared, needs, own] = [this.#shared, this.#needs, needOf(children)];
+    const related: number[] = [];
     for (let i = 0; i < children.length; i++) {
       const parents = this.#parents[children[i]];
       for (let j = 0; j < parents.length; j++)
-        if (++shared[parents[j]] === MIN_CHILDREN) several.push(parents[j]);
+        if (++shared[parents[j]] === Math.min(own, needs[parents[j]])) related.push(parents[j]);
     }
-    const related = several.filter(
-      (index) => shared[index] >= RELATED * Math.min(children.length, this.#sizes[index]),
-    );
     shared.fill(0);
     return related;
   }

@@ -1,4 +1,5 @@
 import type { Context } from "../../engine/task.js";
+import { copyInto } from "../../matrix/typed.js";
 import { quantile } from "../../net/encode/linear.js";
 import { type Fit, NOISE_FLOOR, offsetsOf, type Rows, sum, type Unit } from "./model.js";
 
@@ -131,7 +132,7 @@ export class Residual {
       const held = Math.min(BAND, count - first);
       band.fill(0);
       for (let row = 0; row < held; row++)
-        band.set(values.subarray((first + row) * nodes, (first + row + 1) * nodes), row * width);
+        copyInto(band, row * width, values, (first + row) * nodes, (first + row + 1) * nodes);
       kernels.linearRows(
         edges.indptr,
         edges.indices,

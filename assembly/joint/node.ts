@@ -87,10 +87,20 @@ export function sumCells(node: Logistic, samples: Ints, count: i32, first: i32, 
   v128.store(node.sums, b, 16);
 }
 
-function listBits(bits: u64, first: i32, list: Ints, length: i32): i32 {
-  let count = length;
-  for (let left = bits; left !== 0; left &= left - 1) list[count++] = first + <i32>ctz(left);
-  return count;
+/** For 8 cells, in their sign bits, whether a draw differs from the node's bit. */
+function differs(
+  cells: usize,
+  noise: usize,
+  floorNoise: usize,
+  biases: v128,
+  strays: v128,
+  losses: v128,
+): v128 {
+  const own = v128.load(cells);
+  const floor = v128.load(floorNoise);
+  const driven = i16x8.gt_s(i16x8.add(own, biases), v128.load(noise));
+  const on = v128.or(v128.andnot(driven, i16x8.gt_s(losses, floor)), i16x8.gt_s(floor, strays));
+  return v128.xor(i16x8.shl(own, 15), on);
 }
 
 /** Draws the node from its parents, and lists where that differs from its bits. The floors come as log-odds. */
@@ -98,29 +108,37 @@ export function drawMisses(node: Logistic, bias: i32, stray: i32, lost: i32, fir
   const biases = i16x8.splat(<i16>bias);
   const strays = i16x8.splat(<i16>-stray);
   const losses = i16x8.splat(<i16>lost);
+  const cells = node.cells;
+  const table = node.noise;
+  const samples = node.samples;
+  const over = node.over;
+  const under = node.under;
   let seed = firstSeed;
   let overs = 0;
   let unders = 0;
-  for (let first = 0; first < node.samples; first += STRETCH) {
+  for (let first = 0; first < samples; first += STRETCH) {
     seed = seed * 1664525 + 1013904223;
-    const noise = node.noise.at(seed >> (32 - NOISE_BITS));
+    const noise = table.at(seed >> (32 - NOISE_BITS));
     seed = seed * 1664525 + 1013904223;
-    const floorNoise = node.noise.at(seed >> (32 - NOISE_BITS));
-    const cells = node.cells.at(first);
-    let ones: u64 = 0;
-    let drawn: u64 = 0;
-    for (let at: usize = 0; at < 2 * STRETCH; at += 16) {
-      const own = v128.load(cells + at);
-      const floor = v128.load(floorNoise + at);
-      const driven = i16x8.gt_s(i16x8.add(own, biases), v128.load(noise + at));
-      const on = v128.or(v128.andnot(driven, i16x8.lt_s(floor, losses)), i16x8.gt_s(floor, strays));
-      const both = i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.shl(own, 15), on));
-      ones |= (<u64>(both & 255)) << (<u64>at >> 1);
-      drawn |= (<u64>(both >> 8)) << (<u64>at >> 1);
+    const floors = table.at(seed >> (32 - NOISE_BITS));
+    const own = cells.at(first);
+    let missed: u64 = 0;
+    for (let at: usize = 0; at < 2 * STRETCH; at += 32) {
+      const low = inline.always(differs(own + at, noise + at, floors + at, biases, strays, losses));
+      const high = inline.always(
+        differs(own + at + 16, noise + at + 16, floors + at + 16, biases, strays, losses),
+      );
+      missed = (missed >> 16) | ((<u64>i8x16.bitmask(i8x16.narrow_i16x8_s(low, high))) << 48);
     }
-    if (node.samples - first < STRETCH) drawn &= (1 << (<u64>(node.samples - first))) - 1;
-    overs = listBits(ones & ~drawn, first, node.over, overs);
-    unders = listBits(drawn & ~ones, first, node.under, unders);
+    for (; missed !== 0; missed &= missed - 1) {
+      const sample = first + <i32>ctz(missed);
+      if (sample >= samples) break;
+      const isOn = cells[sample] & 1;
+      over[overs] = sample;
+      under[unders] = sample;
+      overs += isOn;
+      unders += 1 - isOn;
+    }
   }
   node.lengths[0] = overs;
   node.lengths[1] = unders;

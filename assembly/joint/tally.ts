@@ -1,6 +1,7 @@
 /* How often each column of a 0/1 matrix is on in each of two sets of rows. A column's counts share one integer, with the first set's in the low half. */
 
-import { Ints, Shorts } from "../arrays";
+import { Floats, Ints, Shorts } from "../arrays";
+import { total } from "../lanes";
 
 /** Adds `step` for each item of these rows, and appends to `met` the columns that were at 0. Returns its new length. */
 export function tallyLists(
@@ -34,4 +35,28 @@ export function joinCounts(first: Shorts, second: Shorts, columns: i32, counts: 
     v128.store(counts.at(column), i16x8.shuffle(low, high, 0, 8, 1, 9, 2, 10, 3, 11));
     v128.store(counts.at(column), i16x8.shuffle(low, high, 4, 12, 5, 13, 6, 14, 7, 15), 16);
   }
+}
+
+/**
+ * Per node, the z-score of its misses' agreement with those that were tallied, or 0 if it has none among them. Its two
+ * columns are its ones and its zeros. `nodes` is a multiple of 4. Returns the sum of the scores' sizes.
+ */
+export function scoreAgreement(counts: Ints, means: Floats, nodes: i32, surplus: f32, scores: Floats): f32 {
+  const low = i32x4.splat(0xffff);
+  let spread = f32x4.splat(0);
+  for (let node = 0; node < nodes; node += 4) {
+    const a = v128.load(counts.at(2 * node));
+    const b = v128.load(counts.at(2 * node), 16);
+    const ones = i32x4.shuffle(a, b, 0, 2, 4, 6);
+    const zeros = i32x4.shuffle(a, b, 1, 3, 5, 7);
+    const alike = f32x4.convert_i32x4_s(i32x4.add(v128.and(ones, low), i32x4.shr_u(zeros, 16)));
+    const unlike = f32x4.convert_i32x4_s(i32x4.add(v128.and(zeros, low), i32x4.shr_u(ones, 16)));
+    const byChance = f32x4.mul(f32x4.splat(surplus), v128.load(means.at(node)));
+    const deviation = f32x4.sqrt(f32x4.add(f32x4.add(alike, unlike), f32x4.splat(1)));
+    const score = f32x4.div(f32x4.sub(f32x4.sub(alike, unlike), byChance), deviation);
+    const kept = v128.andnot(score, i32x4.eq(v128.or(ones, zeros), i32x4.splat(0)));
+    v128.store(scores.at(node), kept);
+    spread = f32x4.add(spread, f32x4.abs(kept));
+  }
+  return total(spread);
 }

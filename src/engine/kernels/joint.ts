@@ -34,4 +34,13 @@ export interface JointKernels {
 
   /** Puts each column's two counts in one integer. */
   joinCounts(first: Uint16Array, second: Uint16Array, columns: number, counts: Int32Array): void;
+
+  /** Scores how each node's misses agree with the tallied ones, and returns the sum of the scores' sizes. */
+  scoreAgreement(
+    counts: Int32Array,
+    means: Float32Array,
+    nodes: number,
+    surplus: number,
+    scores: Float32Array,
+  ): number;
 }

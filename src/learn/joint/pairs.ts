@@ -19,38 +19,31 @@ interface PartnersInput extends Range {
 export const partnersTask = defineTask("joint.partners", (input: PartnersInput, context: Context) => {
   const { key, misses, missed, start, end } = input;
   const [samples, nodes] = [countRows(misses), countRows(missed) / 2];
-  const { tally, means } = context.keep(key, () => ({
-    tally: new Tally(context, misses, 2 * nodes),
-    means: new Float32Array(nodes).map(
-      (_, node) => (rowLength(missed, 2 * node) - rowLength(missed, 2 * node + 1)) / samples,
-    ),
-  }));
+  const { arena, kernels } = context;
+  const width = 4 * Math.ceil(nodes / 4);
+  const { tally, means } = context.keep(key, () => {
+    const means = arena.zeros(Float32Array, width);
+    for (let node = 0; node < nodes; node++)
+      means[node] = (rowLength(missed, 2 * node) - rowLength(missed, 2 * node + 1)) / samples;
+    return { tally: new Tally(context, misses, 2 * width), means };
+  });
   const partners = new ListsBuilder();
   const weights: number[] = [];
   const spreads = new Float32Array(end - start);
-  const [found, scores] = [new Int32Array(nodes), new Float32Array(nodes)];
+  const [all, scores] = [width, width].map((length) => arena.uninitialized(Float32Array, length));
+  const found = arena.uninitialized(Int32Array, width);
+  const above = (least: number): number =>
+    kernels.selectOutside(all, width, Number.NEGATIVE_INFINITY, least, found, scores);
   for (let node = start; node < end; node++) {
-    const { arena } = context;
-    const { columns, counts, surplus } = arena.scoped(() =>
+    const { counts, surplus } = arena.scoped(() =>
       tally.count(arena.copy(rowOf(missed, 2 * node)), arena.copy(rowOf(missed, 2 * node + 1))),
     );
-    let length = 0;
-    let spread = 0;
-    const step = columns.length === 2 * nodes ? 2 : 1;
-    for (let i = 0; i < columns.length; i += step) {
-      const other = (step === 2 ? i : columns[i]) >> 1;
-      const ones = counts[2 * other];
-      const zeros = counts[2 * other + 1];
-      if (other === node || (ones | zeros) === 0) continue;
-      counts[2 * other] = counts[2 * other + 1] = 0;
-      const alike = (ones & 0xffff) + (zeros >> 16);
-      const unlike = (ones >> 16) + (zeros & 0xffff);
-      const score = (alike - unlike - surplus * means[other]) / Math.sqrt(alike + unlike + 1);
-      spread += Math.abs(score);
-      found[length] = other;
-      scores[length] = score;
-      length += Number(score > 1);
-    }
+    counts[2 * node] = counts[2 * node + 1] = 0;
+    spreads[node - start] = kernels.scoreAgreement(counts, means, width, surplus, all);
+    let length = above(1);
+    // A rough cut spares most of the sorting. It falls a little short of the rank.
+    if (length > 2 * SETTINGS.partners)
+      length = above(Math.max(1, 0.99 * kernels.sizeAtRank(scores, length & ~3, SETTINGS.partners)));
     const bar = length > SETTINGS.partners ? scores.slice(0, length).sort()[length - SETTINGS.partners] : 0;
     for (let i = 0; i < length; i++) {
       if (scores[i] < bar) continue;
@@ -58,7 +51,6 @@ export const partnersTask = defineTask("joint.partners", (input: PartnersInput, 
       weights.push(scores[i]);
     }
     partners.endRow();
-    spreads[node - start] = spread;
   }
   return { partners: { ...partners.finish(), weights: Float32Array.from(weights) }, spreads };
 });

@@ -13,7 +13,7 @@ const FETCHED = 96;
 
 /**
  * Lists the positions of the tails of each node in [start, start + count): those of node `start + i` are
- * `tails[indptr[i]]` up to `tails[indptr[i + 1]]`. `indptr` is zeroed, with room for `count + 2`.
+ * `tails[indptr[i]]` up to `tails[indptr[i + 1]]`. `indptr` is zeroed, with room for `count + 2`. With `asRows`, it lists their rows.
  */
 export function indexTails(
   items: Ints,
@@ -22,19 +22,32 @@ export function indexTails(
   count: i32,
   indptr: Ints,
   tails: Ints,
+  asRows: bool,
 ): void {
   for (let at = 0; at < length; at++) {
     const i = items[at] - start;
     if (<u32>i < <u32>count) indptr[i + 2] += 1;
   }
   for (let i = 1; i <= count; i++) indptr[i + 1] += indptr[i];
-  for (let at = 0; at < length; at++) {
+  for (let at = 0, row = 0; at < length; at++) {
     const i = items[at] - start;
+    row += items[at] >>> 31;
     if (<u32>i >= <u32>count) continue;
     const slot = indptr[i + 1];
     indptr[i + 1] = slot + 1;
-    tails[slot] = at + 1;
+    tails[slot] = select<i32>(row, at + 1, asRows);
   }
+}
+
+/** Lists 0 and then the position after each row, and returns the number of rows. */
+export function listEnds(items: Ints, length: i32, ends: Ints): i32 {
+  let rows = 0;
+  ends[0] = 0;
+  for (let at = 0; at < length; at++) {
+    ends[rows + 1] = at + 1;
+    rows += items[at] >>> 31;
+  }
+  return rows;
 }
 
 /** Wasm has no prefetch. Plain loads with nothing between them wait for the memory all at once. */

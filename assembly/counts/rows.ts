@@ -41,7 +41,7 @@ export function fillBitRows(
   for (let row = 0; row < count; row++) {
     const bits = matrix.row(first + row);
     for (let i = starts[row], end = starts[row + 1]; i < end; i++) {
-      const column = items[i] >> shift;
+      const column = max(0, items[i]) >> shift;
       const at = bits + <usize>(column >> 3);
       store<u8>(at, <i32>load<u8>(at) | (i32(column << shift === items[i]) << (column & 7)));
     }
@@ -49,7 +49,7 @@ export function fillBitRows(
 }
 
 /** Adds eight rows to three planes, by carry-save adders. */
-function fold(rows: usize, planes: usize, stride: usize, carries: usize, width: usize): void {
+function fold(rows: usize, planes: usize, stride: usize, carries: usize, from: usize, width: usize): void {
   const a = load<usize>(rows);
   const b = load<usize>(rows, 4);
   const c = load<usize>(rows, 8);
@@ -58,7 +58,7 @@ function fold(rows: usize, planes: usize, stride: usize, carries: usize, width: 
   const f = load<usize>(rows, 20);
   const g = load<usize>(rows, 24);
   const h = load<usize>(rows, 28);
-  for (let at: usize = 0, plane = planes; at < width; at += 16, plane += stride) {
+  for (let at = from, plane = planes + (from >> 4) * stride; at < width; at += 16, plane += stride) {
     let ones = v128.load(plane);
     let twos = v128.load(plane, 16);
     let x = v128.load(a + at);
@@ -87,8 +87,8 @@ function fold(rows: usize, planes: usize, stride: usize, carries: usize, width: 
   }
 }
 
-/** Sums under 2¹⁵ rows into the planes. */
-export function sumBitRows(matrix: BitRows, rows: Ints, count: i32): void {
+/** Sums under 2¹⁵ rows into the planes, from the vector of column `first` on. */
+export function sumBitRows(matrix: BitRows, rows: Ints, count: i32, first: i32): void {
   const addresses = matrix.addresses;
   const width = <usize>matrix.width;
   const depth = 3 * ((34 - clz(count | 1)) / 3);
@@ -100,17 +100,24 @@ export function sumBitRows(matrix: BitRows, rows: Ints, count: i32): void {
     left /= FOLDED;
     for (let group = 0; group < left; group++) {
       const carries = matrix.carries + <usize>group * width;
-      fold(addresses.at(FOLDED * group), matrix.planes + 16 * <usize>plane, 16 * depth, carries, width);
+      fold(
+        addresses.at(FOLDED * group),
+        matrix.planes + 16 * <usize>plane,
+        16 * depth,
+        carries,
+        16 * (first >> 7),
+        width,
+      );
       addresses[group] = <i32>carries;
     }
   }
 }
 
 /** Writes the last sum out, for whole groups of 16 columns. */
-export function readSums(matrix: BitRows, columns: i32, counts: Shorts): void {
+export function readSums(matrix: BitRows, first: i32, columns: i32, counts: Shorts): void {
   const low = i16x8(1, 2, 4, 8, 16, 32, 64, 128);
   const high = i16x8.shl(low, 8);
-  for (let column = 0; column < columns; column += 16) {
+  for (let column = first & ~15; column < columns; column += 16) {
     const lowest = matrix.lowest(column);
     let a = i32x4.splat(0);
     let b = a;

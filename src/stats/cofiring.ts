@@ -5,7 +5,8 @@ import { checkSamples, type Samples } from "../matrix/samples.js";
 import { checkChoice, checkInteger } from "../options.js";
 import { type Bitsets, countBitsetPairs, STRIP_NODES, suitsBitsets } from "./counts/bitsets.js";
 import { findFrequent, toBitsets, toLists } from "./counts/frequent.js";
-import { countListPairs, gatherRows } from "./counts/lists.js";
+import { gatherRows } from "./counts/lists.js";
+import { countRowPairs } from "./counts/rows.js";
 import { type Budget, budgetFor, type Sets, SetsBuilder } from "./counts/sets.js";
 import { planShards, type Shard } from "./counts/shards.js";
 import { countTriples } from "./counts/triples.js";
@@ -101,7 +102,7 @@ export const countInLists = defineTask(
     const rows = gatherRows(context, lists, shard, shard.room);
     const sets = new SetsBuilder(columns, budget);
     if (order === 2)
-      countListPairs(context, rows, shard, minCount, (u, vs, counts) => sets.add([u], vs, counts));
+      countRowPairs(context, rows, shard, minCount, (u, vs, counts) => sets.add([u], vs, counts));
     else countTriples(context, rows, shard, minCount, (u, v, ws, counts) => sets.add([u, v], ws, counts));
     return sets.finish();
   },

@@ -3,11 +3,12 @@ import { Job } from "../../src/engine/job.js";
 import { Stopwatch } from "../../src/fit/stopwatch.js";
 import { generate, learn, sample, saveNet, score } from "../../src/index.js";
 import { Description } from "../../src/learn/threshold/description.js";
+import { heirsOf } from "../../src/learn/threshold/heirs.js";
 import { Intake } from "../../src/learn/threshold/intake.js";
 import { probeUnits } from "../../src/learn/threshold/probe.js";
 import { Distinct } from "../../src/learn/wide/distinct.js";
 import { outline } from "../../src/learn/wide/outline.js";
-import { listsFrom, rowOf } from "../../src/matrix/lists.js";
+import { listsFrom, rowOf, transpose } from "../../src/matrix/lists.js";
 import { DRIVEN } from "../../src/net/encode/cells.js";
 import { engineOf } from "../support/engines.js";
 
@@ -53,6 +54,33 @@ test("frequent pairs find nearly every unit, and the description still rebuilds 
   }
   expect(wrong).toEqual([]);
   expect(driven.map((_, node) => cells[3 * node + DRIVEN])).toEqual(driven);
+});
+
+test("a dense layer is outlined too", async () => {
+  const dense = await generate({ widths: [NODES, NODES], degree: 32, active: 16 });
+  const { isUsed, description } = await outlined(await sample(dense, { count: 6000 }));
+  expect(isUsed).toBe(true);
+  const { codes } = description.view;
+  const used = new Set(codes.indices.subarray(0, codes.indptr.at(-1)));
+  expect(Math.abs(used.size / NODES - 1)).toBeLessThan(0.08);
+});
+
+test("units that fire in groups are not taken for their groups", async () => {
+  const deep = await generate({ widths: [1024, 1024, NODES], degree: 16, active: 2 });
+  const { isUsed, description } = await outlined(await sample(deep, { count: 12_000 }));
+  expect(isUsed).toBe(false);
+  expect(description.units).toBe(0);
+});
+
+test("a unit's heir is a larger or earlier one with most of its children", async () => {
+  const children = listsFrom([
+    [0, 2, 4, 6, 8],
+    [0, 2, 4, 6, 8, 10],
+    [0, 2, 12, 14, 16],
+    [0, 2, 12, 14, 18],
+  ]);
+  const heirs = await heirsOf(new Job({}, 1), { children, parents: transpose(children, 20), units: 4 });
+  expect([...heirs]).toEqual([1, 1, 2, 2]);
 });
 
 test("noise is left as it was", async () => {

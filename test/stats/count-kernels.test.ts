@@ -3,6 +3,7 @@ import { ThreadContext } from "../../src/engine/serve.js";
 import { memoryReader } from "../../src/matrix/memory.js";
 import { blockOf, countBitsetPairs } from "../../src/stats/counts/bitsets.js";
 import { countListPairs, gatherRows } from "../../src/stats/counts/lists.js";
+import { countRowPairs } from "../../src/stats/counts/rows.js";
 import { countTriples } from "../../src/stats/counts/triples.js";
 import { coinFlips, samplesOf } from "../support/matrices.js";
 import { naiveSets, onesOf } from "./naive.js";
@@ -65,6 +66,23 @@ describe("pairs in lists", () => {
     expect(found(countListPairs, listsOf(rows, firsts), firsts, 10)).toEqual(
       naiveSets(rows, 2, 10).filter(([first]) => first >= 7 && first < 19),
     );
+  });
+});
+
+describe("pairs in rows of bits", () => {
+  test.each([2, 17, 128, 129, 300])("%i nodes, from the first and from a later one", (nodes) => {
+    const rows = coinFlips(70, nodes, 0.3);
+    for (const start of [0, nodes >> 1]) {
+      const firsts = { start, end: nodes };
+      expect(found(countRowPairs, listsOf(rows, firsts), firsts, 2)).toEqual(
+        naiveSets(rows, 2, 2).filter(([first]) => first >= start),
+      );
+    }
+  });
+
+  test.each([2 ** 15 - 1, 2 ** 15, 2 ** 16 + 5])("%i ones in a row overflow no sum", (count) => {
+    const rows = Array(count).fill([1, 1]);
+    expect(found(countRowPairs, listsOf(rows), all(rows), 1)).toEqual([[0, 1, count]]);
   });
 });
 

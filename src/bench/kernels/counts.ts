@@ -5,7 +5,8 @@ import { whole } from "../../format.js";
 import { countRows, type Lists, ListsBuilder, rowOf } from "../../matrix/lists.js";
 import { Random } from "../../random.js";
 import { type Bitsets, blockOf, countBitsetPairs } from "../../stats/counts/bitsets.js";
-import { countListPairs, TAIL_SLACK } from "../../stats/counts/lists.js";
+import { TAIL_SLACK } from "../../stats/counts/lists.js";
+import { countRowPairs } from "../../stats/counts/rows.js";
 import { countTriples } from "../../stats/counts/triples.js";
 import type { Case, Contender, Trial } from "./case.js";
 
@@ -71,7 +72,7 @@ export const countCases: readonly Case[] = [
         return {
           size: inWords(shape, density),
           cofire: keepingPairs(nodes, (keep) =>
-            countListPairs(context, rows, { start: 0, end: nodes }, 1, keep),
+            countRowPairs(context, rows, { start: 0, end: nodes }, 1, keep),
           ),
           baselines: { "plain JS": () => pairsOfLists(lists, nodes) },
           python: { function: "sparse_pairs", inputs: { ...lists, nodes } },

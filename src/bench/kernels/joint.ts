@@ -8,8 +8,8 @@ import { Random } from "../../random.js";
 import { Repeats } from "../../stats/counts/repeats.js";
 import type { Case, Trial } from "./case.js";
 
-function randomRows(count: number, length: number, width: number): Lists {
-  const random = new Random(1, "rows");
+function randomRows(count: number, length: number, width: number, seed = 1): Lists {
+  const random = new Random(seed, "rows");
   return listsFrom(Array.from({ length: count }, () => random.subset(length, width)));
 }
 
@@ -75,15 +75,21 @@ export const jointCases: readonly Case[] = [
     usedBy: "learn",
     prepare({ quick, context }): Trial {
       const nodes = quick ? 2 ** 16 : 2 ** 20;
-      const rows = randomRows(4096, 512, nodes);
-      const sets = randomRows(1024, 5, 4096);
+      const [noise, units] = [randomRows(4096, 496, nodes), randomRows(1024, 16, nodes, 2)];
+      // As in the learner, a set is a unit's uses, and a child is on in three of them or more.
+      const sets = listsFrom(
+        Array.from({ length: 1024 }, (_, unit) => [0, 1, 2, 3].map((i) => unit + 1024 * i)),
+      );
+      const rows = listsFrom(
+        Array.from({ length: 4096 }, (_, row) => [...rowOf(noise, row), ...rowOf(units, row % 1024)]),
+      );
       const repeats = new Repeats(context, nodes);
       const counts = new Uint8Array(nodes);
       const forAll = (among: (own: Int32Array) => number[]) => (): number[] =>
         Array.from({ length: countRows(sets) }, (_, set) => among(rowOf(sets, set))).flat();
       return {
-        size: `1,024 sets of 5 rows, 512 of ${nodes} nodes on`,
-        cofire: forAll((own) => repeats.among(rows, own, 2)),
+        size: `1,024 sets of 4 rows, 512 of ${nodes} nodes on`,
+        cofire: forAll((own) => repeats.among(rows, own, 3)),
         baselines: { "plain JS": forAll((own) => sharedBy(rows, own, counts)) },
       };
     },
@@ -104,7 +110,7 @@ function sharedBy({ indptr, indices }: Lists, rows: Int32Array, counts: Uint8Arr
   const found: number[] = [];
   for (const row of rows) {
     for (let i = indptr[row], end = indptr[row + 1]; i < end; i++)
-      if (++counts[indices[i]] === 2) found.push(indices[i]);
+      if (++counts[indices[i]] === 3) found.push(indices[i]);
   }
   for (const row of rows)
     for (let i = indptr[row], end = indptr[row + 1]; i < end; i++) counts[indices[i]] = 0;

@@ -15,8 +15,8 @@ export interface CountKernels {
     items: Int32Array,
     shift: number,
   ): void;
-  sumBitRows(matrix: Int32Array, rows: Int32Array, count: number): void;
-  readSums(matrix: Int32Array, columns: number, counts: Uint16Array): void;
+  sumBitRows(matrix: Int32Array, rows: Int32Array, count: number, first: number): void;
+  readSums(matrix: Int32Array, first: number, columns: number, counts: Uint16Array): void;
   pickSums(matrix: Int32Array, least: number, pairs: Int32Array): number;
   pickColumns(
     matrix: Int32Array,
@@ -35,7 +35,10 @@ export interface CountKernels {
     count: number,
     indptr: Int32Array,
     tails: Int32Array,
+    asRows: number,
   ): void;
+  /** Lists 0 and the position after each row, and returns the number of rows. */
+  listEnds(items: Int32Array, length: number, ends: Int32Array): number;
   /** Copies tails end to end, and returns their length. It reads and writes up to 16 items past the end. */
   joinTails(items: Int32Array, tails: Int32Array, count: number, out: Int32Array): number;
   addHistogram(nodes: Int32Array, length: number, histogram: Int32Array): void;

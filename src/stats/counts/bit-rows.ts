@@ -53,15 +53,15 @@ export class BitRows {
     }
   }
 
-  /** Sets each column's count in the first `length` of these rows. `counts` has room for 16 more. */
-  count(rows: Int32Array, length: number, counts: Uint16Array): void {
-    this.#kernels.sumBitRows(this.#struct, rows, length);
-    this.#kernels.readSums(this.#struct, this.columns, counts);
+  /** Sets the count in `length` of these rows of each column from `first` on. `counts` has room for 16 more. */
+  count(rows: Int32Array, length: number, counts: Uint16Array, first = 0): void {
+    this.#kernels.sumBitRows(this.#struct, rows, length, first);
+    this.#kernels.readSums(this.#struct, first, this.columns, counts);
   }
 
   /** Lists the columns whose count is `least` or more, which is above 0, each with that count. Returns how many. */
   frequent(rows: Int32Array, length: number, least: number, pairs: Int32Array): number {
-    this.#kernels.sumBitRows(this.#struct, rows, length);
+    this.#kernels.sumBitRows(this.#struct, rows, length, 0);
     return this.#kernels.pickSums(this.#struct, least, pairs);
   }
 

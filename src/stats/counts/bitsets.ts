@@ -11,11 +11,8 @@ const BLOCKS_PER_FLUSH = 511;
 /** Lanes a power of two apart would evict each other from the cache. */
 const LANE_PADDING = 16;
 
-/**
- * Lists cost a step per pair of ones in a row, and bitsets a far smaller step per pair of nodes. They take
- * equal time near this share of ones.
- */
-const BITSET_DENSITY = 0.05;
+/** Rows cost a sum for each of their ones, and bitsets a step per pair of nodes. They take equal time near this share of ones. */
+const BITSET_DENSITY = 0.1;
 
 export function suitsBitsets(ones: number, rows: number, nodes: number): boolean {
   return ones > BITSET_DENSITY * rows * nodes;

@@ -61,7 +61,7 @@ export function countListPairs(
     const width = firsts.end - firsts.start;
     const indptr = arena.zeros(Int32Array, width + 2);
     const allTails = arena.uninitialized(Int32Array, items.length);
-    kernels.indexTails(items, items.length, firsts.start, width, indptr, allTails);
+    kernels.indexTails(items, items.length, firsts.start, width, indptr, allTails, 0);
     const partners = arena.uninitialized(Int32Array, Math.max(items.length + TAIL_SLACK, nodes));
     const counts = arena.uninitialized(Int32Array, nodes);
     const histogram = arena.zeros(Int32Array, nodes);

@@ -2,6 +2,7 @@ import type { Context, Range } from "../../engine/task.js";
 import { BATCH_ROWS } from "../../matrix/batch.js";
 import { type Bitsets, BLOCK_WORDS, blockOf, countBitsetPairs, suitsBitsets } from "./bitsets.js";
 import { countListPairs, type Rows, TAIL_SLACK } from "./lists.js";
+import { countRowPairs } from "./rows.js";
 import type { OnPairs } from "./sets.js";
 
 export type OnTriples = (first: number, ...rest: Parameters<OnPairs>) => void;
@@ -48,7 +49,7 @@ function countAllPairs(
   if (suitsBitsets(rows.items.length - count, Math.max(count, BATCH_ROWS), rows.nodes)) {
     context.arena.scoped(() => countBitsetPairs(context, pack(context, rows, count), all, minCount, onPairs));
   } else {
-    countListPairs(context, rows, all, minCount, onPairs);
+    countRowPairs(context, rows, all, minCount, onPairs);
   }
 }
 

@@ -11,9 +11,13 @@ const modules = readdirSync("dist", { recursive: true })
 /** Each takes in what its first modules import, unless an earlier one has. */
 const PARTS = {
   basics: ["version"],
-  library: ["index", "worker", "learn/threshold/tasks"],
+  library: ["worker", "io/index", "learn/learn", "learn/threshold/tasks"],
+  ...Object.fromEntries(
+    ["linear", "joint", "soft", "exact"].map((name) => [name, [`learn/${name}/fit`, `learn/${name}/tasks`]]),
+  ),
   text: ["io/text/read-text"],
   cli: ["cli/program"],
+  api: ["index"],
 };
 
 await build({
@@ -28,7 +32,6 @@ await build({
     // `packageFile` counts on being one folder below the package's root.
     chunkFileNames: "_[name].js",
     comments: false,
-    keepNames: true,
     minifyInternalExports: false,
     codeSplitting: {
       groups: Object.entries(PARTS).map(([name, firsts]) => ({

@@ -14,14 +14,11 @@ import type { Net } from "../net/net.js";
 import type { NetReport } from "../net/report.js";
 import { checkChoice, checkFlag, checkInteger, checkSeed } from "../options.js";
 import { Crew } from "../queue/crew.js";
-import { exactly } from "./exact/fit.js";
 import { type Alignment, align } from "./from/columns.js";
 import { checkDescribed } from "./from/described.js";
 import { optionsAfter } from "./from/earlier.js";
 import { earlierLevels, faithfully, goingOn } from "./from/layers.js";
 import { inEarlierTerms, samplesBehind } from "./from/result.js";
-import { fitLinearLayer } from "./linear/fit.js";
-import { softly } from "./soft/fit.js";
 import { fitThresholdLayer } from "./threshold/fit.js";
 
 export interface LearnOptions extends RunOptions {
@@ -86,14 +83,20 @@ function saving(learner: FitLayer): FitLayer {
   return (samples, settings) => settings.checkpoint.once(() => learner(samples, settings));
 }
 
-const fitLayer = saving((samples, settings) => {
+const fitLayer = saving(async (samples, settings) => {
   const { kind, columns, name } = samples;
-  if (kind === "real") return fitLinearLayer(samples, settings);
+  if (kind === "real") return (await import("./linear/fit.js")).fitLinearLayer(samples, settings);
   settings.job.requireMemory(LEAST_BYTES_PER_NODE * columns, `learning ${columns} nodes from ${name}`);
   return fitThresholdLayer(samples, settings);
 });
 
-function learnerFor(samples: Samples, options: LearnOptions, depth: number, alignment?: Alignment): FitLayer {
+/** Only the learner that is needed is loaded, since a small table takes less time to learn than they all do to load. */
+async function learnerFor(
+  samples: Samples,
+  options: LearnOptions,
+  depth: number,
+  alignment?: Alignment,
+): Promise<FitLayer> {
   const { exact, units, from } = options;
   const soft = checkFlag("soft", options.soft);
   if ((exact || soft) && samples.kind !== "binary") {
@@ -105,12 +108,13 @@ function learnerFor(samples: Samples, options: LearnOptions, depth: number, alig
   if (!soft) {
     if (units !== undefined) throw new CofireError("BAD_OPTION", "units needs --soft");
     const inexact = faithfully(fitLayer);
-    const learner = exact ? saving(exactly(inexact)) : inexact;
+    const learner = exact ? saving((await import("./exact/fit.js")).exactly(inexact)) : inexact;
     return from && alignment ? goingOn(learner, from, alignment) : learner;
   }
   const clash = (["exact", "weights", "redis"] as const).find((name) => options[name]);
   if (clash !== undefined) throw new CofireError("BAD_OPTION", `${clash} does not go with --soft`);
   const most = Math.min(MAX_SOFT_UNITS, checkInteger("units", units ?? MAX_SOFT_UNITS, 1));
+  const { softly } = await import("./soft/fit.js");
   return saving(softly({ depth, units: most, earlier: from && alignment && earlierLevels(from, alignment) }));
 }
 
@@ -132,7 +136,7 @@ export async function learn(table: Samples, given: LearnOptions = {}): Promise<L
   const samples = alignment?.samples ?? table;
   // The units that mend a layer fire together, and layer upon layer would describe only that.
   const depth = Math.min(MAX_DEPTH, checkInteger("depth", options.depth ?? (exact ? 1 : MAX_DEPTH), 1));
-  const learner = learnerFor(samples, options, depth, alignment);
+  const learner = await learnerFor(samples, options, depth, alignment);
   const { soft = false, units, signal, onWarning } = options;
   const trace = new Trace(options.onProgress);
   const run = { ...options, onProgress: trace.onProgress };

@@ -8,7 +8,6 @@ import { tracesOf } from "../../fit/hints.js";
 import { keptCodes } from "../../fit/kept.js";
 import { MIN_SAVING } from "../../fit/layerwise.js";
 import type { Samples } from "../../matrix/samples.js";
-import { learnTogether } from "../joint/fit.js";
 import { outline } from "../wide/outline.js";
 import { payoffOf } from "./cost.js";
 import { Description, hasRaisedNodes } from "./description.js";
@@ -98,8 +97,8 @@ async function firstStage(attempt: Attempt, settings: FitSettings): Promise<Atte
   const isLost =
     description.units === 0 && (await goesAstray(description, sweep, settings)) && (await wantsCompany(true));
   if (!isLost) await settleAlone(description, settings, sweep);
-  const together =
-    (isLost || (await wantsCompany(false))) && (await learnTogether(attempt, settings, isLost));
+  const joint = (isLost || (await wantsCompany(false))) && (await import("../joint/fit.js"));
+  const together = joint && (await joint.learnTogether(attempt, settings, isLost));
   if (!together && isLost) await settleAlone(description, settings, sweep);
   if (together && "intake" in together) await settleAlone(together.description, settings);
   return together || attempt;

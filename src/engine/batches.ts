@@ -33,7 +33,12 @@ export const readBatches = defineTask(
 /** Every batch in order, read ahead by the pool. */
 export async function* streamBatches(job: Job, samples: Samples, phase?: string): AsyncGenerator<Batch> {
   const inputs = splitBatches(job, samples).map((range) => ({ samples, ...range }));
-  for await (const group of job.stream(readBatches, inputs, phase)) yield* group;
+  for await (const group of job.stream(readBatches, inputs, phase)) {
+    for (const batch of group) {
+      yield batch;
+      await job.pause();
+    }
+  }
 }
 
 /** Gathers batches into shared memory. */

@@ -128,8 +128,8 @@ test("of many plain units only a probe is examined, unless it raises an alarm", 
     listsFrom(Array.from({ length: units }, (_, unit) => new Int32Array(length(unit))));
   const view = {
     units,
-    children: rowsOf((unit) => (unit === 7 ? 2 : 16)),
-    uses: rowsOf((unit) => (unit === 9 ? 1 : 20)),
+    children: rowsOf((unit) => ({ 7: 2, 11: 22 })[unit] ?? 16),
+    uses: rowsOf((unit) => ({ 9: 1, 11: 36 })[unit] ?? 20),
   };
   const examined = (isAlarming) =>
     probeUnits(
@@ -139,7 +139,7 @@ test("of many plain units only a probe is examined, unless it raises an alarm", 
       () => isAlarming,
     );
   const calm = await examined(false);
-  expect(calm).toHaveLength(2 ** 13 + 2);
-  expect(calm.slice(-2)).toEqual([7, 9]);
+  expect(calm).toHaveLength(2 ** 13 + 3);
+  expect(calm.slice(-3)).toEqual([7, 9, 11]);
   expect(await examined(true)).toHaveLength(units);
 });

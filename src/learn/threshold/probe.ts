@@ -4,8 +4,8 @@ import { evenPicks, rowLength } from "../../matrix/lists.js";
 import { countPositive } from "../../net/encode/cells.js";
 import type { View } from "./description.js";
 
-/** A plain unit's children and uses are within these shares of the median's. */
-const PLAIN = { size: [0.6, 1.6], uses: [0.3, 3] };
+/** A plain unit's children, uses and their product are within these shares of the median's. A fusion doubles the first two. */
+const PLAIN = { size: [0.6, 1.6], uses: [0.3, 3], cells: [0, 1.8] };
 
 /**
  * What `examine` finds among the units that stand out and a probe of so many plain ones. If `isAlarming` says so of the
@@ -24,13 +24,14 @@ export async function probeUnits<Finding>(
     const median = evenPicks(values, probes).toSorted()[probes >> 1];
     return (unit) => values[unit] >= least * median && values[unit] <= most * median;
   };
-  const hasSize = within(countPositive(children), PLAIN.size);
-  const hasUses = within(
-    all.map((unit) => rowLength(uses, unit)),
-    PLAIN.uses,
+  const [sizes, counts] = [countPositive(children), all.map((unit) => rowLength(uses, unit))];
+  const [hasSize, hasUses] = [within(sizes, PLAIN.size), within(counts, PLAIN.uses)];
+  const hasCells = within(
+    sizes.map((size, unit) => size * counts[unit]),
+    PLAIN.cells,
   );
   const isPlain = (unit: number): boolean =>
-    hasSize(unit) && hasUses(unit) && (heirs?.[unit] ?? unit) === unit;
+    hasSize(unit) && hasUses(unit) && hasCells(unit) && (heirs?.[unit] ?? unit) === unit;
   const probe = evenPicks(all.filter(isPlain), probes);
   const found = await examine(probe);
   const [isWanted, probed] = [isAlarming(found.length / probe.length), new Set(probe)];

@@ -13,6 +13,10 @@ const FEWEST_TO_RULE_OUT = 100;
 const MOSTLY_ON = 0.75;
 /** A threshold layer's `noise` has this many rates per node, of which the first is the idle one. */
 const RATES_PER_NODE = 3;
+/** The mean positive children of units that mostly have two. */
+const PAIR = 2.5;
+const PAIRED =
+  "The layer above only joins these units in pairs, so they may be halves of true units, or fusions and their patches.";
 const TRY_SOFT = "For a noisy table, try --soft, which fits logistic layers.";
 
 export interface Ending {
@@ -27,11 +31,17 @@ export function reportOn(samples: Samples, stack: readonly FittedLayer[], ending
   const { samplesNeeded = 0 } = ending;
   // Units that explain a rough layer's codes are no truer than those.
   const firstRough = stack.findIndex(({ report }) => report.verdict === "rough");
-  const layers = stack.map(({ report }, i) =>
-    firstRough >= 0 && i > firstRough ? { ...report, verdict: "rough" as const } : report,
+  const isPaired = stack.map(
+    ({ report }, i) => report.verdict === "recovered" && onlyPairs(stack[i + 1]?.layer),
   );
+  const layers = stack.map(({ report }, i) => {
+    if (firstRough >= 0 && i > firstRough) return { ...report, verdict: "rough" as const };
+    return isPaired[i] ? { ...report, verdict: "partial" as const } : report;
+  });
   const notes = stack.flatMap(({ notes }, i) =>
-    notes.map((note) => (stack.length > 1 ? `Layer ${i}: ${note}` : note)),
+    [...notes, ...(isPaired[i] ? [PAIRED] : [])].map((note) =>
+      stack.length > 1 ? `Layer ${i}: ${note}` : note,
+    ),
   );
   const { rows, columns } = samples;
   const estimate =
@@ -56,6 +66,10 @@ export function reportOn(samples: Samples, stack: readonly FittedLayer[], ending
     samplesNeeded > 0 ? "partial" : "recovered",
   ]);
   return { ...(verdict && { verdict }), samples: rows, layers, notes, ...(heldOut && { heldOut }) };
+}
+
+function onlyPairs(above: Layer | undefined): boolean {
+  return above !== undefined && above.weights.filter((weight) => weight > 0).length < PAIR * above.units;
 }
 
 function noStructureNote(estimate: string | undefined, tooFew: boolean): string {

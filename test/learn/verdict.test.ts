@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { dependenceOf } from "../../src/fit/dependence.js";
-import { generate, learn, sample } from "../../src/index.js";
+import { generate, learn, sample, score } from "../../src/index.js";
 import { listsFrom } from "../../src/matrix/lists.js";
 import { Random } from "../../src/random.js";
 import { onesOf } from "../soft/support.js";
@@ -131,4 +131,19 @@ describe("no units are invented", () => {
     expect(report).toMatchObject({ verdict: "recovered", layers: [{ units: 50, edges: 600 }] });
     expect(report.notes.join()).toContain("left out of the fit: 20 of");
   });
+});
+
+test("windows that share half their children are found, or not called recovered", async () => {
+  const [units, nodes] = [512, 4096];
+  const indices = new Int32Array(16 * units).map((_, i) => (8 * (i >> 4) + (i & 15)) % nodes);
+  indices.subarray(-16).sort();
+  const indptr = new Int32Array(units + 1).map((_, unit) => 16 * unit);
+  const weights = new Float32Array(indices.length).fill(1);
+  const truth = {
+    layers: [{ activation: "threshold", units, nodes, indptr, indices, weights }],
+    topActive: 4,
+  };
+  const { net, report } = await learn(await sample(truth, { count: 20_000 }));
+  const [{ exactPositive }] = (await score(truth, net)).layers;
+  expect(report.verdict === "recovered").toBe(exactPositive > 0.95);
 });

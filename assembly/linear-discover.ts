@@ -1,7 +1,42 @@
 // Kernels for discovery. The `length` of a vector that is scanned is a multiple of 4.
 
-import { Floats, Ints } from "./arrays";
+import { Doubles, Floats, Ints } from "./arrays";
 import { total } from "./lanes";
+import { weightedRowSum } from "./moments";
+
+/** What the units leave unexplained, in 16 bits of `step` each. */
+@unmanaged
+export class Residual {
+  rows: i32;
+  nodes: i32;
+  /** The rows and the nodes, each padded to a multiple of 8. */
+  height: i32;
+  width: i32;
+  step: f32;
+  byRow: usize;
+  byNode: usize;
+  means: Doubles;
+  variances: Doubles;
+  projection: Floats;
+  rowSum: Floats;
+}
+
+/** Sets `projection` to each row's product with the weights, and its pad to NaN, which no cut selects. */
+export function projectRows(residual: Residual, nodes: Ints, weights: Floats, count: i32): void {
+  const projection = residual.projection;
+  weightedRowSum(residual.byNode, residual.height, nodes, weights, count, residual.step, projection.at(0));
+  for (let row = residual.rows; row < residual.height; row++) projection[row] = NaN;
+}
+
+/** Sets `rowSum` to the weighted sum of these rows, each less the mean row. */
+export function sumRows(residual: Residual, rows: Ints, weights: Floats, count: i32): void {
+  const sum = residual.rowSum;
+  const means = residual.means;
+  weightedRowSum(residual.byRow, residual.width, rows, weights, count, residual.step, sum.at(0));
+  let weight: f64 = 0;
+  for (let i = 0; i < count; i++) weight += weights[i];
+  for (let node = 0; node < residual.nodes; node++) sum[node] = <f32>(<f64>sum[node] - weight * means[node]);
+}
 
 /** Writes the count, the sum, the sum of squares and the largest of the values above `cut` to `tally`. */
 export function tallyAbove(values: Floats, length: i32, cut: f32, tally: Floats): void {

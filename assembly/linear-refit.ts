@@ -50,6 +50,7 @@ export function addToSamples(
   const cells = changetype<Floats>(tile.at(lane));
   for (let i = 0; i < count; i++) {
     const amount = amounts[i];
+    if (amount === 0) continue;
     for (let use = useStarts[units[i]], end = useStarts[units[i] + 1]; use < end; use++) {
       cells[uses[use] * LANES] += amount;
     }

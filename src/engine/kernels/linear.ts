@@ -33,6 +33,14 @@ export interface LinearKernels {
   /** The `rank`-th largest absolute value, rounded down by under 4%. */
   sizeAtRank(values: Float32Array, length: number, rank: number): number;
 
+  /** On a `Residual`, as its methods `project` and `sumRows` describe. */
+  projectRows(residual: Int32Array, nodes: Int32Array, weights: Float32Array, count: number): void;
+  sumRows(residual: Int32Array, rows: Int32Array, weights: Float32Array, count: number): void;
+  /** Follows the skew from an anchor to a unit, and returns its uses, or 0. */
+  pursue(pursuit: Int32Array, anchor: number, attempt: number): number;
+
+  /** Gives the first `lanes` nodes of a tile the parents that pass `cut` standard errors. */
+  regressTile(stepwise: Int32Array, lanes: number, cut: number): void;
   /** Copies 16 columns of a `block` with rows of `stride` floats to a [sample][lane] tile, less their `offsets`. */
   loadTile(
     block: Float32Array,

@@ -55,7 +55,7 @@ function takeOver(part: Unit, holders: readonly Holder[]): Unit {
   const amounts = new Map<number, number>();
   for (const { uses, times } of [{ uses: part.uses, times: 1 }, ...holders])
     for (const row of uses) amounts.set(row, (amounts.get(row) ?? 0) + times);
-  const sign = sum(amounts.values()) < 0 ? -1 : 1;
+  const sign = sum([...amounts.values()]) < 0 ? -1 : 1;
   const rows = [...amounts].filter(([, amount]) => sign * amount > 0).map(([row]) => row);
   return {
     ...part,

@@ -38,13 +38,16 @@ export function costOf({ layer, variances }: Pick<Model, "layer" | "variances">,
 export function pays(unit: Unit, variances: Float64Array, rows: number, loudness = 1): boolean {
   const { children, weights, uses } = unit;
   if (children.length < MIN_CHILDREN || uses.length < MIN_USES) return false;
-  const squares = weights.map(
-    (weight, i) => weight ** 2 / (loudness * Math.max(variances[children[i]], NOISE_FLOOR)),
-  );
+  let [total, best, overSpikes] = [0, 0, 0];
+  for (let i = 0; i < children.length; i++) {
+    const square = weights[i] ** 2 / (loudness * Math.max(variances[children[i]], NOISE_FLOOR));
+    total += square;
+    best = Math.max(best, square);
+    // Noise that is nothing but spikes of z deviations has one in z² values, so a spike costs only ln z².
+    overSpikes += Math.min(square / 2, Math.max(NAMING, Math.log(square)));
+  }
   // The best child doesn't count, since one node's long tail would pay for a unit by itself.
-  const overGaussian = (sum(squares) - squares.reduce((best, square) => Math.max(best, square))) / 2;
-  // Noise that is nothing but spikes of z deviations has one in z² values, so a spike costs only ln z².
-  const overSpikes = sum(squares.map((square) => Math.min(square / 2, Math.max(NAMING, Math.log(square)))));
+  const overGaussian = (total - best) / 2;
   const saved = Math.min(overGaussian, overSpikes) - useCost(uses.length, rows);
   return uses.length * saved > children.length * edgeCost(children.length, variances.length);
 }

@@ -4,7 +4,7 @@ import type { Random } from "../../random.js";
 import { Journal, readJournal } from "./journal.js";
 import { edgesOf, type Fit, type Rows, SAME_UNIT, shareModel, type Unit } from "./model.js";
 import { Overlaps } from "./overlaps.js";
-import { Pursuit } from "./pursuit.js";
+import { pursuer } from "./pursuit.js";
 import { Residual } from "./residual.js";
 
 /** Starts per wave: a share of the nodes, so that few of them end on the same unit, within these bounds. */
@@ -133,10 +133,10 @@ export const pursueStarts = defineTask(
   ({ key, rows, fit, dense, journal, starts }: StartsInput, context) => {
     const state = context.keep(key, () => {
       const residual = new Residual(context, rows, fit);
-      return { residual, pursuit: new Pursuit(context, residual, dense), read: 0 };
+      return { residual, pursue: pursuer(context, residual, dense), read: 0 };
     });
     for (const unit of readJournal(journal.subarray(state.read))) state.residual.subtract(unit);
     state.read = journal.length;
-    return starts.flatMap(({ anchor, attempt }) => state.pursuit.from(anchor, attempt) ?? []);
+    return starts.flatMap(({ anchor, attempt }) => state.pursue(anchor, attempt) ?? []);
   },
 );

@@ -89,9 +89,9 @@ export function offsetsOf({ layer, means }: Model): Float64Array {
   return offsets;
 }
 
-export function sum(values: Iterable<number>): number {
+export function sum(values: ArrayLike<number>): number {
   let total = 0;
-  for (const value of values) total += value;
+  for (let i = 0; i < values.length; i++) total += values[i];
   return total;
 }
 

@@ -1,18 +1,15 @@
+/* Refits 16 nodes at a time, so that one pass over the codes serves them all. The regression is in assembly/linear-regress.ts. */
+
 import { LANES } from "../../engine/kernels/linear.js";
 import type { Context } from "../../engine/task.js";
-import { type Lists, rowLength, transpose } from "../../matrix/lists.js";
+import { type Lists, ListsBuilder, rowLength, transpose } from "../../matrix/lists.js";
 import { copyInto } from "../../matrix/typed.js";
-import { transposeWeighted } from "../../matrix/weighted.js";
-import { edgesOf, type Model, offsetsOf, ROUNDING_VARIANCE, type Rows, sum } from "./model.js";
+import { transposeWeighted, type WeightedLists } from "../../matrix/weighted.js";
+import { COLLINEAR, edgesOf, type Model, offsetsOf, ROUNDING_VARIANCE, type Rows } from "./model.js";
 import { squaredLength } from "./overlaps.js";
-import { type Parents, Regression } from "./regression.js";
 
-/** A unit is a candidate parent from this share of the cut, since its evidence grows as other parents enter. */
-const CANDIDATE_SHARE = 0.85;
-/** Bounds the size of one regression. A node with more missing parents gets them over several passes. */
-const MAX_CANDIDATES = 48;
-/** Each pass lowers the residual, which brings weaker edges to light. */
-const MAX_PASSES = 3;
+/** The places that a node needs beyond its parents: the candidates of all the passes, and one to spare. */
+const MORE_PLACES = 3 * 48 + 1;
 
 /** What an edge needs: `cut` standard errors, and this `share` of the root mean square of its unit's weights. */
 export interface Bar {
@@ -31,27 +28,31 @@ export interface RefitInput {
   readonly bar: Bar;
 }
 
-export interface FittedNode {
-  readonly parents: Parents;
-  readonly mean: number;
-  readonly variance: number;
+/** Per node, its parents. */
+export type FittedNodes = WeightedLists & Pick<Model, "means" | "variances">;
+
+function asBits({ arena }: Context, { indptr, indices }: Lists, bytes: number): Uint8Array {
+  const bitsets = arena.zeros(Uint8Array, (indptr.length - 1) * bytes);
+  for (let unit = 0; unit + 1 < indptr.length; unit++) {
+    for (let i = indptr[unit]; i < indptr[unit + 1]; i++)
+      bitsets[unit * bytes + (indices[i] >> 3)] |= 1 << (indices[i] & 7);
+  }
+  return bitsets;
 }
 
-/** Refits 16 nodes at a time, so that one pass over the codes correlates every unit with all their residuals. */
 export class NodeFitter {
   readonly rates: Float64Array;
-  readonly #uses: Lists;
-  readonly #parents: Lists & { weights: Float32Array };
+  readonly #old: WeightedLists;
   readonly #offsets: Float32Array;
-  readonly #regression: Regression;
-  /** [row][lane] */
-  readonly #residual: Float32Array;
-  /** [unit][lane]: the residual's sum, and its sum of squares, over the unit's uses. */
-  readonly #sums: Float32Array;
-  readonly #useSquares: Float32Array;
-  readonly #totals: Float64Array;
-  readonly #means = new Float64Array(LANES);
-  readonly #squares = new Float64Array(LANES);
+  readonly #struct: Int32Array;
+  readonly #room: number;
+  readonly #tile: {
+    residual: Float32Array;
+    totals: Float64Array;
+    counts: Int32Array;
+    parents: Int32Array;
+    weights: Float32Array;
+  };
 
   constructor(
     private readonly context: Context,
@@ -60,159 +61,87 @@ export class NodeFitter {
     const { arena } = context;
     const { rows, model, codes, bar } = input;
     const { layer } = model;
-    this.#uses = transpose(codes, layer.units, (length) => arena.zeros(Int32Array, length));
-    this.rates = Float64Array.from(layer.rates, (_, unit) => rowLength(this.#uses, unit) / rows.count);
-    this.#parents = transposeWeighted(layer, layer.nodes);
+    const uses = transpose(codes, layer.units, (length) => arena.zeros(Int32Array, length));
+    this.rates = arena.copy(Float64Array.from(layer.rates, (_, unit) => rowLength(uses, unit) / rows.count));
+    this.#old = transposeWeighted(layer, layer.nodes);
     this.#offsets = arena.zeros(Float32Array, layer.nodes + LANES);
     this.#offsets.set(offsetsOf(model));
-    this.#totals = arena.zeros(Float64Array, 2 * LANES);
     const floors = Float64Array.from(layer.rates, (_, unit) => {
       const meanSquare = squaredLength(edgesOf(layer, unit)) / Math.max(1, rowLength(layer, unit));
       return Math.max(bar.share ** 2 * meanSquare, ROUNDING_VARIANCE);
     });
-    this.#regression = new Regression(context, this.#uses, rows.count, floors);
-    this.#residual = arena.zeros(Float32Array, rows.count * LANES);
-    this.#useSquares = arena.uninitialized(Float32Array, layer.units * LANES);
-    this.#sums = arena.uninitialized(Float32Array, layer.units * LANES);
+    let room = MORE_PLACES;
+    for (let node = 0; node < layer.nodes; node++)
+      room = Math.max(room, rowLength(this.#old, node) + MORE_PLACES);
+    const bytes = 32 * Math.ceil(rows.count / 256);
+    this.#room = room;
+    this.#tile = {
+      residual: arena.zeros(Float32Array, rows.count * LANES),
+      totals: arena.zeros(Float64Array, 2 * LANES),
+      counts: arena.zeros(Int32Array, LANES),
+      parents: arena.uninitialized(Int32Array, room * LANES),
+      weights: arena.uninitialized(Float32Array, room * LANES),
+    };
+    this.#struct = arena.struct("Stepwise", {
+      ...this.#tile,
+      rows: rows.count,
+      units: layer.units,
+      steady: Number(bar.steady),
+      leastVariance: ROUNDING_VARIANCE,
+      collinear: COLLINEAR,
+      useStarts: uses.indptr,
+      uses: uses.indices,
+      bitsets: asBits(context, uses, bytes),
+      bytes,
+      rates: this.rates,
+      floors: arena.copy(floors),
+      sums: arena.uninitialized(Float32Array, layer.units * LANES),
+      useSquares: arena.uninitialized(Float32Array, layer.units * LANES),
+      room,
+      matrix: arena.uninitialized(Float64Array, room * (room + 1)),
+      scores: arena.uninitialized(Float64Array, room),
+      spreads: arena.uninitialized(Float64Array, room),
+      scatters: arena.uninitialized(Float64Array, room),
+      chosen: arena.uninitialized(Uint8Array, room),
+      amounts: arena.uninitialized(Float32Array, room),
+    });
   }
 
-  fit(start: number, end: number): FittedNode[] {
+  fit(start: number, end: number): FittedNodes {
     const { arena, kernels } = this.context;
     const { count, nodes, values } = this.input.rows;
+    const { residual, totals, counts, parents, weights } = this.#tile;
     const stride = end - start + LANES;
     const block = arena.uninitialized(Float32Array, count * stride);
     for (let row = 0; row < count; row++)
       copyInto(block, row * stride, values, row * nodes + start, row * nodes + end);
-    const fitted: FittedNode[] = [];
+    const [units, kept] = [new ListsBuilder(), [] as number[]];
+    const [means, variances] = [new Float64Array(end - start), new Float64Array(end - start)];
     for (let first = start; first < end; first += LANES) {
-      kernels.loadTile(
-        block.subarray(first - start),
-        stride,
-        count,
-        this.#offsets.subarray(first),
-        this.#residual,
-      );
-      fitted.push(...this.#fitTile(first, Math.min(LANES, end - first)));
-    }
-    return fitted;
-  }
-
-  #fitTile(firstNode: number, lanes: number): FittedNode[] {
-    const { rows } = this.input;
-    const { cut } = this.input.bar;
-    const parents = Array.from({ length: lanes }, (_, lane) => this.#parentsOf(firstNode + lane));
-    for (const [lane, own] of parents.entries()) this.#replace(lane, { units: [], weights: [] }, own);
-    this.#measure();
-    for (let pass = 0, changed = true; changed && pass < MAX_PASSES; pass++) {
-      changed = false;
-      this.context.kernels.sumOverUses(
-        this.#uses.indptr,
-        this.#uses.indices,
-        this.rates.length,
-        this.#residual,
-        this.#sums,
-        this.#useSquares,
-      );
-      for (const [lane, old] of parents.entries()) {
-        const candidates = this.#candidates(lane, old, pass === 0 ? CANDIDATE_SHARE * cut : cut);
-        if (pass > 0 && candidates.length === 0) continue;
-        const evidence = {
-          squares: this.#squares[lane],
-          sumOver: (unit: number) => this.#centredSum(unit, lane),
-          varianceOver: (unit: number) => this.#varianceOver(unit, lane),
-        };
-        parents[lane] = this.#regression.solve(old, candidates, evidence, cut);
-        this.#replace(lane, old, parents[lane]);
-        changed ||= parents[lane].units.some((unit) => candidates.includes(unit));
+      const lanes = Math.min(LANES, end - first);
+      kernels.loadTile(block.subarray(first - start), stride, count, this.#offsets.subarray(first), residual);
+      for (let lane = 0; lane < lanes; lane++) this.#loadParents(first + lane, lane);
+      kernels.regressTile(this.#struct, lanes, this.input.bar.cut);
+      for (let lane = 0, node = first; lane < lanes; lane++, node++) {
+        let driven = 0;
+        for (let at = lane * this.#room, last = at + counts[lane]; at < last; at++) {
+          units.push(parents[at]);
+          kept.push(weights[at]);
+          driven += this.rates[parents[at]] * weights[at];
+        }
+        units.endRow();
+        const squares = Math.max(0, totals[LANES + lane] - totals[lane] ** 2 / count);
+        means[node - start] = this.#offsets[node] + totals[lane] / count + driven;
+        variances[node - start] = squares / Math.max(1, count - counts[lane] - 1);
       }
-      this.#measure();
     }
-    return parents.map(({ units, weights }, lane) => ({
-      parents: parents[lane],
-      mean:
-        this.#offsets[firstNode + lane] +
-        this.#means[lane] +
-        sum(units.map((unit, i) => this.rates[unit] * weights[i])),
-      variance: this.#squares[lane] / Math.max(1, rows.count - units.length - 1),
-    }));
+    return { ...units.finish(), weights: Float32Array.from(kept), means, variances };
   }
 
-  #parentsOf(node: number): Parents {
-    const { indptr, indices, weights } = this.#parents;
-    const [start, end] = [indptr[node], indptr[node + 1]];
-    return {
-      units: Array.from(indices.subarray(start, end)),
-      weights: Array.from(weights.subarray(start, end)),
-    };
-  }
-
-  /** Updates a lane's residual for a change of its parents. */
-  #replace(lane: number, before: Parents, after: Parents): void {
-    const { arena, kernels } = this.context;
-    arena.scoped(() => {
-      const units = arena.uninitialized(Int32Array, before.units.length + after.units.length);
-      const amounts = arena.zeros(Float32Array, units.length);
-      units.set(before.units);
-      amounts.set(before.weights);
-      let count = before.units.length;
-      after.units.forEach((unit, i) => {
-        const known = before.units.indexOf(unit);
-        const place = known >= 0 ? known : count++;
-        units[place] = unit;
-        amounts[place] -= after.weights[i];
-      });
-      kernels.addToSamples(
-        this.#uses.indptr,
-        this.#uses.indices,
-        units,
-        amounts,
-        count,
-        this.#residual,
-        lane,
-      );
-    });
-  }
-
-  #measure(): void {
-    const { count } = this.input.rows;
-    const totals = this.#totals;
-    this.context.kernels.measureTile(this.#residual, count, totals);
-    for (let lane = 0; lane < LANES; lane++) {
-      this.#means[lane] = totals[lane] / count;
-      this.#squares[lane] = Math.max(0, totals[LANES + lane] - totals[lane] ** 2 / count);
-    }
-  }
-
-  #centredSum(unit: number, lane: number): number {
-    return this.#sums[unit * LANES + lane] - this.#means[lane] * rowLength(this.#uses, unit);
-  }
-
-  #varianceOver(unit: number, lane: number): number {
-    const uses = rowLength(this.#uses, unit);
-    const cell = unit * LANES + lane;
-    return this.input.bar.steady && uses > 1
-      ? (this.#useSquares[cell] - this.#sums[cell] ** 2 / uses) / (uses - 1)
-      : 0;
-  }
-
-  /** The units other than its parents that go with a lane's residual by `cut` standard errors, the best first. */
-  #candidates(lane: number, parents: Parents, cut: number): number[] {
-    const { rates } = this;
-    const { count } = this.input.rows;
-    const least = cut ** 2 * Math.max(this.#squares[lane], ROUNDING_VARIANCE * count);
-    const found: { unit: number; score: number }[] = [];
-    const sums = this.#sums;
-    const total = this.#totals[lane];
-    for (let unit = 0; unit < rates.length; unit++) {
-      const spread = rates[unit] * (1 - rates[unit]);
-      const score = (sums[unit * LANES + lane] - total * rates[unit]) ** 2;
-      if (score <= least * spread || spread === 0 || parents.units.includes(unit)) continue;
-      if (score > cut ** 2 * this.#varianceOver(unit, lane) * count * spread)
-        found.push({ unit, score: score / spread });
-    }
-    return found
-      .sort((a, b) => b.score - a.score)
-      .slice(0, MAX_CANDIDATES)
-      .map(({ unit }) => unit);
+  #loadParents(node: number, lane: number): void {
+    const { indptr, indices, weights } = this.#old;
+    this.#tile.counts[lane] = indptr[node + 1] - indptr[node];
+    this.#tile.parents.set(indices.subarray(indptr[node], indptr[node + 1]), lane * this.#room);
+    this.#tile.weights.set(weights.subarray(indptr[node], indptr[node + 1]), lane * this.#room);
   }
 }

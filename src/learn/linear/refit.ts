@@ -1,7 +1,7 @@
 import type { Job } from "../../engine/job.js";
 import { LANES } from "../../engine/kernels/linear.js";
 import { defineTask, type Range } from "../../engine/task.js";
-import { type Lists, listsFrom } from "../../matrix/lists.js";
+import type { Lists } from "../../matrix/lists.js";
 import { concatWeighted, transposeWeighted } from "../../matrix/weighted.js";
 import { type Fit, type Model, type Rows, shareModel, sum } from "./model.js";
 import { type Bar, NodeFitter, type RefitInput } from "./node-fitter.js";
@@ -52,12 +52,8 @@ export const refitNodes = defineTask(
   "refitLinearNodes",
   (input: RefitInput & Range & { key: string }, context) => {
     const fitter = context.keep(input.key, () => new NodeFitter(context, input));
-    const nodes = fitter.fit(input.start * LANES, Math.min(input.end * LANES, input.rows.nodes));
     return {
-      ...listsFrom(nodes.map(({ parents }) => parents.units)),
-      weights: Float32Array.from(nodes.flatMap(({ parents }) => parents.weights)),
-      means: Float64Array.from(nodes, ({ mean }) => mean),
-      variances: Float64Array.from(nodes, ({ variance }) => variance),
+      ...fitter.fit(input.start * LANES, Math.min(input.end * LANES, input.rows.nodes)),
       rates: input.start === 0 ? Float32Array.from(fitter.rates) : undefined,
     };
   },

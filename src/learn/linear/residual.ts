@@ -26,6 +26,7 @@ export class Residual {
   /** The results of `project` and of `sumRows`, each padded to a multiple of 8. */
   readonly projection: Float32Array;
   readonly rowSum: Float32Array;
+  readonly struct: Int32Array;
   readonly #byRow: Int16Array;
   readonly #byNode: Int16Array;
 
@@ -42,34 +43,33 @@ export class Residual {
     this.#byRow = arena.uninitialized(Int16Array, this.rows * this.rowSum.length);
     this.#byNode = arena.uninitialized(Int16Array, this.nodes * this.projection.length);
     // The offsets stay in, as the residual's means.
-    this.means = offsetsOf(fit);
-    this.variances = fit.variances.slice();
+    this.means = arena.copy(offsetsOf(fit));
+    this.variances = arena.copy(fit.variances);
     this.noise = fit.variances.slice();
+    this.struct = arena.struct("Residual", {
+      rows: this.rows,
+      nodes: this.nodes,
+      height: this.projection.length,
+      width: this.rowSum.length,
+      step: 1 / STEPS,
+      byRow: this.#byRow,
+      byNode: this.#byNode,
+      means: this.means,
+      variances: this.variances,
+      projection: this.projection,
+      rowSum: this.rowSum,
+    });
     arena.scoped(() => this.#fill(rows, fit));
   }
 
   /** Sets `projection` to each row's product with the weights, and its pad to NaN, which no cut selects. All arrays are the arena's. */
   project(nodes: Int32Array, weights: Float32Array, count: number): void {
-    const { projection } = this;
-    this.context.kernels.weightedRowSum(
-      this.#byNode,
-      projection.length,
-      nodes,
-      weights,
-      count,
-      1 / STEPS,
-      projection,
-    );
-    projection.fill(Number.NaN, this.rows);
+    this.context.kernels.projectRows(this.struct, nodes, weights, count);
   }
 
   /** Sets `rowSum` to the weighted sum of these rows, each less the mean row. */
   sumRows(rows: Int32Array, weights: Float32Array, count: number): void {
-    const { rowSum, means, nodes } = this;
-    this.context.kernels.weightedRowSum(this.#byRow, rowSum.length, rows, weights, count, 1 / STEPS, rowSum);
-    let total = 0;
-    for (let i = 0; i < count; i++) total += weights[i];
-    for (let node = 0; node < nodes; node++) rowSum[node] -= total * means[node];
+    this.context.kernels.sumRows(this.struct, rows, weights, count);
   }
 
   /** Sets `rowSum` to one row, less the mean row. */

@@ -66,7 +66,7 @@ export const scaling: Part<PointResult, Growth> = {
       values: results.map(({ shape, nonZeros, seconds }) => ({
         units: shape.widths[0],
         seconds,
-        label: `${(nonZeros / 1e6).toPrecision(3)}M non-zeros`,
+        label: `${Number((nonZeros / 1e6).toPrecision(3))}M non-zeros`,
       })),
     },
     encoding: { x: logAxis("units", "Units in the top layer", "~s"), y: logAxis("seconds", "Seconds") },

@@ -4,8 +4,11 @@ import { evenPicks, rowLength } from "../../matrix/lists.js";
 import { countPositive } from "../../net/encode/cells.js";
 import type { View } from "./description.js";
 
-/** A plain unit's children, uses and their product are within these shares of the median's. A fusion doubles the first two. */
-const PLAIN = { size: [0.6, 1.6], uses: [0.3, 3], cells: [0, 1.8] };
+/**
+ * A plain unit has these shares of the median's positive children, uses, their product, and edges. A fusion has too much
+ * of the product, and a patch too many edges.
+ */
+const PLAIN = { size: [0.6, 1.6], uses: [0.3, 3], cells: [0, 1.8], edges: [0, 1.6] };
 
 /**
  * What `examine` finds among the units that stand out and a probe of so many plain ones. If `isAlarming` says so of the
@@ -25,13 +28,16 @@ export async function probeUnits<Finding>(
     return (unit) => values[unit] >= least * median && values[unit] <= most * median;
   };
   const [sizes, counts] = [countPositive(children), all.map((unit) => rowLength(uses, unit))];
-  const [hasSize, hasUses] = [within(sizes, PLAIN.size), within(counts, PLAIN.uses)];
-  const hasCells = within(
-    sizes.map((size, unit) => size * counts[unit]),
-    PLAIN.cells,
-  );
+  const cells = sizes.map((size, unit) => size * counts[unit]);
+  const edges = all.map((unit) => rowLength(children, unit));
+  const tests = [
+    within(sizes, PLAIN.size),
+    within(counts, PLAIN.uses),
+    within(cells, PLAIN.cells),
+    within(edges, PLAIN.edges),
+  ];
   const isPlain = (unit: number): boolean =>
-    hasSize(unit) && hasUses(unit) && hasCells(unit) && (heirs?.[unit] ?? unit) === unit;
+    tests.every((test) => test(unit)) && (heirs?.[unit] ?? unit) === unit;
   const probe = evenPicks(all.filter(isPlain), probes);
   const found = await examine(probe);
   const [isWanted, probed] = [isAlarming(found.length / probe.length), new Set(probe)];

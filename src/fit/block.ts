@@ -15,12 +15,22 @@ export interface Block {
   readonly saving: number;
 }
 
+function lowestOf(bits: number): number {
+  return 31 - Math.clz32(bits & -bits);
+}
+
 function countFailures(samples: Int32Array): Int32Array {
   const counts = new Int32Array(32);
   for (let i = 0; i < samples.length; i++) {
-    for (let bits = samples[i]; bits !== 0; bits &= bits - 1) counts[31 - Math.clz32(bits & -bits)]++;
+    for (let bits = samples[i]; bits !== 0; bits &= bits - 1) counts[lowestOf(bits)]++;
   }
   return counts;
+}
+
+/** What it saves to code an edge's `total` failures apart for some of the samples, which have so many `hits`. It is 0 unless those fail more. */
+function gainOf(hits: number, some: number, total: number, samples: number): number {
+  if (hits * samples <= total * some) return 0;
+  return entropy(total, samples) - entropy(hits, some) - entropy(total - hits, samples - some);
 }
 
 /** The two edges that fail together furthest beyond chance, as bits. */
@@ -31,8 +41,7 @@ function likeliestPair(samples: Int32Array, totals: Int32Array): number {
     if (totals[edge] < 2) continue;
     const together = countFailures(several.filter((bits) => (bits >> edge) & 1));
     for (let other = 0; other < edge; other++) {
-      const [count, chance] = [together[other], (totals[edge] * totals[other]) / samples.length];
-      const surprise = count > chance ? count * Math.log(count / chance) - count + chance : 0;
+      const surprise = gainOf(together[other], totals[edge], totals[other], samples.length);
       if (surprise > best.surprise) best = { pair: (1 << edge) | (1 << other), surprise };
     }
   }
@@ -53,17 +62,19 @@ export function blockOf(samples: Int32Array): Block {
       Math.log((on + 1) / (off.length + 1)),
     ];
     const odds = Array.from(countFailures(off), (hits, edge) => {
-      const rest = totals[edge] - hits;
-      const [ifOff, ifOn] = [(hits + 0.5) / (off.length + 1), (rest + 0.5) / (on + 1)];
-      const gain = entropy(totals[edge], samples.length) - entropy(hits, off.length) - entropy(rest, on);
-      if (ifOff <= ifOn || gain < LEAST_GAIN) return 0;
+      const gain = gainOf(hits, off.length, totals[edge], samples.length);
+      if (gain < LEAST_GAIN) return 0;
+      const [ifOff, ifOn] = [(hits + 0.5) / (off.length + 1), (totals[edge] - hits + 0.5) / (on + 1)];
       edges |= 1 << edge;
       saving += gain;
       bar += Math.log((1 - ifOn) / (1 - ifOff));
       return Math.log((ifOff * (1 - ifOn)) / (ifOn * (1 - ifOff)));
     });
-    const isOff = (bits: number): boolean =>
-      (bits & edges) !== 0 && odds.reduce((sum, own, edge) => sum + own * ((bits >> edge) & 1), 0) > bar;
+    const isOff = (bits: number): boolean => {
+      let sum = 0;
+      for (let rest = bits & edges; rest !== 0; rest &= rest - 1) sum += odds[lowestOf(rest)];
+      return sum > Math.max(0, bar);
+    };
     block = { edges, isOff, saving };
   }
   return block;

@@ -3,9 +3,10 @@
 import { listed } from "../format.js";
 import type { Samples } from "../matrix/samples.js";
 import type { Layer } from "../net/net.js";
-import { type NetReport, type Verdict, WORST_FIRST } from "../net/report.js";
+import type { NetReport } from "../net/report.js";
 import type { FittedLayer } from "./fitted.js";
 import { roughly } from "./hints.js";
+import { worstOf } from "./verdict.js";
 
 /** A unit takes about ten uses, so in fewer samples than this even one that is on in a tenth of them can hide. */
 const FEWEST_TO_RULE_OUT = 100;
@@ -61,10 +62,9 @@ export function reportOn(samples: Samples, stack: readonly FittedLayer[], ending
     if (explainsLittle) notes.push(`The net explains under half of the ones. ${TRY_SOFT}`);
   }
   const { heldOut } = bottom;
-  const verdict = worstOf([
-    ...layers.map((layer) => layer.verdict),
-    samplesNeeded > 0 ? "partial" : "recovered",
-  ]);
+  const verdicts = layers.flatMap((layer) => layer.verdict ?? []);
+  const verdict =
+    verdicts.length === layers.length && worstOf([...verdicts, samplesNeeded > 0 ? "partial" : "recovered"]);
   return { ...(verdict && { verdict }), samples: rows, layers, notes, ...(heldOut && { heldOut }) };
 }
 
@@ -77,11 +77,6 @@ function noStructureNote(estimate: string | undefined, tooFew: boolean): string 
     return `No structure was found, though the samples hint at a layer. ${estimate}`;
   if (tooFew) return "No structure was found, but the samples are too few to rule it out.";
   return "No structure was found: no hidden unit would shorten the samples' description.";
-}
-
-/** Nothing unless every layer has a verdict. */
-function worstOf(verdicts: readonly (Verdict | undefined)[]): Verdict | undefined {
-  return verdicts.includes(undefined) ? undefined : WORST_FIRST.find((verdict) => verdicts.includes(verdict));
 }
 
 /** One constant column leaves no sample exact, which is puzzling until the column is named. */

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { cull } from "../../src/learn/joint/cull.js";
 import { dissolve } from "../../src/learn/joint/dissolve.js";
 import { draw } from "../../src/learn/joint/draw.js";
-import { disentangle, factor } from "../../src/learn/joint/parts.js";
+import { factor } from "../../src/learn/joint/parts.js";
 import { propose } from "../../src/learn/joint/propose.js";
 import { refit } from "../../src/learn/joint/refit.js";
 import { shake } from "../../src/learn/joint/shake.js";
@@ -56,7 +56,7 @@ describe("on a planted net of two layers", () => {
     const copied = [[...lacking[0], layers[0][0].slice(0, 1)], lacking[1]];
     const codes = blurred.map((code) => (code.includes(0) ? [...code, 40] : code));
     const stack = await stackOf(160, copied, [rows[0], codes, top]);
-    await refit(stack, { growing: false });
+    await refit(stack);
     let before = costOf(stack);
     for (const step of [
       () => draw(stack, [0]),
@@ -88,7 +88,7 @@ describe("tidying", () => {
       ).flatMap((on, unit) => (on ? unit : [])),
     );
     const stack = await stackOf(30, [units], [rows, codes]);
-    await refit(stack, { growing: false });
+    await refit(stack);
     await step(stack);
     const found = unitsIn(stack, 0);
     const wrong = rows.filter(
@@ -103,22 +103,6 @@ describe("tidying", () => {
     expect(result.units).toEqual(TRUTH);
   });
 
-  test("gives a patch the edges of the unit that it cancels, and turns that one off there", async () => {
-    const codes = upTo(40).map((sample) => [[], [0], [0], [0, 1]][sample % 4]);
-    const tangled = [
-      [...A, 28, ~29],
-      [...A.map((node) => ~node), ...B, 29],
-    ];
-    const stack = await stackOf(300, [tangled], [codes.map((code) => output(tangled, code, 300)), codes]);
-    const units = unitsOf(stack.levels[0], stack.levels[1], stack.bits(1).columns);
-    disentangle(units, unpackEdges(stack.levels[0].parents), 0);
-    expect(units.map(({ children }) => children.map(({ end, weight }) => Math.sign(weight) * end))).toEqual([
-      [...A, 28, -29],
-      [...B, 28],
-    ]);
-    expect([...units[0].uses]).toEqual(upTo(40).filter((sample) => codes[sample].length === 1));
-  });
-
   test("leaves a small unit whose children another has by chance", async () => {
     const units = [
       [...A, 20, 21],
@@ -128,7 +112,7 @@ describe("tidying", () => {
     const random = new Random(4);
     const codes = upTo(2000).map(() => upTo(3).filter((unit) => random.uniform() < [0.2, 0.2, 0.5][unit]));
     const stack = await stackOf(30, [units], [codes.map((code) => output(units, code, 30)), codes]);
-    await refit(stack, { growing: false });
+    await refit(stack);
     await tidied(stack);
     expect(unitsIn(stack, 0)).toEqual(units.map(inOrder));
   });
@@ -163,7 +147,7 @@ describe("tidying", () => {
     const truth = upTo(2000).map(() => upTo(3).filter(() => random.uniform() < 0.2));
     const codes = truth.map((code) => (code.some((unit) => unit < 2) ? [...code, 3] : code));
     const stack = await stackOf(30, [units], [codes.map((code) => output(units, code, 30)), codes]);
-    await refit(stack, { growing: false });
+    await refit(stack);
     await dissolve(stack, 1);
     expect(unitsIn(stack, 0)).toEqual([shared([...A, 28]), shared([...B, 28]), C]);
   });
@@ -174,8 +158,8 @@ describe("under a layer above", () => {
   const draws = (count, rates) =>
     upTo(count).map(() => upTo(rates.length).filter((unit) => random.uniform() < rates[unit]));
   const proposed = async (stack) => {
-    for (let pass = 0; pass < 3; pass++) await refit(stack, { growing: false });
-    await propose(stack, await refit(stack, { growing: false, listing: true }), settingsOf(stack));
+    for (let pass = 0; pass < 3; pass++) await refit(stack);
+    await propose(stack, await refit(stack, { listing: true }), settingsOf(stack));
     return unitsIn(stack, 0);
   };
 
@@ -195,6 +179,82 @@ describe("under a layer above", () => {
     ).toBeLessThan(5);
   });
 
+  test("so are siblings whose difference a third one's negative edges excuse", async () => {
+    const [A, B, C] = [0, 10, 20].map((first) => block(first, 6));
+    const top = draws(3000, [0.01, 0.01]).map((code) => code.slice(0, 1));
+    const rows = top.map((code) =>
+      output(
+        [A, B, C],
+        output(
+          [
+            [0, 1],
+            [0, 2],
+          ],
+          code,
+          3,
+        ),
+        30,
+      ),
+    );
+    const excused = [
+      [
+        [...A, ...B],
+        [...B.map((node) => ~node), ...C],
+      ],
+      [[0], [0, 1]],
+    ];
+    const stack = await stackOf(30, excused, [rows, top.map((code) => output(excused[1], code, 2)), top]);
+    expect(await proposed(stack)).toContainEqual(B);
+  });
+
+  test("a unit that stands for two with a child in common becomes both", async () => {
+    const A = block(0, 6);
+    const top = draws(3000, new Array(8).fill(0.01)).map((code) => code.slice(0, 1));
+    const rows = top.map((code) => output([...new Array(7).fill(A), [0]], code, 6));
+    const upper = upTo(8).map(() => [0]);
+    const stack = await stackOf(6, [[A], upper], [rows, top.map((code) => output(upper, code, 1)), top]);
+    expect(await proposed(stack)).toEqual([[], A, [0]]);
+    expect([...rowOf(stack.bits(1).columns, 2)]).toEqual(upTo(3000).filter((sample) => top[sample][0] === 7));
+  });
+
+  test("a unit that borrows another, and cancels the rest of it, takes in what it borrowed", async () => {
+    const [whole, own] = [
+      [0, 1, 2, 3],
+      [0, 1, 10, 11],
+    ];
+    const top = draws(3000, new Array(6).fill(0.05)).map((code) => code.slice(0, 1));
+    const borrowing = [[whole, [~2, ~3, 10, 11]], upTo(6).map((unit) => (unit < 3 ? [0] : [0, 1]))];
+    const middle = top.map((code) => output(borrowing[1], code, 2));
+    const stack = await stackOf(12, borrowing, [
+      middle.map((code) => output(borrowing[0], code, 12)),
+      middle,
+      top,
+    ]);
+    expect((await proposed(stack)).filter(({ length }) => length > 0)).toEqual([own, whole]);
+    expect([...rowOf(stack.bits(1).columns, 3)]).toEqual(upTo(3000).filter((sample) => top[sample][0] < 3));
+  });
+
+  test("small units take over the samples of one that is their sum", async () => {
+    const small = [
+      [0, 1],
+      [10, 11],
+      [20, 21],
+    ];
+    const top = draws(3000, new Array(7).fill(0.05)).map((code) => code.slice(0, 1));
+    const summed = [[...small, small.flat()], upTo(7).map((unit) => [unit >> 1])];
+    const middle = top.map((code) => output(summed[1], code, 4));
+    const stack = await stackOf(22, summed, [middle.map((code) => output(summed[0], code, 22)), middle, top]);
+    for (let pass = 0; pass < 3; pass++) await refit(stack);
+    await dissolve(stack, 1);
+    expect(unitsIn(stack, 0)).toEqual(small);
+    expect([
+      ...rowOf(
+        stack.bits(1).rows,
+        top.findIndex(([unit]) => unit === 6),
+      ),
+    ]).toEqual([0, 1, 2]);
+  });
+
   test("a node that is often on for no reason gets a unit of its own", async () => {
     const known = upTo(6).map((unit) => block(4 * unit, unit === 0 ? 2 : 4));
     const top = draws(3000, new Array(7).fill(0.1));
@@ -204,7 +264,7 @@ describe("under a layer above", () => {
     expect(await proposed(stack)).toEqual([...known, [24]]);
   });
 
-  test("a cull of the small units can be undone", async () => {
+  test("a cull of the slight units can be undone", async () => {
     const units = [...upTo(5).map((unit) => block(12 * unit, 12)), [60, 61]];
     const top = draws(200, new Array(6).fill(0.2));
     const stack = await stackOf(
@@ -212,6 +272,7 @@ describe("under a layer above", () => {
       [units, upTo(6).map((unit) => [unit])],
       [top.map((code) => output(units, code, 62)), top, top],
     );
+    await refit(stack);
     const undo = await cull(stack);
     expect(unitsIn(stack, 0)).toEqual(units.slice(0, 5));
     await undo();

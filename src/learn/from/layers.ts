@@ -3,13 +3,13 @@
 import { streamBatches } from "../../engine/batches.js";
 import type { Job } from "../../engine/job.js";
 import type { FitLayer, FittedLayer } from "../../fit/fitted.js";
+import { isWorse } from "../../fit/verdict.js";
 import { toSparse } from "../../matrix/batch.js";
 import type { Samples } from "../../matrix/samples.js";
 import { encodeLazily } from "../../net/encode/encode.js";
 import { ratesOf } from "../../net/encode/layer.js";
 import { levelsOf } from "../../net/logistic/levels.js";
 import type { Layer, Net } from "../../net/net.js";
-import { WORST_FIRST } from "../../net/report.js";
 import type { EarlierLevels } from "../soft/origin.js";
 import { type Alignment, moveOnto } from "./columns.js";
 import { hasRealWeights } from "./earlier.js";
@@ -59,13 +59,7 @@ function cautiously(fitted: FittedLayer, from: Net, height: number, rows: number
     !layer.exact &&
     inertiaOf(from, rows) <= FAR_FEWER &&
     (report.unused?.length ?? 0) <= FEW_UNUSED * layer.units;
-  if (
-    tested ||
-    !earlier ||
-    !report.verdict ||
-    WORST_FIRST.indexOf(earlier) >= WORST_FIRST.indexOf(report.verdict)
-  )
-    return fitted;
+  if (tested || !earlier || !report.verdict || !isWorse(earlier, report.verdict)) return fitted;
   const note = `The earlier verdict was ${earlier}, and these samples can't vouch for all of the earlier units.`;
   return { ...fitted, report: { ...report, verdict: earlier }, notes: [...notes, note] };
 }

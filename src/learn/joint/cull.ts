@@ -1,24 +1,37 @@
 /*
- * With a layer above to drive it, a small unit can stand in for a node's missing edges, and then no miss votes for those.
- * So where small units are far more common than chance would make them, they go. A true one is seeded again.
+ * With a layer above to drive it, a slight unit can stand in for some nodes' missing edges, and then no miss votes for those.
+ * So where slight units are far more common than chance would make them, they go. A true one is seeded again.
  */
 
+import { median } from "../../stats/quantile.js";
 import { SETTINGS } from "./settings.js";
-import { sizesAbove } from "./sizes.js";
-import { countNodes, type Stack } from "./stack.js";
+import type { Stack } from "./stack.js";
+import { type Unit, unitsOf } from "./units.js";
+
+/** So many equal edges would give a unit its worth, with the same spread. */
+function breadthOf({ children, worth }: Unit): number {
+  return worth ** 2 / (children.reduce((sum, edge) => sum + Math.max(0, edge.worth) ** 2, 0) || 1);
+}
+
+/** The units that save less in each of their samples than all but a few would, if their edges were a Poisson draw. */
+function slightAmong(units: readonly Unit[]): Unit[] {
+  const strengthOf = ({ worth, uses }: Unit): number => worth / Math.max(1, uses.length);
+  const least =
+    median(units.map(strengthOf)) * (1 - SETTINGS.small / Math.sqrt(median(units.map(breadthOf))));
+  return units.filter((unit) => strengthOf(unit) < least);
+}
 
 /** If it deletes any, it returns a function that brings the stack back to what it was. */
 export async function cull(stack: Stack): Promise<(() => Promise<void>) | undefined> {
   let undo: (() => Promise<void>) | undefined;
   for (let index = 1; index + 1 < stack.levels.length; index++) {
-    const { sizes, small } = sizesAbove(stack.levels[index - 1], countNodes(stack.levels[index]));
-    const leaving = new Set(
-      [...sizes.keys()].filter((unit) => unit >= stack.fixedIn(index) && sizes[unit] < small),
-    );
-    const isDriven = stack.levels[index].parents.indices.length >= sizes.length;
-    if (!isDriven || leaving.size < SETTINGS.fewSmall * sizes.length) continue;
+    const [below, level] = stack.levels.slice(index - 1);
+    const units = unitsOf(below, level, stack.bits(index).columns);
+    const leaving = slightAmong(units).flatMap(({ number }) => (number < stack.fixedIn(index) ? [] : number));
+    const isDriven = level.parents.indices.length >= units.length;
+    if (!isDriven || leaving.length < SETTINGS.fewSmall * units.length) continue;
     undo ??= stack.mark();
-    await stack.remove(index, leaving);
+    await stack.remove(index, new Set(leaving));
   }
   return undo;
 }

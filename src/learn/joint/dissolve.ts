@@ -1,12 +1,17 @@
-/* Deletes each unit on trial, and lets its children take other parents. It stays deleted if the net then costs less. */
+/*
+ * Deletes each unit on trial. Its children may take other parents, and the units that lie within it may take over its samples.
+ * It stays deleted if the net then costs less.
+ */
 
 import { type Context, defineTask, type Range } from "../../engine/task.js";
-import { type Lists, rowOf } from "../../matrix/lists.js";
+import { type Lists, rowOf, unite } from "../../matrix/lists.js";
 import { aboveOf, nodeOf } from "./refit.js";
 import { type Above, Regression } from "./regress.js";
-import { childrenOf, countNodes, type Edge, type Level, type Stack, unpackEdges } from "./stack.js";
+import { SETTINGS } from "./settings.js";
+import { countNodes, type Edge, type Level, type Stack, unpackEdges } from "./stack.js";
+import { Overlaps, type Unit, unitsOf } from "./units.js";
 
-interface TrialsInput extends Range {
+interface DissolveInput extends Range {
   readonly key: string;
   readonly level: Level;
   readonly units: Level;
@@ -14,62 +19,93 @@ interface TrialsInput extends Range {
   readonly above: Above;
 }
 
-/** A unit that the net is cheaper without, and the edges that take the place of its own. */
+/** A unit that the net is cheaper without, the edges that take the place of its own, and the units that take its samples. */
 interface Dissolved {
   readonly unit: number;
   readonly saving: number;
   readonly heirs: { node: number; edge: Edge }[];
+  readonly successors: number[];
+}
+
+function withoutUnit(
+  { level, units, ones, above }: DissolveInput,
+  regression: Regression,
+  { number: unit, children }: Unit,
+  successors: readonly Unit[],
+): Dissolved | undefined {
+  const instead = new Map<number, number>();
+  for (const { end, weight } of successors.flatMap((other) => other.children))
+    instead.set(end, (instead.get(end) ?? 0) + weight);
+  const heirs: Dissolved["heirs"] = [];
+  // Each successor will cost the layer above as much more as the unit did.
+  let saving = (1 - successors.length) * (units.costs[unit] - units.entropies[unit]);
+  // Most units are cleared by their first child or two.
+  const own = children.toSorted((a, b) => b.worth - a.worth).map(({ end }) => end);
+  const hope = 2 + (successors.length > 0 ? own.length : 0);
+  for (const node of new Set([...own.filter((end) => instead.has(end)), ...instead.keys(), ...own])) {
+    const { rise, edges } = regression.without(
+      nodeOf(level, node),
+      rowOf(ones, node),
+      unit,
+      instead.get(node),
+    );
+    heirs.push(...edges.map((edge) => ({ node, edge })));
+    saving -= rise;
+    if (saving + hope * above.price < 0) break;
+  }
+  return saving > 0 ? { unit, saving, heirs, successors: successors.map(({ number }) => number) } : undefined;
 }
 
 export const dissolveTask = defineTask(
   "joint.dissolve",
-  (input: TrialsInput, context: Context): Dissolved[] => {
-    const { key, level, units, ones, above, start, end } = input;
-    const { regression, children } = context.keep(key, () => ({
+  (input: DissolveInput, context: Context): Dissolved[] => {
+    const { key, level, above, start, end } = input;
+    const { regression, units, overlaps } = context.keep(key, () => ({
       regression: new Regression(context, above),
-      children: childrenOf(level.parents, countNodes(units)),
+      units: unitsOf(level, input.units, above.uses),
+      overlaps: new Overlaps(unpackEdges(level.parents), countNodes(input.units)),
     }));
-    const found: Dissolved[] = [];
-    for (let unit = start; unit < end; unit++) {
-      if (units.ages[unit] <= 1) continue;
-      const heirs: Dissolved["heirs"] = [];
-      let saving = units.costs[unit] - units.entropies[unit];
-      // Most units are cleared by their first child or two.
-      for (const { end: node } of children[unit].toSorted((a, b) => b.worth - a.worth)) {
-        const { rise, edges } = regression.without(nodeOf(level, node), rowOf(ones, node), unit);
-        heirs.push(...edges.map((edge) => ({ node, edge })));
-        saving -= rise;
-        if (saving < -2 * above.price) break;
+    const successorsOf = (unit: Unit): Unit[] =>
+      overlaps
+        .of(unit, 1)
+        .map((other) => units[other])
+        .filter(
+          ({ number, size, uses, age }) =>
+            age > 1 &&
+            uses.length > unit.uses.length &&
+            overlaps.positive[number] >= SETTINGS.succeeds * size,
+        );
+    return units.slice(start, end).flatMap((unit) => {
+      if (unit.age <= 1) return [];
+      const all = successorsOf(unit);
+      for (const successors of [[], ...all.map((other) => [other]), ...(all.length > 1 ? [all] : [])]) {
+        const dissolved = withoutUnit(input, regression, unit, successors);
+        if (dissolved) return dissolved;
       }
-      if (saving > 0) found.push({ unit, saving, heirs });
-    }
-    return found;
+      return [];
+    });
   },
 );
 
 export async function dissolve(stack: Stack, index: number): Promise<void> {
   const { job } = stack;
   const [level, units] = [stack.share(index - 1), stack.share(index)];
-  const shared = {
-    key: job.key(),
-    level,
-    units,
-    ones: stack.bits(index - 1).columns,
-    above: aboveOf(stack, index - 1, true),
-  };
+  const above = aboveOf(stack, index - 1, true);
+  const shared = { key: job.key(), level, units, ones: stack.bits(index - 1).columns, above };
   const inputs = job.split(countNodes(units)).map((range) => ({ ...shared, ...range }));
   const found = (await job.map(dissolveTask, inputs, "tidy")).flat();
   const parents = unpackEdges(level.parents);
-  const [leaving, staying] = [new Set<number>(), new Set<number>()];
+  const uses = Array.from(units.ages, (_, unit): Int32Array | undefined => rowOf(above.uses, unit));
+  const staying = new Set<number>();
   // Each trial took every other unit to stay.
-  for (const { unit, heirs } of found.sort((a, b) => b.saving - a.saving)) {
-    if (unit < stack.fixedIn(index) || staying.has(unit) || heirs.some(({ edge }) => leaving.has(edge.end)))
-      continue;
-    leaving.add(unit);
-    for (const { node, edge } of heirs) {
-      staying.add(edge.end);
+  for (const { unit, heirs, successors } of found.sort((a, b) => b.saving - a.saving)) {
+    const needed = [...heirs.map(({ edge }) => edge.end), ...successors];
+    if (unit < stack.fixedIn(index) || staying.has(unit) || needed.some((other) => !uses[other])) continue;
+    for (const other of needed) staying.add(other);
+    for (const { node, edge } of heirs)
       if (parents[node].every(({ end }) => end !== edge.end)) parents[node].push(edge);
-    }
+    for (const other of successors) uses[other] = unite([uses[other] ?? [], uses[unit] ?? []]);
+    uses[unit] = undefined;
   }
-  if (leaving.size > 0) await stack.remove(index, leaving, parents);
+  if (uses.includes(undefined)) await stack.rewrite(index, parents, uses);
 }

@@ -9,6 +9,7 @@ import { refitInverted, refitThinEdges } from "../threshold/refit.js";
 import { summarize } from "../threshold/summary.js";
 import { weigh } from "../threshold/weigh.js";
 import { read, thaw } from "./admit.js";
+import { affordableSamples } from "./budget.js";
 import { draw } from "./draw.js";
 import {
   describe,
@@ -21,9 +22,9 @@ import {
 import { NO_UNITS } from "./propose.js";
 import { refit } from "./refit.js";
 import { SETTINGS } from "./settings.js";
-import { sizesAbove } from "./sizes.js";
+import { mayBeLone } from "./sizes.js";
 import { freshLevel, GROWN, isWarm, Stack } from "./stack.js";
-import { affordableSamples, takeTurns, trim } from "./turns.js";
+import { takeTurns, trim } from "./turns.js";
 
 /** Cools the codes to the cheapest that are near, and lets every unit have the edges that pay. */
 async function cool(stack: Stack, { stopwatch }: FitSettings): Promise<void> {
@@ -102,8 +103,7 @@ export async function learnTogether(
   most = Math.min(most, Math.floor(affordableSamples(stack) / BATCH_ROWS));
   // A few children leave their unit's codes in doubt.
   const needsPriors =
-    most === order.length &&
-    stack.widths.some((units, index) => sizesAbove(stack.levels[index], units).mayBeLone);
+    most === order.length && stack.widths.some((units, index) => mayBeLone(stack.levels[index], units));
   if (!isDeep || (!needsPriors && suitsExactSteps(description, settings))) {
     await fitSigns(description, settings);
     description.proposals = settings.earlier ? undefined : proposalsFrom(stack, 1);

@@ -4,6 +4,7 @@ import type { FitSettings, Proposal } from "../../fit/fitted.js";
 import { countItems, emptyRows, listsFrom } from "../../matrix/lists.js";
 import type { WeightedLists } from "../../matrix/weighted.js";
 import { CANCELLED, edgeTo, IDLE, isNegative } from "../../net/encode/cells.js";
+import { median } from "../../stats/quantile.js";
 import { missShare, pricesOf } from "../threshold/cost.js";
 import { Description, isOftenRaised } from "../threshold/description.js";
 import { refit, type Search, type Start } from "../threshold/refit.js";
@@ -24,14 +25,8 @@ function rounded({ parents, biases }: Level): Start {
   return {
     parents: listsFrom(edges.map((own) => own.map(({ end, weight }) => edgeTo(end, weight < 0)))),
     thresholds: Int32Array.from(edges, (own, node) => {
-      const positive = own
-        .map(({ weight }) => weight)
-        .filter((weight) => weight > 0)
-        .sort((a, b) => a - b);
-      return Math.max(
-        0,
-        Math.floor(-biases[node] / (positive[positive.length >> 1] ?? Number.POSITIVE_INFINITY)),
-      );
+      const usual = median(own.flatMap(({ weight }) => (weight > 0 ? weight : [])));
+      return usual && Math.max(0, Math.floor(-biases[node] / usual));
     }),
   };
 }

@@ -5,8 +5,9 @@
 
 import { defineTask } from "../../engine/task.js";
 import { countItems, countRows, type Lists, rowLength, rowOf } from "../../matrix/lists.js";
+import { median } from "../../stats/quantile.js";
 import { SETTINGS } from "./settings.js";
-import { sizesAbove } from "./sizes.js";
+import { mayBeLone } from "./sizes.js";
 import { countNodes, edgePrice, edgesOf, type Level, type Newborn, type Stack } from "./stack.js";
 import type { Candidate } from "./trial.js";
 
@@ -16,10 +17,6 @@ interface LoneInput {
   readonly ones: Lists;
   readonly uses: Lists;
   readonly samples: number;
-}
-
-function median(values: Float32Array): number {
-  return values.toSorted()[values.length >> 1];
 }
 
 /** Whether a unit with these samples is about as common as those with all the `uses`. A rarer one with one child only patches another. */
@@ -45,7 +42,7 @@ function hitRates({ level: { parents }, ones, uses, samples }: LoneInput): Float
   return rates;
 }
 
-export const loneTask = defineTask("joint.lone", (input: LoneInput): Required<Newborn>[] => {
+export const loneTask = defineTask("joint.lone", (input: LoneInput): Newborn[] => {
   const { level, ones, uses, samples } = input;
   const { parents, biases } = level;
   const rates = hitRates(input);
@@ -63,7 +60,9 @@ export const loneTask = defineTask("joint.lone", (input: LoneInput): Required<Ne
     return { children: [{ end: node, weight, worth: 0 }], uses: own, from };
   });
   const counts = Float32Array.from(units, (unit) => unit.uses.length);
-  const [count, share] = [counts, counts.map((own, node) => own / (rowLength(ones, node) + 1))].map(median);
+  const [count, share] = [counts, counts.map((own, node) => own / (rowLength(ones, node) + 1))].map((own) =>
+    median(own),
+  );
   return units.filter(
     ({ uses: own }, node) =>
       counts[node] > SETTINGS.loneTimes * Math.max(count, share * rowLength(ones, node)) &&
@@ -78,8 +77,7 @@ export async function loneUnits(
   seeds: readonly Newborn[],
 ): Promise<Candidate[]> {
   // Only a layer above can pay for such a unit.
-  if (index + 2 === stack.levels.length || !sizesAbove(stack.levels[index], stack.widths[index]).mayBeLone)
-    return [];
+  if (index + 2 === stack.levels.length || !mayBeLone(stack.levels[index], stack.widths[index])) return [];
   const [ones, uses, above] = [0, 1, 2].map((up) => stack.bits(index + up).columns);
   const taken = new Set(seeds.flatMap(({ children }) => children.map(({ end }) => end)));
   const found = await stack.job.run(loneTask, {
@@ -93,7 +91,7 @@ export async function loneUnits(
   const perUse = (SETTINGS.loneTimes * price * countRows(above)) / countItems(above);
   return found
     .filter(({ children: [{ end }] }) => !taken.has(end))
-    .map((unit) => ({ ...unit, cost: price + perUse * unit.uses.length }));
+    .map((unit) => ({ born: [unit], cost: price + perUse * unit.uses.length }));
 }
 
 /** A node's strays stood for the unit of its own that it lacked, and would keep that unit from being drawn. */

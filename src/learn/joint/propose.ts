@@ -9,7 +9,7 @@ import { goesAstray } from "../threshold/rounds.js";
 import { loneUnits, quietStrays } from "./lone.js";
 import { fromPairs } from "./pairs.js";
 import type { Misses } from "./refit.js";
-import { findParts } from "./split.js";
+import { regroupings } from "./regroup.js";
 import { GROWN, isWarm, type Level, type Newborn, type NewUnits, type Stack } from "./stack.js";
 import { paying } from "./trial.js";
 
@@ -58,7 +58,7 @@ export async function propose(
       const paired = await fromPairs(stack, index, found.children);
       const seeds = [found, paired].flatMap((units) => asSeeds(stack.levels[index], units));
       if (index + 1 < stack.levels.length && !isWarm(stack.levels[index])) {
-        const parts = await findParts(stack, index);
+        const parts = await regroupings(stack, index);
         const lone = await loneUnits(stack, index, seeds);
         const pay = await paying(stack, index, [...parts, ...lone]);
         quietStrays(stack, index, pay);

@@ -95,21 +95,32 @@ export class Regression {
     return totals;
   }
 
-  /** What it adds to a node's cost to lose a parent, once it has taken the `edges` that can stand in for that one. */
-  without(node: Node, ones: Int32Array, unit: number): { rise: number; edges: Edge[] } {
+  /** What a node's bits and edges cost once it is refitted. */
+  costOf(node: Node, ones: Int32Array): number {
+    return this.refit(node, ones, 0).cost + this.above.price * node.edges.length;
+  }
+
+  /**
+   * What it adds to a node's cost to lose a parent, once it has taken the `edges` that can stand in for that one.
+   *
+   * @param instead the weight of a unit that takes over the parent's samples
+   */
+  without(node: Node, ones: Int32Array, unit: number, instead = 0): { rise: number; edges: Edge[] } {
     const cells = this.#cells;
     const { price } = this.above;
-    const { weight } = node.edges.find(({ end }) => end === unit) as Edge;
+    const weight = node.edges.find(({ end }) => end === unit)?.weight ?? 0;
     cells.open(ones, node.bias, node.stray, node.lost);
     for (const edge of node.edges) if (edge.end !== unit) cells.move(edge.end, 0, edge.weight);
-    const sums = cells.sums(unit, 0, 0, weight);
-    let rise = sums[SUM.cost] - sums[SUM.second + SUM.cost] - price;
+    cells.move(unit, 0, instead);
+    const sums = cells.sums(unit, instead, instead, weight);
+    let rise = sums[SUM.cost] - sums[SUM.second + SUM.cost] - (weight === 0 ? 0 : price);
     const edges: Edge[] = [];
     for (let before = -1; edges.length > before && rise > price; ) {
       before = edges.length;
       const { over, under } = cells.drawMisses(unit, unit);
       for (const { unit: heir, score } of this.#candidates([...node.edges, ...edges], over, under)) {
-        const edge = this.#bestEdge(heir, (Math.sign(score) * Math.abs(weight)) / RUNG);
+        if (heir === unit) continue;
+        const edge = this.#bestEdge(heir, (Math.sign(score) * Math.abs(weight || instead)) / RUNG);
         if (edge.worth <= price + SETTINGS.heir * rise) continue;
         edges.push(edge);
         cells.move(heir, 0, edge.weight);

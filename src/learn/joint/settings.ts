@@ -54,6 +54,8 @@ export const SETTINGS = {
   drawnNodes: 2048,
   /** A part of a unit will need about this many edges from the layer above. */
   splitEdges: 3,
+  /** A split of children whose zeros are excused saves at most so many edges for each. */
+  excuses: 2,
   /** A node gets a unit of its own with this many times the usual unexplained ones, if they are this share of the mean unit's uses. */
   loneTimes: 1.5,
   loneUses: 0.1,
@@ -70,11 +72,13 @@ export const SETTINGS = {
   /** Two units with this Jaccard similarity of their samples are one, unless the layer above says why, and past `sure` even then. */
   twins: 0.6,
   sure: 0.98,
-  /** A small unit is this many Poisson deviations under the usual size. Chance gives half of `fewSmall`. */
+  /** A slight unit is this many Poisson deviations under the usual one. Chance gives half of `fewSmall`. */
   small: 2.2,
   fewSmall: 0.02,
   /** The passes in which their children may take other edges, before any is seeded again. */
   mending: 3,
+  /** A unit may take over the samples of one that has this share of its positive children. */
+  succeeds: 0.6,
   /** A stand-in for a deleted parent must make up this share of the loss. */
   heir: 0.05,
   /** The share of its edges that a node gives up in a shake. */
@@ -115,8 +119,12 @@ export const SETTINGS = {
   noisy: 0.05,
   /** With fewer misses than this for each 1, wrong parents can hide, and each node starts again from a cover. */
   exact: 0.01,
-  /** The edges that the passes may visit, once for each sample, and half as often again for a second sweep. Past 2,048 nodes it grows as their root. */
-  work: 7e10,
+  /** The cells that the passes may visit. Past 2,048 nodes it grows as their root. Starting on a node takes as long as `perNode` visits. */
+  work: 2.4e9,
+  perNode: 1500,
+  /** What admitting samples and finishing with them take, in passes. */
+  admitting: 2,
+  finishing: 4,
 } as const;
 
 export interface Rules {

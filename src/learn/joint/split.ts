@@ -1,59 +1,68 @@
 /*
- * One unit can pass for two that share some children, or for siblings that differ only where a negative parent is on.
- * It gives itself away by a block of edges that fail together.
+ * One unit can pass for two that share some children, or for siblings that are nearly always on together. It gives itself
+ * away by a block of edges that fail together. Where negative edges have been found to excuse that, the block's children are
+ * still off together.
  */
 
-import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { blockOf, MOST_EDGES } from "../../fit/block.js";
-import { countRows, type Lists, rowOf } from "../../matrix/lists.js";
+import { rowOf } from "../../matrix/lists.js";
 import { entropy } from "../../stats/entropy.js";
+import type { Scene } from "./regroup.js";
 import { SETTINGS } from "./settings.js";
-import { childrenOf, countNodes, type Edges, edgePrice, type Stack } from "./stack.js";
+import type { Edge } from "./stack.js";
 import type { Candidate } from "./trial.js";
+import type { Unit } from "./units.js";
 
-interface SplitInput extends Range {
-  readonly key: string;
-  readonly parents: Edges;
-  /** Per unit its samples, and per node its unexplained ones and then its zeros. */
-  readonly uses: Lists;
-  readonly missed: Lists;
-  readonly samples: number;
-  /** What a block must save. */
-  readonly bar: number;
+/** Per sample of a unit, a bit for each of the lists that has it. */
+function wordsOf({ words }: Scene, { uses }: Unit, lists: readonly Int32Array[]): Int32Array {
+  for (let i = 0; i < uses.length; i++) words[uses[i]] = 0;
+  for (const [place, list] of lists.entries())
+    for (let i = 0; i < list.length; i++) words[list[i]] |= 1 << place;
+  return uses.map((sample) => words[sample]);
 }
 
-export const splitTask = defineTask("joint.split", (input: SplitInput, context: Context): Candidate[] => {
-  const { key, parents, uses, missed, samples, bar, start, end } = input;
-  const children = context.keep(key, () => childrenOf(parents, countRows(uses)));
-  const failures = new Int32Array(samples);
-  const parts: Candidate[] = [];
-  for (let unit = start; unit < end; unit++) {
-    const edges = children[unit].toSorted((a, b) => b.worth - a.worth).slice(0, MOST_EDGES);
-    const own = rowOf(uses, unit);
-    for (let i = 0; i < own.length; i++) failures[own[i]] = 0;
-    for (const [place, { end: node, weight }] of edges.entries()) {
-      const failed = rowOf(missed, 2 * node + Number(weight > 0));
-      for (let i = 0; i < failed.length; i++) failures[failed[i]] |= 1 << place;
-    }
-    const block = blockOf(own.map((sample) => failures[sample]));
-    const [inside, outside] = [1, 0].map((side) =>
-      edges.filter((_, place) => ((block.edges >> place) & 1) === side),
-    );
-    if (block.saving <= bar || [inside, outside].some((side) => side.every(({ weight }) => weight <= 0)))
-      continue;
-    const kept = own.filter((sample) => !block.isOff(failures[sample]));
-    parts.push({ children: inside, uses: kept, from: [unit], cost: entropy(kept.length, own.length) + bar });
-  }
-  return parts;
-});
+/**
+ * Either the block is a unit that is on within the rest, or the rest is a unit that is on where the whole is not.
+ *
+ * @param most what the split can save for each edge of the block
+ */
+function splitAt(
+  { price, costAbove }: Scene,
+  unit: Unit,
+  edges: readonly Edge[],
+  failures: Int32Array,
+  most: number,
+): Candidate | undefined {
+  const { number, children, uses } = unit;
+  const block = blockOf(failures);
+  const inside = edges.filter((_, place) => (block.edges >> place) & 1);
+  const outside = children.filter((edge) => !inside.includes(edge));
+  const [inner, outer] = [inside, outside].map((side) => side.filter(({ weight }) => weight > 0).length);
+  const bar = SETTINGS.splitEdges * price;
+  if (block.saving <= bar / 2 || inner === 0 || outer === 0) return undefined;
+  const [kept, off] = [false, true].map((side) => uses.filter((_, i) => block.isOff(failures[i]) === side));
+  // The whole's parents may say when a part is on. If not, a layer that is yet to come will.
+  const [ofKept, later] = [costAbove(unit, kept), entropy(kept.length, uses.length) + bar];
+  const nested = Math.min(ofKept, later);
+  const apart = Math.min(ofKept + costAbove(unit, off) - costAbove(unit, uses), later);
+  if (Math.min(nested, apart) > most * inside.length) return undefined;
+  if (nested <= apart + price * outer)
+    return { born: [{ children: inside, uses: kept, from: [number] }], cost: nested };
+  const born = [
+    { children, uses: kept, from: [number] },
+    { children: outside, uses: off },
+  ];
+  return { born, cost: apart };
+}
 
-/** Parts of the units above a level, from the misses in `stack.scratch`. */
-export async function findParts(stack: Stack, index: number): Promise<Candidate[]> {
-  const { job, samples, scratch } = stack;
-  const [level, uses] = [stack.share(index), stack.bits(index + 1).columns];
-  const bar = SETTINGS.splitEdges * edgePrice(countNodes(level));
-  const shared = { key: job.key(), parents: level.parents, uses, missed: scratch.columns, samples, bar };
-  const inputs = job.split(countRows(uses)).map((range) => ({ ...shared, ...range }));
-  const parts = (await job.map(splitTask, inputs, "discover")).flat();
-  return parts.filter(({ from: [whole] }) => whole >= stack.fixedIn(index + 1));
+export function split(scene: Scene, unit: Unit): Candidate | undefined {
+  const edges = unit.children.toSorted((a, b) => b.worth - a.worth).slice(0, MOST_EDGES);
+  const missed = edges.map(({ end, weight }) => rowOf(scene.missed, 2 * end + Number(weight > 0)));
+  const plain = splitAt(scene, unit, edges, wordsOf(scene, unit, missed), Number.POSITIVE_INFINITY);
+  if (plain) return plain;
+  const positive = edges.filter(({ weight }) => weight > 0);
+  const ones = positive.map(({ end }) => rowOf(scene.ones, end));
+  const all = 2 ** ones.length - 1;
+  const off = wordsOf(scene, unit, ones).map((word) => word ^ all);
+  return splitAt(scene, unit, positive, off, SETTINGS.excuses * scene.price);
 }

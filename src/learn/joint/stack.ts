@@ -172,10 +172,6 @@ export class Stack {
     return this.levels.slice(1).map(countNodes);
   }
 
-  get edges(): number {
-    return this.levels.reduce((sum, { parents }) => sum + parents.indices.length, 0);
-  }
-
   /** In nats a sample, as of the last refit. */
   get cost(): number {
     return this.costFrom(0);

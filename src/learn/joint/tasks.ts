@@ -4,7 +4,7 @@ import { drawTask } from "./draw.js";
 import { loneTask } from "./lone.js";
 import { partnersTask, sowTask } from "./pairs.js";
 import { refitTask } from "./refit.js";
-import { splitTask } from "./split.js";
+import { regroupTask } from "./regroup.js";
 import { tidyTask } from "./tidy.js";
 import { trialsTask } from "./trial.js";
 
@@ -16,6 +16,6 @@ export const jointTasks: readonly Task<never, unknown>[] = [
   partnersTask,
   sowTask,
   trialsTask,
-  splitTask,
+  regroupTask,
   tidyTask,
 ];

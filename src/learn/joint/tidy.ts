@@ -1,14 +1,14 @@
 /* Deletes the units of one level that don't pay, and makes one of those that are the same. */
 
 import { defineTask } from "../../engine/task.js";
-import { countCommon, countRows, evenPicks, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
+import { countCommon, countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import { entropy } from "../../stats/entropy.js";
 import { isCommon } from "./lone.js";
-import { disentangle, factor, separate } from "./parts.js";
+import { factor, separate } from "./parts.js";
 import { SETTINGS } from "./settings.js";
-import { sizesAbove } from "./sizes.js";
+import { mayBeLone } from "./sizes.js";
 import { type Edge, type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";
-import { type Unit, unitsOf } from "./units.js";
+import { companionsOf, type Unit, unitsOf } from "./units.js";
 
 export interface Moment {
   readonly endsTurn: boolean;
@@ -27,21 +27,13 @@ interface TidyInput extends Moment {
 
 /** Two units are one if they are nearly always on together, or mostly and for no reason that the layer above gives. */
 function merge(units: readonly Unit[], parents: Edge[][], { codes, level, fixed }: TidyInput): void {
-  const { indptr, indices } = codes;
-  const hits = new Uint8Array(units.length);
   const isGrown = ({ dead, age }: Unit): boolean => !dead && age > 1;
   const isLoose = ({ number, uses }: Unit): boolean =>
     level.costs[number] > entropy(uses.length, countRows(codes)) / 2;
   for (const unit of units.slice(fixed).filter(isGrown)) {
-    const probes = evenPicks(unit.uses, 16);
-    const often: Unit[] = [];
-    for (const sample of probes) {
-      for (let i = indptr[sample]; i < indptr[sample + 1]; i++)
-        if (++hits[indices[i]] === Math.ceil(probes.length / 2)) often.push(units[indices[i]]);
-    }
-    hits.fill(0);
+    const often = companionsOf(unit, codes, 1 / 2).map((other) => units[other]);
     const twin = often.find((other) => {
-      if (other === unit || !isGrown(other)) return false;
+      if (!isGrown(other)) return false;
       const share = isLoose(unit) && isLoose(other) ? SETTINGS.twins : SETTINGS.sure;
       const [fewer, more] = [unit.uses.length, other.uses.length].sort((a, b) => a - b);
       return (
@@ -63,8 +55,8 @@ export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
   const units = unitsOf(input.below, input.level, input.uses);
   const parents = unpackEdges(below.parents);
   // A unit with one positive child is no more than a name for that child's noise, unless the layer above says when it is on.
-  const mayBeLone = sizesAbove(below, units.length).mayBeLone && input.level.parents.indices.length > 0;
-  const fewest = ({ uses }: Unit): number => (mayBeLone && isCommon(uses, input.uses) ? 1 : 2);
+  const keepsLone = mayBeLone(below, units.length) && input.level.parents.indices.length > 0;
+  const fewest = ({ uses }: Unit): number => (keepsLone && isCommon(uses, input.uses) ? 1 : 2);
   for (const unit of units.slice(fixed))
     unit.dead =
       unit.age > 1 &&
@@ -73,10 +65,7 @@ export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
   // These need passes after them, and a slow turn may be the last.
   const mayBeLast = isSlow && endsTurn;
   separate(units, parents, fixed, mayBeLast);
-  if (!mayBeLast) {
-    if (meanWeight(below) > SETTINGS.hard) factor(units, parents, fixed);
-    disentangle(units, parents, fixed);
-  }
+  if (!mayBeLast && meanWeight(below) > SETTINGS.hard) factor(units, parents, fixed);
   return {
     parents: packEdges(parents),
     uses: listsFrom(units.map(({ uses }) => uses)),

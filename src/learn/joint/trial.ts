@@ -7,8 +7,10 @@ import { aboveOf, nodeOf } from "./refit.js";
 import { type Above, type Node, Regression } from "./regress.js";
 import type { Level, Newborn, Stack } from "./stack.js";
 
-export interface Candidate extends Required<Newborn> {
-  /** About what the layer above will need to say when it is on. */
+/** New units that come together. */
+export interface Candidate {
+  readonly born: readonly Newborn[];
+  /** About what more the layer above will need to say when they are on. */
   readonly cost: number;
 }
 
@@ -18,44 +20,60 @@ interface TrialsInput {
   readonly ones: Lists;
   /** Its uses end with those of the candidates. */
   readonly above: Above;
-  readonly candidates: readonly (Pick<Candidate, "children" | "from"> & { unit: number })[];
+  readonly candidates: readonly (Omit<Newborn, "uses"> & { unit: number })[][];
 }
 
 /** What each would save of its children's costs, once they have dropped the edges that it makes needless. */
 export const trialsTask = defineTask("joint.trials", (input: TrialsInput, context: Context): number[] => {
   const { key, level, ones, above, candidates } = input;
   const regression = context.keep(key, () => new Regression(context, above));
-  const costOf = (node: Node, at: number): number =>
-    regression.refit(node, rowOf(ones, at), 0).cost + above.price * node.edges.length;
-  return candidates.map(({ unit, from, children }) =>
-    children.reduce((sum, edge) => {
-      const changed = nodeOf(level, edge.end);
-      changed.edges = [...changed.edges.filter(({ end }) => !from.includes(end)), { ...edge, end: unit }];
-      return sum + costOf(nodeOf(level, edge.end), edge.end) - costOf(changed, edge.end);
-    }, 0),
-  );
+  const costOf = (node: Node, at: number): number => regression.costOf(node, rowOf(ones, at));
+  return candidates.map((born) => {
+    const changed = new Map<number, Node>();
+    for (const { unit, from, children } of born) {
+      for (const edge of children) {
+        const node = changed.get(edge.end) ?? nodeOf(level, edge.end);
+        node.edges = [...node.edges.filter(({ end }) => !from?.includes(end)), { ...edge, end: unit }];
+        changed.set(edge.end, node);
+      }
+    }
+    return [...changed].reduce(
+      (sum, [at, node]) => sum + costOf(nodeOf(level, at), at) - costOf(node, at),
+      0,
+    );
+  });
 });
 
 /** Those of the candidates above a level that save more than they cost. */
-export async function paying(stack: Stack, index: number, found: readonly Candidate[]): Promise<Candidate[]> {
+export async function paying(stack: Stack, index: number, found: readonly Candidate[]): Promise<Newborn[]> {
   const { job } = stack;
   const [level, ones, above] = [stack.share(index), stack.bits(index).columns, aboveOf(stack, index, false)];
-  const uses = concatLists([above.uses, listsFrom(found.map((own) => own.uses))], (length) =>
-    sharedArray(Int32Array, length),
+  const uses = concatLists(
+    [above.uses, listsFrom(found.flatMap(({ born }) => born.map((own) => own.uses)))],
+    (length) => sharedArray(Int32Array, length),
   );
   const prices = Float32Array.from(
     { length: countRows(uses) },
     (_, unit) => above.prices[unit] ?? above.price,
   );
   const shared = { key: job.key(), level, ones, above: { ...above, uses, prices } };
-  const candidates = found.map(({ from, children }, i) => ({
-    unit: above.prices.length + i,
-    from,
-    children,
-  }));
+  let next = above.prices.length;
+  const candidates = found.map(({ born }) =>
+    born.map(({ from, children }) => ({ unit: next++, from, children })),
+  );
   const inputs = job
     .split(found.length)
     .map(({ start, end }) => ({ ...shared, candidates: candidates.slice(start, end) }));
   const savings = (await job.map(trialsTask, inputs, "discover")).flat();
-  return found.filter(({ cost }, i) => savings[i] > cost);
+  const gains = found.map(({ born, cost }, i) => ({ born, gain: savings[i] - cost }));
+  const changed = new Set<number>();
+  // Each trial took the other units to stay as they are.
+  return gains
+    .sort((a, b) => b.gain - a.gain)
+    .flatMap(({ born, gain }) => {
+      const from = born.flatMap((own) => own.from ?? []);
+      if (gain <= 0 || from.some((unit) => changed.has(unit))) return [];
+      for (const unit of from) changed.add(unit);
+      return born;
+    });
 }

@@ -2,6 +2,7 @@
 
 import type { FitSettings } from "../../fit/fitted.js";
 import { entropy } from "../../stats/entropy.js";
+import { canAffordTurn, spend } from "./budget.js";
 import { cull } from "./cull.js";
 import { dissolve } from "./dissolve.js";
 import { draw } from "./draw.js";
@@ -20,20 +21,6 @@ import {
   type Stack,
 } from "./stack.js";
 import { type Moment, tidy } from "./tidy.js";
-
-/** What admitting samples and finishing with them take, in passes. */
-const OVERHEAD = { admit: 2, finish: 4 };
-
-/** The passes over this many samples that the rest of the budget allows. */
-function passesLeft(stack: Stack, samples: number): number {
-  const budget = SETTINGS.work * Math.sqrt(Math.max(1, countNodes(stack.levels[0]) / 2048));
-  return (budget - stack.work) / (samples * stack.edges);
-}
-
-/** The most samples that the rest of the budget would see through a turn. */
-export function affordableSamples(stack: Stack): number {
-  return passesLeft(stack, 1) / (OVERHEAD.admit + SETTINGS.passes + OVERHEAD.finish);
-}
 
 /** Whether a level's parents reach most of its nodes, and save much of what they would cost alone. */
 function isExplained(stack: Stack, index: number): boolean {
@@ -71,7 +58,7 @@ async function pass(
   await stopwatch.time("draw", () => draw(stack, new Array(sweeps).fill(1)));
   const misses = await stopwatch.time("refit", () => refit(stack, { listing }));
   stack.age(1);
-  stack.work += ((1 + sweeps) / 2) * stack.samples * stack.edges;
+  spend(stack);
   return misses;
 }
 
@@ -133,6 +120,6 @@ export async function takeTurns(stack: Stack, settings: FitSettings, start?: New
     const isStill = !isTrimmed && !isRising && gain < SETTINGS.still;
     const hasShed = growth.some((ratio) => ratio <= 1 - SETTINGS.shedding);
     if ((before.isSlow ? gain < SETTINGS.progress : isStill) && !hasShed) return;
-    if (passesLeft(stack, stack.samples) < SETTINGS.passes + OVERHEAD.finish) return;
+    if (!canAffordTurn(stack)) return;
   }
 }

@@ -1,9 +1,11 @@
 /* A layer's units as tidying sees them, each with its edges and its samples. */
 
-import { type Lists, rowOf } from "../../matrix/lists.js";
+import { evenPicks, type Lists, rowOf } from "../../matrix/lists.js";
 import { poissonTail } from "../../stats/poisson.js";
 import { SETTINGS } from "./settings.js";
 import { childrenOf, countNodes, type Edge, edgePrice, type Level } from "./stack.js";
+
+const PROBES = 16;
 
 export interface Unit {
   readonly number: number;
@@ -36,6 +38,23 @@ export function unitsOf(below: Level, level: Level, uses: Lists): Unit[] {
   });
 }
 
+/** The other units that are on in this share of a few of a unit's samples. */
+export function companionsOf({ number, uses }: Unit, { indptr, indices }: Lists, share: number): number[] {
+  const probes = evenPicks(uses, PROBES);
+  const hits = new Map<number, number>();
+  for (const [seen, sample] of probes.entries()) {
+    // One that has not shown up by now can't reach the share.
+    const isLate = seen > (1 - share) * probes.length;
+    for (let i = indptr[sample]; i < indptr[sample + 1]; i++) {
+      const before = hits.get(indices[i]) ?? 0;
+      if (before > 0 || !isLate) hits.set(indices[i], before + 1);
+    }
+  }
+  return [...hits].flatMap(([other, count]) =>
+    other !== number && count >= share * probes.length ? other : [],
+  );
+}
+
 /** Counts, for one unit at a time, the edges of like sign that it shares with each other. */
 export class Overlaps {
   readonly positive: Int32Array;
@@ -55,14 +74,14 @@ export class Overlaps {
     ];
   }
 
-  /** The units that share three edges with this one, or two positive children, or its only one. With a `sign` of −1, those with opposite edges. */
-  of({ children, number, size }: Unit, sign = 1): number[] {
+  /** The units that share three edges with this one, or so many positive children. */
+  of({ children, number, size }: Unit, fewest: number = Math.min(2, size)): number[] {
     const { positive, negative, worth } = this;
     for (const other of this.#met) positive[other] = negative[other] = worth[other] = 0;
     const met: number[] = [];
     for (const child of children) {
       for (const edge of this.parents[child.end]) {
-        if (sign * edge.weight * child.weight <= 0 || edge.end === number) continue;
+        if (edge.weight * child.weight <= 0 || edge.end === number) continue;
         if (positive[edge.end] + negative[edge.end] === 0) met.push(edge.end);
         if (child.weight < 0) negative[edge.end]++;
         else positive[edge.end]++;
@@ -70,9 +89,7 @@ export class Overlaps {
       }
     }
     this.#met = met;
-    return met.filter(
-      (other) => positive[other] >= Math.min(2, size) || this.shared(other) >= SETTINGS.telling,
-    );
+    return met.filter((other) => positive[other] >= fewest || this.shared(other) >= SETTINGS.telling);
   }
 
   shared(other: number): number {

@@ -1,5 +1,5 @@
-import { type Lists, rowLength, rowOf } from "../../matrix/lists.js";
-import { quantile } from "../../net/encode/linear.js";
+import { countCommon, type Lists, rowLength, rowOf } from "../../matrix/lists.js";
+import { median } from "../../stats/quantile.js";
 import { beyondChance, type Size } from "./composites.js";
 import { combine, edgesOf, type Fit, layerOf, MIN_USES, type Model, sum, type Unit } from "./model.js";
 
@@ -94,7 +94,7 @@ export function joinHalves(units: readonly Unit[], all: readonly Unit[], codes: 
 export function withoutScraps(model: Model): Model | undefined {
   const { layer } = model;
   const sizes = Float64Array.from(layer.rates, (_, unit) => rowLength(layer, unit));
-  const least = SCRAP * quantile(sizes, 1 / 2);
+  const least = SCRAP * median(sizes);
   const kept = [...sizes.keys()].filter((unit) => sizes[unit] >= least);
   if (kept.length === layer.units) return undefined;
   const rates = kept.map((unit) => layer.rates[unit]);
@@ -116,7 +116,7 @@ function followersOf(units: readonly Unit[], codes: Lists, slips: readonly numbe
     for (const other of companions(uses, codes, hits)) {
       if (
         other !== index &&
-        countShared(uses, units[other].uses) >= (1 - Math.max(slips[index], slips[other])) * uses.length
+        countCommon(uses, units[other].uses) >= (1 - Math.max(slips[index], slips[other])) * uses.length
       )
         followers[other].push(index);
     }
@@ -135,13 +135,4 @@ function companions(uses: Int32Array, { indptr, indices }: Lists, hits: Int32Arr
   }
   for (const row of probed) for (let i = indptr[row]; i < indptr[row + 1]; i++) hits[indices[i]] = 0;
   return found;
-}
-
-function countShared(a: Int32Array, b: Int32Array): number {
-  let shared = 0;
-  for (let i = 0, j = 0; i < a.length; i++) {
-    while (j < b.length && b[j] < a[i]) j++;
-    if (b[j] === a[i]) shared++;
-  }
-  return shared;
 }

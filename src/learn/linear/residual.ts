@@ -1,6 +1,6 @@
 import type { Context } from "../../engine/task.js";
 import { copyInto } from "../../matrix/typed.js";
-import { quantile } from "../../net/encode/linear.js";
+import { median } from "../../stats/quantile.js";
 import { type Fit, NOISE_FLOOR, offsetsOf, type Rows, sum, type Unit } from "./model.js";
 
 /** Steps per standard deviation of the data. Rounding to them adds no noise to speak of, and ±256 fit. */
@@ -91,7 +91,7 @@ export class Residual {
       for (let node = 0; node < nodes; node++) energy += rowSum[node] * rowSum[node];
       return energy;
     });
-    return Math.max(1, quantile(energies, 1 / 2) / Math.max(sum(this.noise), NOISE_FLOOR * nodes));
+    return Math.max(1, median(energies) / Math.max(sum(this.noise), NOISE_FLOOR * nodes));
   }
 
   subtract({ children, weights, uses }: Unit): void {

@@ -1,5 +1,5 @@
 import type { WeightKind } from "../../fit/fitted.js";
-import { quantile } from "../../net/encode/linear.js";
+import { quantile } from "../../stats/quantile.js";
 import { sum } from "./model.js";
 
 /** Weights are taken to be of one size when this share of them lies within this many standard errors of it. */

@@ -1,3 +1,4 @@
+import { type Flaw, partialIf, verdictOn } from "../../fit/verdict.js";
 import { percent, whole } from "../../format.js";
 import type { Verdict } from "../../net/report.js";
 import type { Census } from "./census.js";
@@ -40,8 +41,7 @@ export interface Judgement {
 export function judge(findings: Findings): Judgement {
   const { doubts, stuck, fewRows, allRows, census, weightError, forced } = findings;
   const { uses, distinct } = census;
-  const sound = isSound(doubts);
-  const starved = fewRows || (!sound && allRows && !stuck && !doubts.graded);
+  const starved = fewRows || (!isSound(doubts) && allRows && !stuck && !doubts.graded);
   if (uses.length === 0)
     return { verdict: "none", needsMoreSamples: starved, notes: noteOnNoise(doubts), rare: [] };
 
@@ -49,30 +49,35 @@ export function judge(findings: Findings): Judgement {
   const rare = [...uses.keys()].filter((unit) => uses[unit] < WELL_SEEN || distinct.uses[unit] < enough);
   const repetitive = distinct.rows < REPETITIVE * census.rows;
   const wants = [
-    rare.length > FEW_UNITS * uses.length &&
+    partialIf(
+      rare.length > FEW_UNITS * uses.length,
       `Of the ${uses.length} units, ${rare.length} fired in under ${WELL_SEEN} samples, ${repetitive ? `with copies counted once: only ${whole(distinct.rows)} rows are distinct` : "so rarer ones may be missing"}.`,
-    weightError > WELL_MEASURED && `The weights are uncertain by about ${percent(weightError)}.`,
-  ].filter((note) => note !== false);
-  const flaws = [
-    !isSound({ ...doubts, missing: 0 }) &&
+    ),
+    partialIf(weightError > WELL_MEASURED, `The weights are uncertain by about ${percent(weightError)}.`),
+  ];
+  const gaveUp: Flaw = { verdict: "rough", note: "More rows did not help, so the learner stopped early." };
+  const judged = verdictOn([
+    graded(
+      { ...doubts, missing: 0 },
       `${percent(doubts.tangled)} of the units overlap others beyond chance, so they may be pieces or mixtures of the true ones. Units that fire in large groups cause this.`,
-    !isSound({ ...doubts, tangled: 0 }) &&
+    ),
+    graded(
+      { ...doubts, tangled: 0 },
       `What the units leave over is still correlated, and holds about ${percent(doubts.missing)} of the structure: units are missing or inexact.`,
-    doubts.graded &&
+    ),
+    partialIf(
+      doubts.graded,
       "The units are on by different amounts from sample to sample. A code is 0 or 1, so each unit has its typical amount, and the rest counts as noise.",
-  ].filter((note) => note !== false);
-  if (stuck) {
-    const notes = [...flaws, "More rows did not help, so the learner stopped early."];
-    return { verdict: "rough", needsMoreSamples: fewRows, notes, rare };
-  }
-  const needsMoreSamples = !repetitive && (starved || wants.length > 0);
-  const recovered = sound && !fewRows && wants.length === 0 && !doubts.graded && !forced;
-  return {
-    verdict: isRough(doubts) ? "rough" : recovered ? "recovered" : "partial",
-    needsMoreSamples,
-    notes: [...flaws, ...wants],
-    rare,
-  };
+    ),
+    partialIf(fewRows || forced),
+    ...(stuck ? [gaveUp] : wants),
+  ]);
+  const wantsMore = !repetitive && (starved || verdictOn(wants).verdict !== "recovered");
+  return { ...judged, needsMoreSamples: stuck ? fewRows : wantsMore, rare };
+}
+
+function graded(doubts: Doubts, note: string): Flaw {
+  return isRough(doubts) ? { verdict: "rough", note } : partialIf(!isSound(doubts), note);
 }
 
 /** Why samples without units may still look as if they had some. */

@@ -2,6 +2,7 @@
 
 import { countItems, countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import type { Random } from "../../random.js";
+import { median } from "../../stats/quantile.js";
 
 /** A tenth of the rows are held out, but a quarter up to this many, and never more ones than this. */
 const HELD_OUT = { share: 0.1, smallShare: 0.25, smallRows: 300, ones: 30_000 };
@@ -39,8 +40,7 @@ function copiesOf(rows: Lists): number[][] {
 export function splitRows(rows: Lists, random: Random): Split {
   const count = countRows(rows);
   const groups = copiesOf(rows);
-  const median = Int32Array.from(groups, ({ length }) => length).sort()[groups.length >> 1];
-  const most = Math.min(PATTERN.times * median, PATTERN.share * count);
+  const most = Math.min(PATTERN.times * median(groups.map(({ length }) => length)), PATTERN.share * count);
   const bound = groups.filter(({ length }) => length > 1 && length <= most);
   let split = count - countHeldOut(rows);
   if (bound.reduce((copies, { length }) => copies + length - 1, 0) <= CHANCE_COPIES * count)

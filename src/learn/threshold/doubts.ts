@@ -7,6 +7,7 @@ import { countPositive, edgeTo, endOf, isNegative, MISS_ROWS } from "../../net/e
 import { hashOf } from "../../random.js";
 import { Repeats } from "../../stats/counts/repeats.js";
 import { poissonTail } from "../../stats/poisson.js";
+import { median } from "../../stats/quantile.js";
 import type { Description, View } from "./description.js";
 import { usesToExpect } from "./inherit.js";
 import { probeUnits } from "./probe.js";
@@ -64,7 +65,7 @@ function tablesOf(
     counted,
     columns,
     sizes,
-    small: SMALL_SHARE * sizes.toSorted()[units >> 1],
+    small: SMALL_SHARE * median(sizes),
     repeats: new Repeats(context, units),
   };
 }
@@ -106,8 +107,8 @@ export async function doubtfulUnits(job: Job, view: View): Promise<number[]> {
 
 /** The share of the units with at most half the usual children, less the share that random wiring gives. */
 export function surplusOfSmall({ children, units }: View): number {
-  const sizes = countPositive(children).sort();
-  const usual = sizes[units >> 1];
+  const sizes = countPositive(children);
+  const usual = median(sizes);
   let chance = 0;
   for (let size = 0, term = Math.exp(-usual); size <= usual / 2; term *= usual / ++size) chance += term;
   return sizes.filter((size) => size <= usual / 2).length / units - chance;

@@ -30,6 +30,7 @@ import {
 } from "../../net/encode/cells.js";
 import { hashOf } from "../../random.js";
 import { poissonTail } from "../../stats/poisson.js";
+import { median } from "../../stats/quantile.js";
 import { explainedShare, missShare } from "./cost.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 
@@ -90,9 +91,9 @@ function unexplainedIn({ misses }: View, rows: readonly number[]): Lists {
 
 /** The share of the rows that have half a usual unit's children unexplained, beyond what noise gives. */
 function shareLacking(view: View, unexplained: Lists): number {
-  const lengths = new Int32Array(countRows(unexplained)).map((_, row) => rowLength(unexplained, row)).sort();
-  const noise = lengths[lengths.length >> 1] + 0.1;
-  const half = countPositive(view.children).sort()[view.units >> 1] / 2;
+  const lengths = new Int32Array(countRows(unexplained)).map((_, row) => rowLength(unexplained, row));
+  const noise = median(lengths) + 0.1;
+  const half = median(countPositive(view.children)) / 2;
   const isBurst = (ones: number): boolean =>
     ones >= noise + half && poissonTail(ones, noise) < FALSE_ALARM / lengths.length;
   return lengths.filter(isBurst).length / lengths.length;

@@ -2,6 +2,7 @@
 
 import { evenPicks, rowLength } from "../../matrix/lists.js";
 import { countPositive } from "../../net/encode/cells.js";
+import { median } from "../../stats/quantile.js";
 import type { View } from "./description.js";
 
 /**
@@ -24,8 +25,8 @@ export async function probeUnits<Finding>(
   const all = new Int32Array(units).map((_, unit) => unit);
   if (units <= probes) return examine(all);
   const within = (values: Int32Array, [least, most]: number[]): ((unit: number) => boolean) => {
-    const median = evenPicks(values, probes).toSorted()[probes >> 1];
-    return (unit) => values[unit] >= least * median && values[unit] <= most * median;
+    const usual = median(evenPicks(values, probes));
+    return (unit) => values[unit] >= least * usual && values[unit] <= most * usual;
   };
   const [sizes, counts] = [countPositive(children), all.map((unit) => rowLength(uses, unit))];
   const cells = sizes.map((size, unit) => size * counts[unit]);

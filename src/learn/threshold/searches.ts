@@ -90,6 +90,8 @@ function underNearThreshold(fit: NodeFit, allowed: Allowed): void {
   }
   column.moveTo(edges, best.threshold);
   fit.improve(allowed);
+  // A threshold that is too high stands in for the negative edges, which then mend nothing.
+  if (column.misses > 0 && column.threshold > 0) fit.retryFrom(column.edges, allowed, column.threshold - 1);
 }
 
 function inverted(fit: NodeFit, allowed: Allowed): void {

@@ -3,6 +3,7 @@
 import { type Context, defineTask } from "../../engine/task.js";
 import { listsFrom, rowLength } from "../../matrix/lists.js";
 import type { CodeModel } from "../../net/encode/threshold.js";
+import { median } from "../../stats/quantile.js";
 import { type Prices, pricesOf } from "./cost.js";
 import type { Description, View } from "./description.js";
 import { codeModel, encode } from "./encode.js";
@@ -40,8 +41,8 @@ export const trialTask = defineTask(
 );
 
 async function findSuspects({ job, view }: Description): Promise<Suspect[]> {
-  const counts = new Int32Array(view.units).map((_, unit) => rowLength(view.uses, unit)).sort();
-  const shared = { key: job.key(), view, prices: pricesOf(view), medianUses: counts[view.units >> 1] };
+  const counts = new Int32Array(view.units).map((_, unit) => rowLength(view.uses, unit));
+  const shared = { key: job.key(), view, prices: pricesOf(view), medianUses: median(counts) };
   const examine = async (units: Int32Array): Promise<Suspect[]> => {
     const inputs = job
       .split(units.length)

@@ -1,6 +1,7 @@
-/* How far a threshold layer can be trusted. Each way in which it can be wrong gives a share, and the largest decides. */
+/* What may be wrong with a threshold layer. Most ways of being so give a share. */
 
 import type { Job } from "../../engine/job.js";
+import { type Flaw, partialIf, verdictOn } from "../../fit/verdict.js";
 import { percent } from "../../format.js";
 import type { Verdict } from "../../net/report.js";
 import type { View } from "./description.js";
@@ -32,6 +33,10 @@ interface Facts {
 const UNEVEN_NOTE =
   "Some rows have far more unexplained ones than others. They are longer or noisier as a whole, and no unit stands for that.";
 
+function graded(share: number, note: string): Flaw {
+  return share > FLAW.partial ? { verdict: "rough", note } : partialIf(share > FLAW.recovered, note);
+}
+
 export async function judgeLayer(
   job: Job,
   view: View,
@@ -46,36 +51,29 @@ export async function judgeLayer(
   }
   const doubted = doubtful.length / view.units;
   const small = isDriven ? Math.max(0, surplusOfSmall(view)) : 0;
-  const flaws: [number, string][] = [
-    [Number(barelyPays), "The units barely pay for themselves, as scraps of larger causes do."],
-    [
+  const { verdict, notes } = verdictOn([
+    graded(Number(barelyPays), "The units barely pay for themselves, as scraps of larger causes do."),
+    graded(
       dependence,
       `The units leave ${percent(dependence)} of the correlation between the columns, so some are missing or fused.`,
-    ],
-    [
+    ),
+    graded(
       orphaned,
       `In the average column, ${percent(orphaned)} of the ones have no unit behind them and yet fire with others, so units are missing.`,
-    ],
-    [
+    ),
+    graded(
       doubted + small > MAX_DOUBTFUL ? 1 : doubted,
       `${percent(doubted)} of the units are small and rare or overlap others, and may be composites, fragments or patches.`,
-    ],
-    [
+    ),
+    graded(
       small,
       "Far more units are small than chance would give, and they may only patch their children's missing edges.",
-    ],
-    // The units that there are may all be true, so these two alone never make a layer rough.
-    [
-      Math.min(unseen, FLAW.partial),
+    ),
+    partialIf(
+      unseen > FLAW.recovered,
       "Many rows need a unit that no other row shows, so new rows would need units that the net lacks.",
-    ],
-    [explainedShare > 0.5 ? 0 : FLAW.partial, "Most of the ones are put down to noise."],
-  ];
-  const flaw = Math.max(...flaws.map(([share]) => share));
-  return {
-    verdict: flaw <= FLAW.recovered ? "recovered" : flaw <= FLAW.partial ? "partial" : "rough",
-    doubtful,
-    notes: [...flaws.filter(([share]) => share > FLAW.recovered).map(([, note]) => note), ...uneven],
-    evidence,
-  };
+    ),
+    partialIf(explainedShare <= 0.5, "Most of the ones are put down to noise."),
+  ]);
+  return { verdict, doubtful, notes: [...notes, ...uneven], evidence };
 }

@@ -1,5 +1,5 @@
 import { ListsBuffer } from "../../matrix/buffer.js";
-import { countRows, type Lists } from "../../matrix/lists.js";
+import { countCommon, countRows, type Lists, rowOf } from "../../matrix/lists.js";
 
 /** The pairs of neighbours by which a list is filed. Noise blurs a repeat, but seldom in all of them. */
 const PAIRS = 4;
@@ -40,7 +40,7 @@ export class Distinct {
         const at = k & 1 ? end - 2 - (k >> 1) : first + (k >> 1);
         hashes[k] = Math.imul(Math.imul(indices[at], 0x9e3779b1) ^ indices[at + 1], 0x85ebca6b) | 1;
         const slot = 2 * (hashes[k] >>> this.#shift);
-        if (slots[slot] === hashes[k] && areAlike(kept, slots[slot + 1], lists, i))
+        if (slots[slot] === hashes[k] && areAlike(rowOf(kept, slots[slot + 1]), rowOf(lists, i)))
           numbers[i] = slots[slot + 1];
       }
       if (numbers[i] >= 0) continue;
@@ -58,15 +58,7 @@ export class Distinct {
   }
 }
 
-/** Whether two rows share over half of the longer one's items. */
-function areAlike(a: Lists, row: number, b: Lists, other: number): boolean {
-  const [firstEnd, secondEnd] = [a.indptr[row + 1], b.indptr[other + 1]];
-  let shared = 0;
-  for (let i = a.indptr[row], j = b.indptr[other]; i < firstEnd && j < secondEnd; ) {
-    const step = a.indices[i] - b.indices[j];
-    shared += Number(step === 0);
-    i += Number(step <= 0);
-    j += Number(step >= 0);
-  }
-  return 2 * shared > Math.max(firstEnd - a.indptr[row], secondEnd - b.indptr[other]);
+/** Whether two lists share over half of the longer one's items. */
+function areAlike(first: Int32Array, second: Int32Array): boolean {
+  return 2 * countCommon(first, second) > Math.max(first.length, second.length);
 }

@@ -1,6 +1,7 @@
 import type { Context } from "../../engine/task.js";
 import type { Batch } from "../../matrix/batch.js";
 import type { Lists } from "../../matrix/lists.js";
+import { quantile } from "../../stats/quantile.js";
 import type { Layer } from "../net.js";
 import { linearCoder, type Reading } from "./linear-coder.js";
 
@@ -27,11 +28,6 @@ export function readingOf(layer: Layer): Reading {
     size > 0 ? 1 / Math.hypot(layer.noise?.[node] ?? 0, LEAST_NOISE * Math.max(size, quartile)) : 0,
   );
   return { offsets: new Float32Array(layer.nodes), scales };
-}
-
-/** The value that this share of `values` lies below, or 0 if there are none. */
-export function quantile(values: Float32Array | Float64Array, share: number): number {
-  return values.toSorted()[Math.floor(share * values.length)] ?? 0;
 }
 
 /** Per node, the root mean square of its weights. Units that are always on only shift it, and don't count. */

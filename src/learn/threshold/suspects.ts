@@ -1,8 +1,8 @@
-/* Picks out the units that may be fragments, repeats, patches, fusions or composites of others. */
+/* Picks out the units that may be fragments, repeats, patches or fusions of others. */
 
 import type { Context } from "../../engine/task.js";
-import { countCommon, countItems, evenPicks, rowLength, rowOf, unite } from "../../matrix/lists.js";
-import { countPositive, isNegative } from "../../net/encode/cells.js";
+import { countItems, evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
+import { isNegative } from "../../net/encode/cells.js";
 import { Repeats } from "../../stats/counts/repeats.js";
 import type { Prices } from "./cost.js";
 import type { View } from "./description.js";
@@ -20,19 +20,9 @@ const PROBES = 32;
 const GLANCE = { probes: 8, hits: 3 };
 /** A companion fires with a unit this much of the way from chance to always. */
 const COMPANION_EXCESS = 0.5;
-/**
- * A composite holds this many of a smaller unit's children, and that many more for each that it lacks because its
- * other parts cancel it. Chance overlaps stay well below.
- */
-const PART = { children: 3, perAbsent: 1.25 };
-
-/** A patch has so many edges opposite to another unit's, and at most this share of its samples lack that unit. */
-const PATCH = { opposed: 6, outside: 0.2 };
 
 export interface Suspect {
   readonly unit: number;
-  /** The units that its replacement counts on. */
-  readonly parts: number[];
   /** The edges of the units that replace this one without a trial. Absent if it is to stand trial. */
   readonly successors?: ArrayLike<number>[];
 }
@@ -44,7 +34,6 @@ export function mayHaveOneChild(view: View, uses: number): boolean {
 
 export class Screen {
   readonly #repeats: Repeats;
-  readonly #sizes: Int32Array;
 
   constructor(
     context: Context,
@@ -53,66 +42,28 @@ export class Screen {
     private readonly medianUses: number,
   ) {
     this.#repeats = new Repeats(context, view.units);
-    this.#sizes = countPositive(view.children);
   }
 
   examine(unit: number): Suspect | undefined {
     const { view } = this;
-    const sizes = this.#sizes;
     const positive = positiveEdges(view, unit);
     const cancels = rowLength(view.children, unit) > positive.length;
     const fewest = cancels && mayHaveOneChild(view, rowLength(view.uses, unit)) ? 1 : MIN_CHILDREN;
-    if (positive.length < fewest) return { unit, parts: [], successors: [] };
-    const { parts, mostShared } = this.#overlapsOf(unit, positive);
-    // One layer's cost favours a composite, so it gets no trial: the layer above explains it better.
-    if (parts.length > 0) {
-      const inParts = new Set(parts.flatMap((part) => [...rowOf(view.children, part)]));
-      const remainder = rowOf(view.children, unit).filter((edge) => !inParts.has(edge));
-      if (positive.filter((edge) => !inParts.has(edge)).length >= MIN_CHILDREN)
-        return { unit, parts, successors: [remainder] };
-      if (parts.length > 1) return { unit, parts, successors: [] };
-    }
-    const isAlone = this.#isAlone(unit);
-    const whole = isAlone ? undefined : this.#patchedBy(unit);
-    if (whole !== undefined) {
-      const edges = unite([rowOf(view.children, unit), rowOf(view.children, whole)]);
-      return { unit, parts: [whole], successors: [edges.filter((edge) => !edges.includes(edge ^ 1))] };
-    }
+    if (positive.length < fewest) return { unit, successors: [] };
     const halves = splitFusion(view, this.prices, unit, positive);
-    if (halves.length > 0) return { unit, parts: [], successors: halves };
+    if (halves.length > 0) return { unit, successors: halves };
     const doubtful =
-      sizes[unit] <= SMALL ||
+      positive.length <= SMALL ||
       rowLength(view.uses, unit) < RARE_SHARE * this.medianUses ||
-      2 * mostShared >= sizes[unit] ||
-      (!isAlone && this.#hasCompanions(unit));
-    return doubtful ? { unit, parts: [] } : undefined;
+      this.#overlaps(unit, positive) ||
+      (!this.#isAlone(unit) && this.#hasCompanions(unit));
+    return doubtful ? { unit } : undefined;
   }
 
-  /** The units that this one contains, and the most positive children that it shares with any, if two or more. */
-  #overlapsOf(unit: number, positive: readonly number[]): { parts: number[]; mostShared: number } {
-    const { view } = this;
-    const sizes = this.#sizes;
-    const parts: number[] = [];
-    let mostShared = 0;
-    for (const [i, other] of this.#repeats.among(view.parents, positive, 2).entries()) {
-      if (other === unit) continue;
-      const shared = this.#repeats.counts[i];
-      mostShared = Math.max(mostShared, shared);
-      if (shared < PART.children + PART.perAbsent * (sizes[other] - shared)) continue;
-      const isWhole = rowLength(view.uses, other) >= rowLength(view.uses, unit);
-      if (sizes[other] < sizes[unit] && isWhole) parts.push(other);
-    }
-    return { parts, mostShared };
-  }
-
-  /** The unit, if any, that this one is on within and cancels much of. Their sum is then the true unit. */
-  #patchedBy(unit: number): number | undefined {
-    const { children, parents, uses } = this.view;
-    const own = rowOf(uses, unit);
-    const opposites = rowOf(children, unit).map((edge) => edge ^ 1);
-    return this.#repeats
-      .among(parents, opposites, PATCH.opposed)
-      .find((other) => countCommon(rowOf(uses, other), own) >= (1 - PATCH.outside) * own.length);
+  /** Whether another unit has half of this one's positive children. */
+  #overlaps(unit: number, positive: readonly number[]): boolean {
+    const half = Math.ceil(positive.length / 2);
+    return this.#repeats.among(this.view.parents, positive, half).some((other) => other !== unit);
   }
 
   /** Whether a glance shows that no other unit tends to fire with this one. */

@@ -10,12 +10,9 @@ import { shareLayer } from "../../net/layers.js";
 import type { Layer } from "../../net/net.js";
 import { bitsOf, mix } from "./copies.js";
 import { MIN_CHILDREN, sum } from "./model.js";
+import { ROWS } from "./settings.js";
 import type { WorkingSet } from "./working-set.js";
 
-/** A row is reproduced exactly up to this misfit, which is one node off by under 1% of a weight. */
-const EXACT_MISFIT = 1e-3;
-/** A row is missed when its misfit passes 1 plus this many times what the noise accounts for. */
-const MISSED_MISFIT = 4;
 /** Bounds the codes that one task returns, and the work that is wasted when a census ends early. */
 const BATCHES_PER_TASK = 16;
 
@@ -104,7 +101,7 @@ export const surveyBatches = defineTask(
       const expected = sum(
         Array.from(reading.scales, (scale, node) => (scale * (layer.noise?.[node] ?? 0)) ** 2),
       );
-      return { coder: linearCoder(context, layer, reading), missedMisfit: 1 + MISSED_MISFIT * expected };
+      return { coder: linearCoder(context, layer, reading), missedMisfit: 1 + ROWS.missedMisfit * expected };
     });
     const read = context.open(samples);
     const part = { codes: [] as Lists[], hashes: [] as Int32Array[], exactRows: 0, missed: [] as number[] };
@@ -116,7 +113,7 @@ export const surveyBatches = defineTask(
       // Only copies have both the same code and the same misfit, and those are quicker to hash than the row.
       part.hashes.push(bitsOf(misfits).map((misfit, row) => rowOf(codes, row).reduce(mix, mix(1, misfit))));
       for (let row = 0; row < misfits.length; row++) {
-        if (misfits[row] <= EXACT_MISFIT) part.exactRows++;
+        if (misfits[row] <= ROWS.exactMisfit) part.exactRows++;
         if (misfits[row] > missedMisfit || (unheard && unheard[row] >= MIN_CHILDREN))
           part.missed.push(index * BATCH_ROWS + row);
       }

@@ -1,12 +1,6 @@
 import { combine, type Edges, MIN_CHILDREN, sum, type Unit } from "./model.js";
 import { Overlaps } from "./overlaps.js";
-
-/** A unit contains a smaller one when its weights on that one's children are in proportion, up to this cosine. */
-const CONTAINS = 0.75;
-/** Shared children must be this much less likely than the luckiest of all pairs would show. */
-const CHANCE_NATS = 2;
-/** What a subtraction leaves under this share of the largest weight is error. A refit brings back what is not. */
-const LEFTOVER = 1 / 4;
+import { TIDY } from "./settings.js";
 
 /** The size of a layer, which tells how much two of its units may share by chance. */
 export interface Size {
@@ -25,11 +19,11 @@ export function separate(units: readonly Unit[], nodes: number): Unit[] {
   const withoutParts = (unit: Unit): Unit => {
     const parts = listed.with(unit).filter(({ index, sharedChildren, cosineWithin }) => {
       const size = units[index].children.length;
-      if (size >= unit.children.length || Math.abs(cosineWithin) <= CONTAINS) return false;
+      if (size >= unit.children.length || Math.abs(cosineWithin) <= TIDY.contains) return false;
       return beyondChance(sharedChildren, size, unit, { units: units.length, nodes });
     });
     const [part] = parts.sort((a, b) => Math.abs(b.cosineWithin) - Math.abs(a.cosineWithin));
-    const rest = part && combine(unit, units[part.index], -part.multiple, LEFTOVER);
+    const rest = part && combine(unit, units[part.index], -part.multiple, TIDY.leftover);
     if (!rest || rest.children.length >= unit.children.length) return unit;
     holders[part.index].push({ uses: unit.uses, times: Math.round(part.multiple) });
     return withoutParts(rest);
@@ -115,7 +109,7 @@ function agreeing(a: Edges, b: Edges, sign: number): number[] {
   const places: number[] = [];
   for (let i = 0, j = 0; i < a.children.length && j < b.children.length; ) {
     const ahead = a.children[i] - b.children[j];
-    if (ahead === 0 && Math.abs(sign * b.weights[j] - a.weights[i]) < LEFTOVER * Math.abs(a.weights[i]))
+    if (ahead === 0 && Math.abs(sign * b.weights[j] - a.weights[i]) < TIDY.leftover * Math.abs(a.weights[i]))
       places.push(i);
     if (ahead <= 0) i++;
     if (ahead >= 0) j++;
@@ -129,7 +123,7 @@ export function beyondChance(shared: number, tries: number, unit: Edges, { units
   let positive = 0;
   for (let i = 0; i < weights.length; i++) if (weights[i] > 0) positive++;
   const chance = Math.max(positive, weights.length - positive) / nodes;
-  return surprise(shared, tries, chance) > 2 * Math.log(units) + CHANCE_NATS;
+  return surprise(shared, tries, chance) > 2 * Math.log(units) + TIDY.chanceNats;
 }
 
 /** By the Chernoff bound, −ln of the chance of this many `hits` in `tries`. */

@@ -6,22 +6,10 @@ import { edgesOf, type Fit, type Rows, SAME_UNIT, shareModel, type Unit } from "
 import { Overlaps } from "./overlaps.js";
 import { pursuer } from "./pursuit.js";
 import { Residual } from "./residual.js";
+import { DISCOVERY } from "./settings.js";
 
-/** Starts per wave: a share of the nodes, so that few of them end on the same unit, within these bounds. */
-const WAVE_SHARE = 1 / 16;
-const LEAST_WAVE = 48;
-const MOST_WAVE = 512;
 /** Fewer starts would take less time than sending them. */
 const LEAST_STARTS_PER_TASK = 12;
-/**
- * Discovery ends when under this share of a wave's starts give a new unit. Refitting is then the cheaper gain. While
- * much is unexplained the share is that much less, since every find makes the next one easier.
- */
-const MIN_YIELD = 0.15;
-/** Two finds of one wave at a larger cosine explain the same cells, so only the first is taken. */
-const RIVAL = 0.3;
-/** Dense discovery takes time in proportion to its units' weights, so it gives up on a layer with more than this many. */
-const MOST_DENSE_WEIGHTS = 2 ** 18;
 
 interface Start {
   readonly anchor: number;
@@ -45,7 +33,7 @@ export async function discover(
   const known = new Overlaps(rows.nodes);
   for (let unit = 0; unit < fit.layer.units; unit++) {
     known.add(edgesOf(fit.layer, unit));
-    if (unit % MOST_WAVE === 0) await job.pause();
+    if (unit % DISCOVERY.mostWave === 0) await job.pause();
   }
 
   const found: Unit[] = [];
@@ -61,7 +49,7 @@ export async function discover(
     let fresh = 0;
     for (const unit of (await job.map(pursueStarts, inputs)).flat()) {
       const overlaps = known.with(unit);
-      if (overlaps.some(({ index, cosine }) => index >= before && Math.abs(cosine) > RIVAL)) {
+      if (overlaps.some(({ index, cosine }) => index >= before && Math.abs(cosine) > DISCOVERY.rival)) {
         rivals++;
         continue;
       }
@@ -72,9 +60,9 @@ export async function discover(
       known.add(unit);
       if (overlaps.every(({ cosine }) => Math.abs(cosine) <= SAME_UNIT)) fresh++;
     }
-    fruitful = fresh > MIN_YIELD * anchors.explainedShare * (starts.length - rivals);
+    fruitful = fresh > DISCOVERY.minYield * anchors.explainedShare * (starts.length - rivals);
     const expected = Math.max(known.size, Math.round(known.size / anchors.explainedShare) || 1);
-    if (dense && fruitful && expected * rows.nodes > MOST_DENSE_WEIGHTS) return [];
+    if (dense && fruitful && expected * rows.nodes > DISCOVERY.mostDenseWeights) return [];
     job.report("discover", known.size, expected);
   }
   return found;
@@ -101,7 +89,9 @@ class Anchors {
   }
 
   next(): Start[] {
-    const count = Math.ceil(Math.min(Math.max(WAVE_SHARE * this.#tries.length, LEAST_WAVE), MOST_WAVE));
+    const count = Math.ceil(
+      Math.min(Math.max(DISCOVERY.waveShare * this.#tries.length, DISCOVERY.leastWave), DISCOVERY.mostWave),
+    );
     const promise = this.#variances.map(
       (variance, node) => (this.random.uniform() * variance) / (1 + this.#tries[node]),
     );

@@ -8,17 +8,7 @@ import { joinFragments } from "./fragments.js";
 import { type Leftover, measureLeftover } from "./leftover.js";
 import { type Fit, isExact, meanVariance, type Rows, sum, unitsOf } from "./model.js";
 import { Residual } from "./residual.js";
-
-/** The pairs among this many rows measure the residual's correlations well enough, at a small cost. */
-const PAIRED_ROWS = 512;
-/** The residual's correlations count from this many standard errors. */
-const CHANCE_ERRORS = 4;
-/** A layer is rough when this share of its units are tangled, or this share of the variance is left in correlations. */
-const ROUGH = { tangled: 1 / 4, missing: 1 / 20 };
-/** It is sound up to this share of either. */
-const SOUND = 0.1;
-/** The codes have amplitudes if letting them have those leaves no more than this share of what was missing. */
-const LEFT_BY_AMPLITUDES = 1 / 4;
+import { VERDICT } from "./settings.js";
 
 const GAUSSIAN: Leftover = { covariance: 0, error: 0, unevenness: 1, spikiness: 1 };
 
@@ -35,7 +25,7 @@ export interface Doubts extends Pick<Leftover, "unevenness" | "spikiness"> {
 
 /** The larger of the two doubts, on a scale on which a layer is rough from 1. */
 export function roughness({ tangled, missing }: Pick<Doubts, "tangled" | "missing">): number {
-  return Math.max(tangled / ROUGH.tangled, missing / ROUGH.missing);
+  return Math.max(tangled / VERDICT.rough.tangled, missing / VERDICT.rough.missing);
 }
 
 export function isRough(doubts: Doubts): boolean {
@@ -43,7 +33,7 @@ export function isRough(doubts: Doubts): boolean {
 }
 
 export function isSound(doubts: Pick<Doubts, "tangled" | "missing">): boolean {
-  return roughness(doubts) <= SOUND;
+  return roughness(doubts) <= VERDICT.sound;
 }
 
 /**
@@ -53,7 +43,7 @@ export function isSound(doubts: Pick<Doubts, "tangled" | "missing">): boolean {
 export const examineFit = defineTask(
   "examineLinearFit",
   ({ rows, fit }: { rows: Rows; fit: Fit }, context): Doubts => {
-    const probe = { ...rows, count: Math.min(PAIRED_ROWS, rows.count) };
+    const probe = { ...rows, count: Math.min(VERDICT.pairedRows, rows.count) };
     const doubts = doubtsOn(context, probe, fit);
     if (isSound(doubts)) return doubts;
     const distinct = distinctNodes(rows);
@@ -68,11 +58,11 @@ function doubtsOn(context: Context, rows: Rows, fit: Fit): Doubts {
   const tangles = tanglesOf(fit);
   const plain = { ...tangles, ...missingFrom(context, rows, fit, explained), graded: false };
   // Groups and their patches would pass for amplitudes too.
-  if (fit.layer.units === 0 || isSound({ ...plain, tangled: 0 }) || tangles.tangled >= ROUGH.tangled)
+  if (fit.layer.units === 0 || isSound({ ...plain, tangled: 0 }) || tangles.tangled >= VERDICT.rough.tangled)
     return plain;
   const free = withFreeAmplitudes(rows, fit);
   const { missing } = missingFrom(context, free.rows, free.fit, explained);
-  return missing <= LEFT_BY_AMPLITUDES * plain.missing ? { ...plain, missing, graded: true } : plain;
+  return missing <= VERDICT.leftByAmplitudes * plain.missing ? { ...plain, missing, graded: true } : plain;
 }
 
 function missingFrom(
@@ -86,7 +76,8 @@ function missingFrom(
     ? GAUSSIAN
     : measureLeftover(context, new Residual(context, rows, part));
   // Covariances as large, all told, as the variances leave no room for independent noise.
-  const correlated = (covariance - CHANCE_ERRORS * error) / sum(fit.variances.map((each) => each ** 2));
+  const correlated =
+    (covariance - VERDICT.chanceErrors * error) / sum(fit.variances.map((each) => each ** 2));
   const left = correlated > 0 ? Math.min(1, correlated) * meanVariance(fit) : 0;
   return { missing: left > 0 ? left / (left + explained) : 0, unevenness, spikiness };
 }

@@ -3,14 +3,7 @@ import type { WeightKind } from "../../fit/fitted.js";
 import type { Layer } from "../../net/net.js";
 import { type Edges, edgesOf, layerOf, MIN_CHILDREN, type Model, offsetsOf } from "./model.js";
 import { roundWeights } from "./rounding.js";
-
-/** Units that were not found leave a node an offset too, but one under this share of its residual's deviation. */
-const OFFSET_SHARE = 0.5;
-/** An offset also has to pass this many standard errors of a mean, since it sums the errors of all its parents. */
-const OFFSET_ERRORS = 10;
-/** Under these shares of the data's deviation, an offset and a residual are rounding. */
-const NO_OFFSET = 1e-3;
-const NO_NOISE = 1e-4;
+import { FINISH } from "./settings.js";
 
 /** A learned layer in the samples' own terms, and what was decided on the way. */
 export interface Finished {
@@ -63,7 +56,7 @@ function finish(input: FinishInput): Finished {
     variances[node] += spreads[edge] * (weights[edge] - fitted.layer.weights[edge]) ** 2;
   });
   const noise = Float32Array.from(variances, (variance, node) =>
-    variance > (NO_NOISE / scales[node]) ** 2 ? Math.sqrt(variance) : 0,
+    variance > (FINISH.noNoise / scales[node]) ** 2 ? Math.sqrt(variance) : 0,
   );
 
   const rounded = { ...fitted.layer, weights };
@@ -78,7 +71,7 @@ function finish(input: FinishInput): Finished {
     ...nonZero({
       children: Int32Array.from(offsets.keys()),
       weights: Float32Array.from(offsets, (offset, node) =>
-        Math.abs(offset) > NO_NOISE / scales[node] ? offset : 0,
+        Math.abs(offset) > FINISH.noNoise / scales[node] ? offset : 0,
       ),
     }),
     rate: 1,
@@ -132,9 +125,10 @@ function offsetsLeft(
   { rows, scales }: FinishInput,
 ): { offsets: Float64Array; shifted: number[]; driven: Uint8Array; hasOffsetUnit: boolean } {
   const offsets = offsetsOf(model);
-  const share = OFFSET_SHARE + OFFSET_ERRORS / Math.sqrt(rows);
+  const share = FINISH.offsetShare + FINISH.offsetErrors / Math.sqrt(rows);
   const shifted = [...offsets.keys()].filter(
-    (node) => Math.abs(offsets[node]) > share * Math.sqrt(model.variances[node]) + NO_OFFSET / scales[node],
+    (node) =>
+      Math.abs(offsets[node]) > share * Math.sqrt(model.variances[node]) + FINISH.noOffset / scales[node],
   );
   const driven = new Uint8Array(offsets.length);
   for (const node of model.layer.indices) driven[node] = 1;

@@ -12,23 +12,10 @@ import { allowsDenseUnits, focusOn } from "./focus.js";
 import { emptyModel, type Fit, isExact, type Model } from "./model.js";
 import type { Bar } from "./node-fitter.js";
 import { ALL_EDGES, DENSE_EDGES, STRONG_EDGES } from "./refit.js";
+import { LOOP } from "./settings.js";
 import { needsRandomRows, type Settle, settleDense, settleSparse } from "./settle.js";
 import { Steps } from "./steps.js";
 import { type Screen, WorkingSet } from "./working-set.js";
-
-/** A rough fit is getting nowhere when twice the rows leave it this share of its roughness. */
-const STUCK = 3 / 4;
-/** So is one whose edges they multiply by this, as they do those of mixtures, which fade out over all the nodes. */
-const SWOLLEN = 4 / 3;
-/** Counts that differ by less than this share are the same. */
-const STEADY = 0.002;
-/** With more units, each holds too small a share of an offset for a refit to put it there. */
-const FEW_UNITS = 64;
-/** The missed rows that end the first census early. The quota grows fast, so that there are few censuses. */
-const FIRST_QUOTA = 64;
-const QUOTA_GROWTH = 8;
-/** A fit that reproduces this share of the rows exactly shows that they have no noise. */
-const MOSTLY_EXACT = 1 / 2;
 
 /** A fit, and how it came about. */
 interface Attempt {
@@ -59,7 +46,7 @@ export const fitLinearLayer: FitLayer = async (samples, settings) => {
   const { wildRows, loudRows, copiedRows } = steps.set;
   const drowned = loudRows > 0 && (!sound || fitted.layer.units === 0);
   // Without noise, rows repeat because their codes do, and that does the fit no harm.
-  if (drowned || (copiedRows > 0 && fitted.report.exactShare < MOSTLY_EXACT)) {
+  if (drowned || (copiedRows > 0 && fitted.report.exactShare < LOOP.mostlyExact)) {
     const other = (await learnFrom(await open("odd"))).fitted;
     // Loud rows may be those of a rare, strong unit, so the verdict must gain by leaving them out.
     if (other.layer.units > 0 && rankOf(other) >= rankOf(fitted) + Number(loudRows > 0)) return other;
@@ -91,7 +78,7 @@ async function grow(steps: Steps, settle: Settle, start: Model): Promise<Attempt
   for (let model = start, before = Number.POSITIVE_INFINITY; ; ) {
     const fit = await settle(steps, model);
     const doubts = await steps.examine(fit);
-    const stuck = isRough(doubts) && roughness(doubts) >= STUCK * before;
+    const stuck = isRough(doubts) && roughness(doubts) >= LOOP.stuck * before;
     if (stuck || (isSound(doubts) && isUnchanged(model, fit)) || !needsRandomRows(steps, fit))
       return { fit, doubts, settle, stuck };
     await steps.double();
@@ -104,14 +91,14 @@ async function grow(steps: Steps, settle: Settle, start: Model): Promise<Attempt
 
 /** Whether twice the rows left the units and edges as many as they were. Then what is left is noise, and more would only cost time. */
 function isUnchanged({ layer: before }: Model, { layer: after }: Fit): boolean {
-  const isNear = (old: number, count: number): boolean => Math.abs(count - old) < STEADY * count;
+  const isNear = (old: number, count: number): boolean => Math.abs(count - old) < LOOP.steady * count;
   return isNear(before.units, after.units) && isNear(before.weights.length, after.weights.length);
 }
 
 /** Whether the rows that were just added give the units many more strong edges. True units have theirs already. */
 async function swells(steps: Steps, fit: Fit): Promise<boolean> {
   const { layer } = await steps.refit(fit, await steps.encode(fit), STRONG_EDGES);
-  return layer.weights.length > SWOLLEN * fit.layer.weights.length;
+  return layer.weights.length > LOOP.swollen * fit.layer.weights.length;
 }
 
 /** The later attempt if it is not rough or costs less. Else the earlier one, with the codes of the rows now held. */
@@ -126,7 +113,7 @@ async function addRareUnits(steps: Steps, attempt: Attempt): Promise<Outcome> {
   const { set } = steps;
   const { job, stopwatch } = steps.settings;
   let { fit, doubts } = attempt;
-  for (let quota = FIRST_QUOTA; ; ) {
+  for (let quota: number = LOOP.firstQuota; ; ) {
     const finished = await finish(
       steps,
       fit,
@@ -145,7 +132,7 @@ async function addRareUnits(steps: Steps, attempt: Attempt): Promise<Outcome> {
     fit = await attempt.settle(steps, fit);
     doubts = await steps.examine(fit);
     // The first few missed rows may each hold a different unit, so only a later fruitless census ends the search.
-    quota = quota > FIRST_QUOTA && fit.layer.units <= units ? 0 : quota * QUOTA_GROWTH;
+    quota = quota > LOOP.firstQuota && fit.layer.units <= units ? 0 : quota * LOOP.quotaGrowth;
   }
 }
 
@@ -155,7 +142,7 @@ async function addRareUnits(steps: Steps, attempt: Attempt): Promise<Outcome> {
  */
 async function finish(steps: Steps, fit: Fit, doubts: Doubts, bar: Bar): Promise<Finished> {
   const finished = await prune(steps, fit, doubts, bar);
-  if (!finished.hasOffsetUnit || bar.dense || fit.layer.units > FEW_UNITS) return finished;
+  if (!finished.hasOffsetUnit || bar.dense || fit.layer.units > LOOP.fewUnits) return finished;
   const dense = await settleDense(steps, emptyModel(fit.layer.nodes));
   const denseDoubts = await steps.examine(dense);
   if (!isSound(denseDoubts)) return finished;

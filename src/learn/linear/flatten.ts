@@ -9,27 +9,12 @@ import { Random } from "../../random.js";
 import { type Edges, emptyModel, layerOf, MIN_CHILDREN, type Model, type Rows, SAME_UNIT } from "./model.js";
 import { Overlaps } from "./overlaps.js";
 import { Residual } from "./residual.js";
+import { FLAT } from "./settings.js";
 
 /** The filter takes time for the square of the nodes in each row, and needs several rows a node. */
 export const FLATTENED = { rows: 8192, mostNodes: 2048 };
-/** λ: directions with more than this share of a node's variance are taken out. */
-const RIDGE = 0.02;
 /** The filter's entries are within ±1, and this fills the 16 bits that a `Residual` holds them in. */
 const FILTER_SCALE = 250;
-/** Rows vote from this many deviations up. */
-const TAIL = 3;
-/** A start keeps its few largest nodes for the first steps, and then those that stand out from the median. */
-const STEPS = { seeding: 2, all: 8, undoing: 2 };
-const SEED_NODES = 16;
-const SIGNIFICANT = 4.15;
-/** A direction that has not found a unit is skewed less than this. */
-const LEAST_SKEW = 1;
-/** The search ends with a wave of starts of which under this share give a new unit. */
-const WAVE = { starts: 512, leastYield: 0.015 };
-/** The voters show about half of a unit, since the filter takes the predictable part of a departure too. */
-const UNSEEN_FACTOR = 2;
-/** Any low rate will do, since the first refit measures it. */
-const FIRST_RATE = 0.05;
 
 export const proposeFlattened = defineTask(
   "proposeFlattenedUnits",
@@ -47,15 +32,15 @@ export const proposeFlattened = defineTask(
         known.add(unit);
         units.push(unit);
       }
-      if ((index + 1) % WAVE.starts > 0) continue;
-      if (units.length - before < WAVE.leastYield * WAVE.starts) break;
+      if ((index + 1) % FLAT.wave.starts > 0) continue;
+      if (units.length - before < FLAT.wave.leastYield * FLAT.wave.starts) break;
       before = units.length;
     }
     return {
       ...emptyModel(rows.nodes),
       layer: layerOf(
         units,
-        units.map(() => FIRST_RATE),
+        units.map(() => FLAT.firstRate),
         rows.nodes,
       ),
     };
@@ -79,11 +64,11 @@ function filterOf({ arena, kernels }: Context, raw: Residual, { count, nodes, va
       for (let row = 0; row < count; row++) column[row] = values[row * nodes + node] / count;
       raw.sumRows(everyRow, column, count);
       matrix.set(raw.rowSum.subarray(0, nodes), node * stride);
-      matrix[node * stride + node] += RIDGE;
+      matrix[node * stride + node] += FLAT.ridge;
     }
     for (let node = 0; node < nodes; node++) kernels.sweepPivot(matrix, nodes, stride, node);
     const filter = new Float32Array(nodes * nodes).map(
-      (_, cell) => FILTER_SCALE * RIDGE * matrix[Math.floor(cell / nodes) * stride + (cell % nodes)],
+      (_, cell) => FILTER_SCALE * FLAT.ridge * matrix[Math.floor(cell / nodes) * stride + (cell % nodes)],
     );
     return { count: nodes, nodes, values: filter };
   });
@@ -93,7 +78,7 @@ function filterOf({ arena, kernels }: Context, raw: Residual, { count, nodes, va
 class FlatPursuit {
   readonly #raw: Residual;
   readonly #filter: Residual;
-  /** The filtered rows, over the root of `RIDGE`, which gives them a variance of at most 1/4. */
+  /** The filtered rows, over the root of `FLAT.ridge`, which gives them a variance of at most 1/4. */
   readonly #flat: Residual;
   readonly #diagonal: Float32Array;
   /** What the unit in hand should look like through the filter, and scratch of that size. */
@@ -129,7 +114,7 @@ class FlatPursuit {
     const flat = new Float32Array(count * nodes);
     for (let row = 0; row < count; row++) {
       for (let node = 0; node < nodes; node++)
-        this.#weights[node] = values[row * nodes + node] / (FILTER_SCALE * Math.sqrt(RIDGE));
+        this.#weights[node] = values[row * nodes + node] / (FILTER_SCALE * Math.sqrt(FLAT.ridge));
       this.#filter.sumRows(this.#nodes, this.#weights, nodes);
       flat.set(this.#filter.rowSum.subarray(0, nodes), row * nodes);
     }
@@ -140,15 +125,16 @@ class FlatPursuit {
   from(row: number, isNew: (unit: Edges) => boolean): Edges | undefined {
     this.#rows[0] = row;
     this.#votes[0] = 1;
-    for (let step = 0, voters = 1; step < STEPS.all; step++) {
-      this.#aimAt(voters, step < STEPS.seeding);
-      if (this.#size < MIN_CHILDREN || (step >= STEPS.seeding && !isNew(this.#unit(1)))) return undefined;
+    for (let step = 0, voters = 1; step < FLAT.steps.all; step++) {
+      this.#aimAt(voters, step < FLAT.steps.seeding);
+      if (this.#size < MIN_CHILDREN || (step >= FLAT.steps.seeding && !isNew(this.#unit(1))))
+        return undefined;
       voters = this.#vote();
       if (voters === 0) return undefined;
     }
-    if (this.#project(this.#flat).skew < LEAST_SKEW) return undefined;
+    if (this.#project(this.#flat).skew < FLAT.leastSkew) return undefined;
     // A departure is mostly a unit's absence. The unit itself, being seldom on, skews the raw rows upward.
-    return this.#unit(UNSEEN_FACTOR * Math.sign(this.#project(this.#raw).skew));
+    return this.#unit(FLAT.unseenFactor * Math.sign(this.#project(this.#raw).skew));
   }
 
   #unit(factor: number): Edges {
@@ -163,11 +149,11 @@ class FlatPursuit {
     const [target, guess] = [this.#target, this.#guess];
     this.#flat.sumRows(this.#rows, this.#votes, voters);
     const { rowSum: mean, nodes } = this.#flat;
-    const scale = Math.sqrt(RIDGE);
+    const scale = Math.sqrt(FLAT.ridge);
     for (let node = 0; node < nodes; node++) guess[node] = target[node] = scale * mean[node];
     this.#keepLargest(seeding);
     const { rowSum: filtered } = this.#filter;
-    for (let round = 0; round < STEPS.undoing && !seeding; round++) {
+    for (let round = 0; round < FLAT.steps.undoing && !seeding; round++) {
       this.#filter.sumRows(this.#nodes, this.#weights, this.#size);
       for (let node = 0; node < nodes; node++) guess[node] = target[node] - filtered[node] / FILTER_SCALE;
       for (let i = 0; i < this.#size; i++)
@@ -181,7 +167,7 @@ class FlatPursuit {
     const guess = this.#guess;
     const sizeAt = (rank: number): number => kernels.sizeAtRank(guess, guess.length, Math.ceil(rank));
     const { nodes } = this.#raw;
-    const bar = seeding ? sizeAt(Math.min(SEED_NODES, nodes / 2)) : SIGNIFICANT * sizeAt(nodes / 2);
+    const bar = seeding ? sizeAt(Math.min(FLAT.seedNodes, nodes / 2)) : FLAT.significant * sizeAt(nodes / 2);
     this.#size = kernels.selectOutside(guess, guess.length, -bar, bar, this.#nodes, this.#weights);
     for (let i = 0; i < this.#size; i++) this.#weights[i] /= this.#diagonal[this.#nodes[i]];
   }
@@ -190,7 +176,7 @@ class FlatPursuit {
   #vote(): number {
     const { mean, deviation } = this.#project(this.#flat);
     const { projection } = this.#flat;
-    const cut = mean + TAIL * deviation;
+    const cut = mean + FLAT.tail * deviation;
     const votes = this.#votes;
     const count = this.context.kernels.selectOutside(
       projection,

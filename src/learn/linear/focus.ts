@@ -7,14 +7,8 @@ import { countRows, type Lists, ListsBuilder, rowLength, rowOf, transpose } from
 import { countBatches, type Samples } from "../../matrix/samples.js";
 import type { Finished } from "./finish.js";
 import { MIN_USES } from "./model.js";
+import { ROWS } from "./settings.js";
 
-/** Samples are sparse up to this share of non-zero cells, and this many of them, since their places are held. */
-const SPARSE = 1 / 16;
-const MOST_NON_ZEROS = 2 ** 25;
-/** The rows read so far may run this share of that bound ahead of their own. Dense samples do so at once. */
-const HEAD_START = 1 / 16;
-/** Discovery needs units that are seldom on, so blank rows stay until no column is non-zero in more than this share. */
-const SELDOM = 1 / 8;
 /** The sums and counts that every column takes, whether it has values or not. */
 const BYTES_PER_COLUMN = 64;
 
@@ -57,7 +51,7 @@ export const findFocus = defineTask("findLinearFocus", (samples: Samples, contex
     for (const row of rowOf(byColumn, column)) longest = Math.max(longest, ++lengths[row]);
   }
   const filled = nonZeros.rows.filter((_, row) => lengths[row] > 0);
-  const rows = withBlankRows(filled, Math.min(busiest / SELDOM, samples.rows), samples.rows);
+  const rows = withBlankRows(filled, Math.min(busiest / ROWS.seldom, samples.rows), samples.rows);
   return columns.length < samples.columns || rows.length < samples.rows
     ? { columns, rows, longest, variances }
     : undefined;
@@ -66,14 +60,14 @@ export const findFocus = defineTask("findLinearFocus", (samples: Samples, contex
 function readNonZeros(context: Context, samples: Samples): NonZeros | undefined {
   const read = context.open(samples);
   const batches = countBatches(samples);
-  const most = Math.min(SPARSE * samples.rows * samples.columns, MOST_NON_ZEROS);
+  const most = Math.min(ROWS.sparse * samples.rows * samples.columns, ROWS.mostNonZeros);
   const cells = new ListsBuilder();
   const rows: number[] = [];
   const sums = new Float64Array(samples.columns);
   const squares = new Float64Array(samples.columns);
   for (let index = 0; index < batches; index++) {
     const { indptr, indices, values } = toSparse(read(index));
-    if (cells.length + indices.length > most * Math.min(1, HEAD_START + (index + 1) / batches))
+    if (cells.length + indices.length > most * Math.min(1, ROWS.headStart + (index + 1) / batches))
       return undefined;
     for (let row = 0; row + 1 < indptr.length; row++) {
       if (indptr[row] === indptr[row + 1]) continue;

@@ -2,23 +2,7 @@ import { countCommon, type Lists, rowLength, rowOf } from "../../matrix/lists.js
 import { median } from "../../stats/quantile.js";
 import { beyondChance, type Size } from "./composites.js";
 import { combine, edgesOf, type Fit, layerOf, MIN_USES, type Model, sum, type Unit } from "./model.js";
-
-/**
- * Sets of rows are taken to be the same up to the encoder's slips, whose share lies within these bounds. Allowing
- * more than the noise calls for would fuse the units that a layer above nearly always switches on together.
- */
-const LEAST_SLIPS = 0.005;
-const MOST_SLIPS = 0.05;
-const SLIPS_PER_NOISE = 1 / 4;
-/** A fragment's partner shows in this share of its first few rows, so only such units are compared in full. */
-const PROBE_ROWS = 8;
-const PROBE_SHARE = 3 / 4;
-/** Halves fire together this many times as often as chance would have it. */
-const FAR_OVER_CHANCE = 4;
-/** Two weights cancel when their sum is under this share of the largest. */
-const CANCELLED = 0.05;
-/** A unit with under this share of the median unit's children may be no more than a patch on others. */
-const SCRAP = 1 / 4;
+import { TIDY } from "./settings.js";
 
 /**
  * Repairs units that were learned in pieces. A piece shows by its followers, the units that never fire without it.
@@ -45,7 +29,7 @@ export function joinFragments(units: readonly Unit[], { codes, variances }: Fit)
           { units: units.length, nodes },
         ));
     if (!dissolves) continue;
-    for (const other of owners) joined[other] = combine(joined[other] as Unit, piece, 1, CANCELLED);
+    for (const other of owners) joined[other] = combine(joined[other] as Unit, piece, 1, TIDY.cancelled);
     joined[index] = undefined;
   }
   return joined.filter((unit) => unit !== undefined);
@@ -53,12 +37,12 @@ export function joinFragments(units: readonly Unit[], { codes, variances }: Fit)
 
 function slipShare({ children }: Unit, variances: Float64Array): number {
   const noise = sum(Array.from(children, (node) => variances[node])) / Math.max(1, children.length);
-  return Math.min(MOST_SLIPS, LEAST_SLIPS + SLIPS_PER_NOISE * noise);
+  return Math.min(TIDY.mostSlips, TIDY.leastSlips + TIDY.slipsPerNoise * noise);
 }
 
 /** Whether the owners, once they took the piece back, would share more edges than chance explains. */
 function isTruePart(piece: Unit, owners: readonly Unit[], size: Size): boolean {
-  const wholes = owners.map((owner) => combine(owner, piece, 1, CANCELLED));
+  const wholes = owners.map((owner) => combine(owner, piece, 1, TIDY.cancelled));
   const edges = (units: readonly Unit[]): number => sum(units.map(({ children }) => children.length));
   const shared = (edges(wholes) - edges([piece, ...owners])) / (owners.length - 1);
   return wholes.every((whole) => beyondChance(shared, whole.children.length, whole, size));
@@ -84,9 +68,10 @@ export function joinHalves(units: readonly Unit[], all: readonly Unit[], codes: 
     // Among a handful of common units, any one has such companions by chance.
     const close = best.every(
       (other) =>
-        hits[other] * (codes.indptr.length - 1) > FAR_OVER_CHANCE * unit.uses.length * all[other].uses.length,
+        hits[other] * (codes.indptr.length - 1) >
+        TIDY.farOverChance * unit.uses.length * all[other].uses.length,
     );
-    return close && covered >= (1 - MOST_SLIPS) * unit.uses.length ? sums : [unit];
+    return close && covered >= (1 - TIDY.mostSlips) * unit.uses.length ? sums : [unit];
   });
 }
 
@@ -94,7 +79,7 @@ export function joinHalves(units: readonly Unit[], all: readonly Unit[], codes: 
 export function withoutScraps(model: Model): Model | undefined {
   const { layer } = model;
   const sizes = Float64Array.from(layer.rates, (_, unit) => rowLength(layer, unit));
-  const least = SCRAP * median(sizes);
+  const least = TIDY.scrap * median(sizes);
   const kept = [...sizes.keys()].filter((unit) => sizes[unit] >= least);
   if (kept.length === layer.units) return undefined;
   const rates = kept.map((unit) => layer.rates[unit]);
@@ -126,8 +111,8 @@ function followersOf(units: readonly Unit[], codes: Lists, slips: readonly numbe
 
 /** The units that are on in most of the first few of these rows. `hits` is scratch, a zero per unit. */
 function companions(uses: Int32Array, { indptr, indices }: Lists, hits: Int32Array): number[] {
-  const probed = uses.subarray(0, PROBE_ROWS);
-  const needed = Math.ceil(PROBE_SHARE * probed.length);
+  const probed = uses.subarray(0, TIDY.probeRows);
+  const needed = Math.ceil(TIDY.probeShare * probed.length);
   const found: number[] = [];
   for (const row of probed) {
     for (let i = indptr[row]; i < indptr[row + 1]; i++)

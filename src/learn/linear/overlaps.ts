@@ -1,7 +1,5 @@
 import { type Edges, MIN_CHILDREN } from "./model.js";
-
-/** Units are compared only if they share this much of the smaller one's children. Unrelated ones seldom do. */
-const RELATED = 1 / 4;
+import { TIDY } from "./settings.js";
 
 /** How a listed unit overlaps another. */
 export interface Overlap {
@@ -20,7 +18,7 @@ export function squaredLength({ weights }: Pick<Edges, "weights">): number {
 }
 
 function needOf(children: Int32Array): number {
-  return Math.max(MIN_CHILDREN, Math.ceil(RELATED * children.length));
+  return Math.max(MIN_CHILDREN, Math.ceil(TIDY.related * children.length));
 }
 
 /** Units listed by child, so that comparing one with all the others visits only those that share a node. */

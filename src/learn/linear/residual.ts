@@ -2,18 +2,13 @@ import type { Context } from "../../engine/task.js";
 import { copyInto } from "../../matrix/typed.js";
 import { median } from "../../stats/quantile.js";
 import { type Fit, NOISE_FLOOR, offsetsOf, type Rows, sum, type Unit } from "./model.js";
+import { DISCOVERY } from "./settings.js";
 
 /** Steps per standard deviation of the data. Rounding to them adds no noise to speak of, and ±256 fit. */
 const STEPS = 128;
 const LARGEST = 2 ** 15 - 1;
 /** Rows that are turned over together, so as to fill whole cache lines. */
 const BAND = 32;
-
-/** Weights that were found in a noisy residual are off by some of that noise, and the error must not pass for a unit. */
-const LINGERING_NOISE = 1 / 4;
-
-/** The rows whose median tells how loud a unit's rows are. */
-const LOUDNESS_PROBES = 5;
 
 /** One thread's copy of what the units leave unexplained, in 16 bits, by rows and by nodes. */
 export class Residual {
@@ -83,7 +78,7 @@ export class Residual {
   /** The noise that a unit would leave in a typical row of its own, as a multiple of all rows', and at least 1. */
   loudness({ children, weights, uses }: Unit): number {
     const { rowSum, nodes } = this;
-    const probes = Math.min(uses.length, LOUDNESS_PROBES);
+    const probes = Math.min(uses.length, DISCOVERY.loudnessProbes);
     const energies = Float64Array.from({ length: probes }, (_, probe) => {
       this.readRow(uses[Math.floor((probe * uses.length) / probes)]);
       for (let i = 0; i < children.length; i++) rowSum[children[i]] -= weights[i];
@@ -115,7 +110,7 @@ export class Residual {
       const mean = this.means[node] + total / STEPS / this.rows;
       this.variances[node] += squares / STEPS ** 2 / this.rows + this.means[node] ** 2 - mean ** 2;
       this.means[node] = mean;
-      this.noise[node] = Math.max(this.variances[node], LINGERING_NOISE * this.fit.variances[node]);
+      this.noise[node] = Math.max(this.variances[node], DISCOVERY.lingeringNoise * this.fit.variances[node]);
     }
   }
 

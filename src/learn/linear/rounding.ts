@@ -1,14 +1,7 @@
 import type { WeightKind } from "../../fit/fitted.js";
 import { quantile } from "../../stats/quantile.js";
 import { sum } from "./model.js";
-
-/** Weights are taken to be of one size when this share of them lies within this many standard errors of it. */
-const ONE_SIZE_SHARE = 0.9;
-const ERRORS = 3;
-/** The error allowed to a weight even without noise, as a share of its size: stray samples move it a little. */
-const SLACK = 0.001;
-/** Rounding is safe only where this many standard errors separate an edge from no edge. */
-const ROUNDING_ERRORS = 5;
+import { FINISH } from "./settings.js";
 
 /** Rounds the weights to 0 or ± one size where they have one, or where `kind` says so: that removes their noise. */
 export function roundWeights(
@@ -19,18 +12,23 @@ export function roundWeights(
   const median = quantile(weights.map(Math.abs), 1 / 2);
   const typicalError = quantile(errors, 1 / 2);
   const near = weights.map(
-    (weight, edge) => +(Math.abs(Math.abs(weight) - median) <= ERRORS * errors[edge] + SLACK * median),
+    (weight, edge) =>
+      +(Math.abs(Math.abs(weight) - median) <= FINISH.errors * errors[edge] + FINISH.slack * median),
   );
-  const oneSize = sum(near) >= ONE_SIZE_SHARE * weights.length && ROUNDING_ERRORS * typicalError <= median;
+  const oneSize =
+    sum(near) >= FINISH.oneSizeShare * weights.length && FINISH.roundingErrors * typicalError <= median;
   if (kind === "real" || (kind === undefined && !oneSize)) {
     return { weights, weightError: typicalError / median, forced: false };
   }
-  const isOne = Math.abs(median - 1) <= typicalError + SLACK;
+  const isOne = Math.abs(median - 1) <= typicalError + FINISH.slack;
   const size = isOne || kind !== undefined ? 1 : median;
   const rounded = weights.map((weight, edge) => {
     // Among weights of one size, a few may be plainly of another, as on a column with its own scale.
     const error = Math.min(Math.abs(weight), Math.abs(Math.abs(weight) - median));
-    if (kind === undefined && error > 2 * ROUNDING_ERRORS * errors[edge] + SLACK * Math.abs(weight))
+    if (
+      kind === undefined &&
+      error > 2 * FINISH.roundingErrors * errors[edge] + FINISH.slack * Math.abs(weight)
+    )
       return weight;
     return Math.abs(weight) < median / 2 || (kind === "ones" && weight < 0) ? 0 : Math.sign(weight) * size;
   });

@@ -6,25 +6,17 @@ import { withoutScraps } from "./fragments.js";
 import { EXACT, type Fit, isExact, type Model, meanVariance } from "./model.js";
 import type { Bar } from "./node-fitter.js";
 import { ALL_EDGES, DENSE_EDGES, PLAIN_FIT, STRONG_EDGES } from "./refit.js";
+import { LOOP } from "./settings.js";
 import type { Steps } from "./steps.js";
-
-/** Under this share of the variance, what is left lies in a few rows, and more random rows would add little. */
-const NEARLY_EXACT = 1e-3;
-/** Residual variances that differ by less than this share are the same. */
-const PROGRESS = 0.01;
-/** A round stalls when it lowers that variance by less than this share. More rows then help more than another round. */
-const SLOW_PROGRESS = 0.2;
-/** Tidying can cycle, so the last rows get only this many stalled rounds. */
-const MAX_STALLS = 2;
 
 export type Settle = (steps: Steps, start: Model) => Promise<Fit>;
 
 export function needsRandomRows({ set }: Steps, fit: Fit): boolean {
-  return set.room > 0 && meanVariance(fit) > NEARLY_EXACT;
+  return set.room > 0 && meanVariance(fit) > LOOP.nearlyExact;
 }
 
 function isAsGood(other: Fit, fit: Fit): boolean {
-  return meanVariance(other) < (1 + PROGRESS) * meanVariance(fit) + EXACT;
+  return meanVariance(other) < (1 + LOOP.progress) * meanVariance(fit) + EXACT;
 }
 
 /** First the units and their strong edges, then the weak edges if any are left to find. */
@@ -38,7 +30,7 @@ export const settleSparse: Settle = async (steps, start) => {
   }
   if (isExact(strong) || strong.layer.units === 0) return strong;
   const full = await steps.refit(strong, strong.codes, PLAIN_FIT);
-  const gains = meanVariance(full) < (1 - SLOW_PROGRESS) * meanVariance(strong);
+  const gains = meanVariance(full) < (1 - LOOP.slowProgress) * meanVariance(strong);
   return gains ? improve(steps, full, ALL_EDGES) : strong;
 };
 
@@ -60,12 +52,13 @@ async function repeatSteps(steps: Steps, start: Model, bar: Bar): Promise<Fit> {
     const variance = meanVariance(fit);
     const progress = lowest < EXACT ? 0 : 1 - variance / lowest;
     lowest = Math.min(lowest, variance);
-    if (progress < SLOW_PROGRESS && (needsRandomRows(steps, fit) || ++stalls > MAX_STALLS)) return fit;
+    if (progress < LOOP.slowProgress && (needsRandomRows(steps, fit) || ++stalls > LOOP.maxStalls))
+      return fit;
 
     const found = isExact(fit) ? [] : await steps.discover(fit, random, bar.dense);
     const tidied = await steps.tidy(fit, found, bar.dense);
     const steady =
-      isExact(fit) || fit.layer.units === 0 || Math.abs(variance / meanVariance(model) - 1) < PROGRESS;
+      isExact(fit) || fit.layer.units === 0 || Math.abs(variance / meanVariance(model) - 1) < LOOP.progress;
     if (steady && !tidied.changed) return fit;
     model = tidied.model;
   }

@@ -3,18 +3,7 @@ import { percent, whole } from "../../format.js";
 import type { Verdict } from "../../net/report.js";
 import type { Census } from "./census.js";
 import { type Doubts, isRough, isSound } from "./examine.js";
-
-/** A unit seen less often than this is barely known. From this share of them, others were likely not seen enough. */
-const WELL_SEEN = 20;
-const FEW_UNITS = 0.02;
-/** A few units make few distinct rows, so being in this share of those is as good. */
-const COMMON = 1 / 4;
-/** With a smaller share of distinct rows, more samples would bring mostly copies. */
-const REPETITIVE = 1 / 2;
-/** Weights with a larger standard error, as a share of their size, would still move visibly. */
-const WELL_MEASURED = 0.05;
-/** Noise is not Gaussian when a fourth moment is this many times a Gaussian's. */
-const HEAVY = 2;
+import { VERDICT } from "./settings.js";
 
 /** What the verdict rests on. */
 export interface Findings {
@@ -45,15 +34,20 @@ export function judge(findings: Findings): Judgement {
   if (uses.length === 0)
     return { verdict: "none", needsMoreSamples: starved, notes: noteOnNoise(doubts), rare: [] };
 
-  const enough = Math.min(WELL_SEEN, Math.max(COMMON * distinct.rows, 2));
-  const rare = [...uses.keys()].filter((unit) => uses[unit] < WELL_SEEN || distinct.uses[unit] < enough);
-  const repetitive = distinct.rows < REPETITIVE * census.rows;
+  const enough = Math.min(VERDICT.wellSeen, Math.max(VERDICT.common * distinct.rows, 2));
+  const rare = [...uses.keys()].filter(
+    (unit) => uses[unit] < VERDICT.wellSeen || distinct.uses[unit] < enough,
+  );
+  const repetitive = distinct.rows < VERDICT.repetitive * census.rows;
   const wants = [
     partialIf(
-      rare.length > FEW_UNITS * uses.length,
-      `Of the ${uses.length} units, ${rare.length} fired in under ${WELL_SEEN} samples, ${repetitive ? `with copies counted once: only ${whole(distinct.rows)} rows are distinct` : "so rarer ones may be missing"}.`,
+      rare.length > VERDICT.fewUnits * uses.length,
+      `Of the ${uses.length} units, ${rare.length} fired in under ${VERDICT.wellSeen} samples, ${repetitive ? `with copies counted once: only ${whole(distinct.rows)} rows are distinct` : "so rarer ones may be missing"}.`,
     ),
-    partialIf(weightError > WELL_MEASURED, `The weights are uncertain by about ${percent(weightError)}.`),
+    partialIf(
+      weightError > VERDICT.wellMeasured,
+      `The weights are uncertain by about ${percent(weightError)}.`,
+    ),
   ];
   const gaveUp: Flaw = { verdict: "rough", note: "More rows did not help, so the learner stopped early." };
   const judged = verdictOn([
@@ -83,7 +77,9 @@ function graded(doubts: Doubts, note: string): Flaw {
 /** Why samples without units may still look as if they had some. */
 function noteOnNoise({ missing, unevenness, spikiness }: Doubts): string[] {
   if (missing > 0) return ["The columns are correlated, but not as by units that are either on or off."];
-  if (unevenness > HEAVY)
+  if (unevenness > VERDICT.heavy)
     return ["The rows differ in scale. Large values come together for that reason alone."];
-  return spikiness > HEAVY ? ["The columns have lone spikes, which coincide no more than by chance."] : [];
+  return spikiness > VERDICT.heavy
+    ? ["The columns have lone spikes, which coincide no more than by chance."]
+    : [];
 }

@@ -9,26 +9,10 @@ import { quantile } from "../../stats/quantile.js";
 import { bitsOf, mix } from "./copies.js";
 import type { Focus } from "./focus.js";
 import type { Rows } from "./model.js";
+import { ROWS } from "./settings.js";
 
-/** Enough to find units that fire in 1% of the samples, and few enough to stay in cache. */
-const FIRST_ROWS = 2048;
-/** The set doubles up to this many cells, within these bounds on its rows. */
-const CELLS = 2 ** 26;
-const LEAST_CAPACITY = 8192;
-const MOST_CAPACITY = 65_536;
 /** Discovery holds the set twice, in 16 bits, in a wasm memory of at most 4 GiB. */
 const MAX_CELLS = 2 ** 29;
-/**
- * A column is on a scale of its own when it never strays from its first value by this share of the lower quartile's
- * deviation. A small deviation would not tell, since a column that is rarely driven has one too.
- */
-const OTHER_SCALE = 1 / 2;
-/** A row is wild when most of its values are this many deviations out. Sparse units move few, and noise one in 80. */
-const WILD = 2.5;
-/** With fewer columns, noise or one unit would do the same. */
-const LEAST_WILD_COLUMNS = 16;
-/** A row is loud when it is over this many `times` as long as one that this `share` of the first rows are within. */
-const LOUD = { times: 2, share: 0.9 };
 
 /** The rows to leave out: none, the wild ones, or those and the loud ones and every copy of an earlier row. */
 export type Screen = "none" | "wild" | "odd";
@@ -69,7 +53,7 @@ export class WorkingSet {
     this.#drawable = rows;
     this.#nodes = columns;
     this.#places = focus && placesOf(focus.columns, samples.columns);
-    const wanted = Math.min(Math.max(CELLS / columns, LEAST_CAPACITY), MOST_CAPACITY);
+    const wanted = Math.min(Math.max(ROWS.cells / columns, ROWS.leastCapacity), ROWS.mostCapacity);
     this.#capacity = Math.floor(Math.min(rows, wanted, MAX_CELLS / columns));
     this.#order = spreadRows(rows, this.#capacity, new Random(seed, "linear rows"));
     this.centres = sharedArray(Float64Array, columns);
@@ -82,7 +66,7 @@ export class WorkingSet {
     { focus, seed, screen }: { focus: Focus | undefined; seed: number; screen: Screen },
   ): Promise<WorkingSet> {
     const set = new WorkingSet(job, samples, focus, seed, screen);
-    const first = Math.min(FIRST_ROWS, set.#drawable);
+    const first = Math.min(ROWS.first, set.#drawable);
     checkRoom(job, samples.name, first, set.#nodes);
     // Pages that are never touched cost nothing.
     set.#values = sharedArray(Float32Array, set.#capacity * set.#nodes);
@@ -170,17 +154,17 @@ export class WorkingSet {
     const measures = (await this.job.map(measureRows, inputs)).flat();
     if (first === 0) {
       this.#loudLength =
-        LOUD.times *
+        ROWS.loud.times *
         quantile(
           Float64Array.from(measures, ({ length }) => length),
-          LOUD.share,
+          ROWS.loud.share,
         );
       this.#hashes.clear();
       this.loudRows = this.copiedRows = 0;
     }
     const dropped: number[] = [];
     for (const [i, { far, length, hash }] of measures.entries()) {
-      const wild = columns >= LEAST_WILD_COLUMNS && 2 * far > columns;
+      const wild = columns >= ROWS.leastWildColumns && 2 * far > columns;
       const loud = length > this.#loudLength;
       // Blank rows hash to 0, and are needed: a unit shows against them.
       const copy = hash !== 0 && this.#hashes.has(hash);
@@ -215,7 +199,7 @@ export class WorkingSet {
         1 / 4,
       ) || 1;
     deviations.forEach((deviation, node) => {
-      const ownScale = deviation > 0 && spans[node] < OTHER_SCALE * quartile;
+      const ownScale = deviation > 0 && spans[node] < ROWS.otherScale * quartile;
       this.scales[node] = 1 / (ownScale ? deviation : Math.max(deviation, quartile));
     });
   }
@@ -330,7 +314,7 @@ export const measureRows = defineTask(
       let hash = 0;
       for (let node = 0; node < nodes; node++) {
         const deviations = (values[cell + node] - centres[node]) * scales[node];
-        far += +(Math.abs(deviations) > WILD);
+        far += +(Math.abs(deviations) > ROWS.wild);
         squares += deviations * deviations;
         hash = mix(hash, bits[cell + node]);
       }

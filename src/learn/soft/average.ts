@@ -1,8 +1,6 @@
 import { blend, filterWeights } from "../../matrix/weighted.js";
 import type { Level } from "../../net/logistic/levels.js";
-
-/** An edge that was there in a few passes only has a mean below this, and is left out. */
-const LEAST_WEIGHT = 0.02;
+import { TRAINING } from "./settings.js";
 
 /** The mean of the levels over some passes. It predicts better than any of them, each of which fits its own draw. */
 export class Average {
@@ -24,7 +22,7 @@ export class Average {
   get levels(): Level[] {
     return this.tally.means.map((level) => ({
       ...level,
-      ...filterWeights(level, (weight) => Math.abs(weight) >= LEAST_WEIGHT),
+      ...filterWeights(level, (weight) => Math.abs(weight) >= TRAINING.leastWeight),
     }));
   }
 }

@@ -10,17 +10,11 @@ import { Intake, type WINDOW } from "./intake.js";
 import { mean } from "./judge.js";
 import { type EarlierLevels, startFrom } from "./origin.js";
 import { Search, type Trial } from "./search.js";
+import { SEARCH, TRAINING } from "./settings.js";
 import { type Split, splitRows } from "./split.js";
 import { type State, shareLists } from "./state.js";
 import { type Findings, summarize } from "./summary.js";
 import { Trainer } from "./trainer.js";
-
-/** Three units give eight lengths. More would only take slices of the columns, and look like topics. */
-const LENGTH_UNITS = 3;
-/** The net's shape is chosen on this much of the table at most, since each trial costs as many passes. */
-const SEARCHED = { rows: 2 ** 15, ones: 2 ** 20 };
-/** The passes whose mean is the result, fewer where an earlier net steadies them, and the fewest in each window. */
-const AVERAGED = { passes: 28, resumed: 14, perWindow: 4 };
 
 export interface SoftLimits {
   /** The most units in layer 0, and the most layers. */
@@ -43,7 +37,7 @@ async function afresh(
   const widest = await search.widen(units);
   if (widest === search.independent) return { best: widest, onlyLength: false };
   if (await search.carriesOnlyLength(widest))
-    return { best: await search.widen(Math.min(LENGTH_UNITS, units)), onlyLength: true };
+    return { best: await search.widen(Math.min(SEARCH.lengthUnits, units)), onlyLength: true };
   const tuned = await search.tunePenalty(await search.fold(widest));
   return {
     best: await search.challenge(await search.deepen(tuned, depth), { units, depth }),
@@ -61,8 +55,8 @@ async function choose(
   const samples = countRows(rows) - split;
   const searched = Math.min(
     split,
-    SEARCHED.rows,
-    Math.ceil((SEARCHED.ones * countRows(rows)) / countItems(rows)),
+    SEARCH.searched.rows,
+    Math.ceil((SEARCH.searched.ones * countRows(rows)) / countItems(rows)),
   );
   const trainer = new Trainer(settings, await intake.table(sliceLists(rows, 0, searched)));
   const unseen = shareLists(settings.job, "held out", sliceLists(rows, split, split + samples));
@@ -91,8 +85,8 @@ async function finish(
   rows: Lists,
   chosen: Choice,
 ): Promise<{ levels: Level[]; rows: Lists; codes: readonly Lists[] }> {
-  const total = chosen.state.origins ? AVERAGED.resumed : AVERAGED.passes;
-  const passes = Math.max(AVERAGED.perWindow, Math.ceil(total / intake.windows.length));
+  const total = chosen.state.origins ? TRAINING.averaged.resumed : TRAINING.averaged.passes;
+  const passes = Math.max(TRAINING.averaged.perWindow, Math.ceil(total / intake.windows.length));
   const average = new Average();
   let at = { windows: 0, state: chosen.state, rows };
   const stage = settings.checkpoint.stages({

@@ -4,18 +4,8 @@ import { countRows, emptyRows, type Lists, listsFrom, rowOf } from "../../matrix
 import { concatWeighted } from "../../matrix/weighted.js";
 import { independentLevel, type Level, logit } from "../../net/logistic/levels.js";
 import type { Random } from "../../random.js";
+import { GROWTH } from "./settings.js";
 import type { State, Table } from "./state.js";
-
-/** A new unit's weights, its most children, and how many of a batch of new units are on in a sample. */
-export const SEED = { weight: 2.5, children: 30, active: 2 };
-const MAX_RATE = 0.1;
-/** Trying fewer units than this saves no time worth having. */
-export const FEW_UNITS = 128;
-
-/** A unit accounts for a child on which it has this weight. */
-const STRONG = 1;
-/** Samples to try for each new unit, since many leave under two ones. */
-const TRIES = 16;
 
 /**
  * Part of a sample: either the ones that no unit of its code accounts for, which may be a missing unit, or those
@@ -26,7 +16,7 @@ function partOf(level: Level, ones: Int32Array, code: Int32Array, random: Random
   const accounted = new Set<number>();
   for (const unit of splitting ? [code[random.below(code.length)]] : code) {
     for (let edge = level.indptr[unit]; edge < level.indptr[unit + 1]; edge++) {
-      if (level.weights[edge] >= STRONG) accounted.add(level.indices[edge]);
+      if (level.weights[edge] >= GROWTH.strong) accounted.add(level.indices[edge]);
     }
   }
   return ones.filter((node) => accounted.has(node) === splitting);
@@ -34,13 +24,13 @@ function partOf(level: Level, ones: Int32Array, code: Int32Array, random: Random
 
 function seedsFor(level: Level, rows: Lists, codes: Lists, count: number, random: Random): Int32Array[] {
   const seeds: Int32Array[] = [];
-  for (const row of random.permutation(countRows(rows)).subarray(0, TRIES * count)) {
+  for (const row of random.permutation(countRows(rows)).subarray(0, GROWTH.tries * count)) {
     if (seeds.length === count) break;
     const part = partOf(level, rowOf(rows, row), rowOf(codes, row), random);
     if (part.length < 2) continue;
     seeds.push(
       random
-        .subset(Math.min(SEED.children, part.length), part.length)
+        .subset(Math.min(GROWTH.seed.children, part.length), part.length)
         .map((i) => part[i])
         .sort(),
     );
@@ -89,12 +79,12 @@ export function grow(table: Table, state: State, index: number, count: number, r
     count,
     random,
   );
-  const rate = Math.min(MAX_RATE, SEED.active / seeds.length);
-  return addUnits(table, state, index, listsFrom(seeds), { weight: SEED.weight, rate });
+  const rate = Math.min(GROWTH.maxRate, GROWTH.seed.active / seeds.length);
+  return addUnits(table, state, index, listsFrom(seeds), { weight: GROWTH.seed.weight, rate });
 }
 
 /** Adds as many units to layer 0 as it has. */
 export function replenish(table: Table, state: State, random: Random): State {
   const [{ units }] = state.levels;
-  return grow(table, state, 0, Math.max(FEW_UNITS, units), random);
+  return grow(table, state, 0, Math.max(GROWTH.fewUnits, units), random);
 }

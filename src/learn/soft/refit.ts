@@ -15,13 +15,9 @@ import {
 import { concatWeighted, transposeWeighted, type WeightedLists } from "../../matrix/weighted.js";
 import type { Level } from "../../net/logistic/levels.js";
 import { holdThresholds, originOfNodes } from "./origin.js";
+import { TRAINING } from "./settings.js";
 import { countUses, type State, shareState, type Table } from "./state.js";
 
-/**
- * In nats, as shares of the penalty on a weight's size: what an edge costs, and what a new one must gain. The
- * codes are random, so without that higher bar edges would come and go at every pass.
- */
-const EDGE_SHARES = { price: 0.1, entry: 0.8 };
 /** Bounds the room that a task sets aside for its edges, as if every unit were a parent of every node. */
 const EDGES_PER_TASK = 2 ** 22;
 const TASKS_PER_THREAD = 3;
@@ -53,8 +49,8 @@ function regressionsOf({ arena }: Context, { state, table }: RefitInput): Regres
     const uses = transpose(codes, units, (length) => arena.zeros(Int32Array, length));
     const record = arena.struct("Regression", {
       penalty,
-      price: EDGE_SHARES.price * penalty,
-      entry: EDGE_SHARES.entry * penalty,
+      price: TRAINING.edgeShares.price * penalty,
+      entry: TRAINING.edgeShares.entry * penalty,
       round: passes,
       samples,
       units,

@@ -5,33 +5,14 @@ import { countRows, emptyRows, type Lists, rowLength } from "../../matrix/lists.
 import { independentLevel, type Level } from "../../net/logistic/levels.js";
 import { Random } from "../../random.js";
 import { Average } from "./average.js";
-import { FEW_UNITS, grow, replenish } from "./grow.js";
+import { grow, replenish } from "./grow.js";
 import { beats, judge, mean } from "./judge.js";
+import { GROWTH, SEARCH } from "./settings.js";
 import { shuffleOnes } from "./shuffle.js";
 import { ratesIn, type State, shareLists } from "./state.js";
 import { tidy } from "./tidy.js";
 import type { Trainer } from "./trainer.js";
-import { MOST_TREE_NODES, treeOver } from "./tree.js";
-
-/** The units of the first try, the factor from one try to the next, and the share that survives when they are too few. */
-const WIDTHS = { first: FEW_UNITS, factor: 4, crowded: 0.6 };
-/** A new layer starts with a unit for every four below, and is not tried with fewer than four. */
-const NARROWING = 4;
-/** Units with a higher cosine may be one unit twice. A unit has 0.71 with its union with another. */
-const ALIKE_COSINE = 0.75;
-/** The penalty starts here, and moves by this factor, this many times at most. */
-const PENALTIES = { first: 2.5, factor: 2, steps: 3 };
-/**
- * Half the penalty gives about three times the edges, which are slower to use and to read. So it must add this share
- * to the gain over independent columns, and is not tried once a pass visits this many edges of active units.
- */
-const DENSER = { gain: 0.01, visits: 2 ** 24 };
-/** The passes of a trial that are averaged. */
-const AVERAGED = 6;
-/** A deep net needs more annealing steps before its likelihood shows, so depth is judged with more. */
-const STEPS = { flat: 12, deep: 48 };
-/** Units carry only the rows' length if shuffled rows keep this share of the gain over independent columns. */
-const LENGTH_SHARE = 0.9;
+import { treeOver } from "./tree.js";
 
 export interface Trial {
   readonly state: State;
@@ -67,7 +48,7 @@ export class Search {
     nodes: number,
   ): Promise<Search> {
     const levels = [independentLevel(ratesIn(trainer.table.rows, nodes))];
-    const state = { levels, codes: [], penalty: PENALTIES.first, passes: 0 };
+    const state = { levels, codes: [], penalty: SEARCH.penalties.first, passes: 0 };
     const scores = await judge(settings, levels, heldOut, 0);
     return new Search(settings, trainer, heldOut, { state, levels, scores });
   }
@@ -78,16 +59,16 @@ export class Search {
    */
   async widen(most: number): Promise<Trial> {
     let best = this.independent;
-    for (let count = WIDTHS.first; ; count *= WIDTHS.factor) {
-      const trial = await this.#try(this.#grown(this.independent.state, 0, count), STEPS.flat, most);
+    for (let count = GROWTH.fewUnits; ; count *= SEARCH.widths.factor) {
+      const trial = await this.#try(this.#grown(this.independent.state, 0, count), SEARCH.steps.flat, most);
       if (!beats(trial.scores, best.scores)) break;
       best = trial;
-      if (count >= most || trial.levels[0].units < WIDTHS.crowded * count) break;
+      if (count >= most || trial.levels[0].units < SEARCH.widths.crowded * count) break;
     }
     const [{ units }] = best.levels;
     if (units === 0) return this.independent;
     const fuller = units < most ? replenish(this.trainer.table, best.state, this.#random) : best.state;
-    const more = await this.#try(fuller, STEPS.flat, most);
+    const more = await this.#try(fuller, SEARCH.steps.flat, most);
     return beats(more.scores, best.scores) ? more : best;
   }
 
@@ -95,20 +76,25 @@ export class Search {
   async resume(
     start: Pick<State, "levels" | "origins">,
     most: number,
-    penalty: number = PENALTIES.first,
+    penalty: number = SEARCH.penalties.first,
   ): Promise<Trial> {
     const codes = start.levels.slice(1).map(() => emptyRows(0));
     const admitted = await this.trainer.admit({ ...this.independent.state, ...start, codes, penalty });
     const best = await this.#try(admitted);
     const [{ units }] = best.levels;
     if (units >= most) return best;
-    const more = await this.#try(this.#grown(best.state, 0, FEW_UNITS), STEPS.flat, most, ALIKE_COSINE);
+    const more = await this.#try(
+      this.#grown(best.state, 0, GROWTH.fewUnits),
+      SEARCH.steps.flat,
+      most,
+      SEARCH.alikeCosine,
+    );
     return more.levels[0].units > units && beats(more.scores, best.scores, 2) ? more : best;
   }
 
   /** Folds units that are much alike into one, unless that clearly does harm: two alike may stand for more and less. */
   async fold(best: Trial): Promise<Trial> {
-    const folded = tidy(this.trainer.table, best.state, { cosine: ALIKE_COSINE });
+    const folded = tidy(this.trainer.table, best.state, { cosine: SEARCH.alikeCosine });
     if (folded === best.state) return best;
     const trial = await this.#try(folded);
     return beats(best.scores, trial.scores, 2) ? best : trial;
@@ -116,10 +102,10 @@ export class Search {
 
   /** Raises the penalty while that does no harm, or lowers it while that clearly helps. */
   async tunePenalty(start: Trial): Promise<Trial> {
-    const margin = DENSER.gain * this.#gainOf(start.scores);
+    const margin = SEARCH.denser.gain * this.#gainOf(start.scores);
     const step = async ({ state }: Trial, up: boolean): Promise<Trial | undefined> => {
-      if (!up && countVisits(state) > DENSER.visits) return undefined;
-      return this.#try({ ...state, penalty: state.penalty * PENALTIES.factor ** (up ? 1 : -1) });
+      if (!up && countVisits(state) > SEARCH.denser.visits) return undefined;
+      return this.#try({ ...state, penalty: state.penalty * SEARCH.penalties.factor ** (up ? 1 : -1) });
     };
     // Either trial gains from its further passes, so the two are first set against each other.
     const [higher, lower] = [await step(start, true), await step(start, false)];
@@ -132,18 +118,21 @@ export class Search {
       steps++
     ) {
       best = next;
-      next = steps < PENALTIES.steps ? await step(best, up) : undefined;
+      next = steps < SEARCH.penalties.steps ? await step(best, up) : undefined;
     }
     return best;
   }
 
   /** Adds layers, up to `most` in all, while that helps. */
   async deepen(start: Trial, most: number): Promise<Trial> {
-    let best = { ...start, scores: await judge(this.settings, start.levels, this.heldOut, STEPS.deep) };
+    let best = {
+      ...start,
+      scores: await judge(this.settings, start.levels, this.heldOut, SEARCH.steps.deep),
+    };
     for (let depth = 1; depth < most && best.state.codes.length === depth; depth++) {
-      const count = Math.floor(best.levels[depth].nodes / NARROWING);
-      if (count < NARROWING) break;
-      const trial = await this.#try(this.#grown(best.state, depth, count), STEPS.deep);
+      const count = Math.floor(best.levels[depth].nodes / SEARCH.narrowing);
+      if (count < SEARCH.narrowing) break;
+      const trial = await this.#try(this.#grown(best.state, depth, count), SEARCH.steps.deep);
       if (beats(trial.scores, best.scores)) best = trial;
     }
     return best;
@@ -152,10 +141,10 @@ export class Search {
   /** Sets a stack that started as a tree against `best`. */
   async challenge(best: Trial, { units, depth }: { units: number; depth: number }): Promise<Trial> {
     const [{ nodes }] = best.levels;
-    if (nodes > MOST_TREE_NODES) return best;
+    if (nodes > GROWTH.mostTreeNodes) return best;
     const tree = treeOver(this.trainer.table.rows, nodes, depth);
     if (tree.codes.length === 0 || tree.levels[0].units > units) return best;
-    const trial = await this.#try({ ...this.independent.state, ...tree }, STEPS.deep);
+    const trial = await this.#try({ ...this.independent.state, ...tree }, SEARCH.steps.deep);
     return beats(trial.scores, best.scores) ? trial : best;
   }
 
@@ -167,7 +156,8 @@ export class Search {
       shuffleOnes(this.heldOut, levels[0].nodes, this.#random),
     );
     return (
-      this.#gainOf(await judge(this.settings, levels, rows, STEPS.flat)) > LENGTH_SHARE * this.#gainOf(scores)
+      this.#gainOf(await judge(this.settings, levels, rows, SEARCH.steps.flat)) >
+      SEARCH.lengthShare * this.#gainOf(scores)
     );
   }
 
@@ -179,12 +169,12 @@ export class Search {
     return grow(this.trainer.table, state, level, count, this.#random);
   }
 
-  #try(changed: State, steps: number = STEPS.flat, most?: number, cosine?: number): Promise<Trial> {
+  #try(changed: State, steps: number = SEARCH.steps.flat, most?: number, cosine?: number): Promise<Trial> {
     return this.settings.checkpoint.once(async () => {
       const average = new Average();
       const state = await this.trainer.train(
         await this.trainer.settle(changed, most, cosine),
-        AVERAGED,
+        SEARCH.averaged,
         average,
       );
       const { levels } = average;

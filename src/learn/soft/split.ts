@@ -3,13 +3,7 @@
 import { countItems, countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import type { Random } from "../../random.js";
 import { median } from "../../stats/quantile.js";
-
-/** A tenth of the rows are held out, but a quarter up to this many, and never more ones than this. */
-const HELD_OUT = { share: 0.1, smallShare: 0.25, smallRows: 300, ones: 30_000 };
-/** A row is a pattern of the table if it has over this many `times` the median row's copies, or this `share` of all. */
-const PATTERN = { times: 4, share: 1 / 32 };
-/** Short rows repeat by chance, in unseen samples too. Copies are kept together only past this share of the rows. */
-const CHANCE_COPIES = 1 / 5;
+import { SEARCH } from "./settings.js";
 
 export interface Split {
   readonly rows: Lists;
@@ -19,9 +13,12 @@ export interface Split {
 
 function countHeldOut(rows: Lists): number {
   const count = countRows(rows);
-  const wanted = Math.max(HELD_OUT.share * count, Math.min(HELD_OUT.smallShare * count, HELD_OUT.smallRows));
+  const wanted = Math.max(
+    SEARCH.heldOut.share * count,
+    Math.min(SEARCH.heldOut.smallShare * count, SEARCH.heldOut.smallRows),
+  );
   return Math.floor(
-    Math.min(wanted, Math.max(HELD_OUT.smallRows, (HELD_OUT.ones * count) / countItems(rows))),
+    Math.min(wanted, Math.max(SEARCH.heldOut.smallRows, (SEARCH.heldOut.ones * count) / countItems(rows))),
   );
 }
 
@@ -40,10 +37,13 @@ function copiesOf(rows: Lists): number[][] {
 export function splitRows(rows: Lists, random: Random): Split {
   const count = countRows(rows);
   const groups = copiesOf(rows);
-  const most = Math.min(PATTERN.times * median(groups.map(({ length }) => length)), PATTERN.share * count);
+  const most = Math.min(
+    SEARCH.pattern.times * median(groups.map(({ length }) => length)),
+    SEARCH.pattern.share * count,
+  );
   const bound = groups.filter(({ length }) => length > 1 && length <= most);
   let split = count - countHeldOut(rows);
-  if (bound.reduce((copies, { length }) => copies + length - 1, 0) <= CHANCE_COPIES * count)
+  if (bound.reduce((copies, { length }) => copies + length - 1, 0) <= SEARCH.chanceCopies * count)
     return { rows, split };
   const places = new Int32Array(count).map((_, row) => row);
   for (const group of bound) {

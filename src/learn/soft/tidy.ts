@@ -8,10 +8,9 @@ import { descending } from "../../matrix/order.js";
 import { selectColumns, selectRows, transposeWeighted } from "../../matrix/weighted.js";
 import { type Level, logistic, logit } from "../../net/logistic/levels.js";
 import { entropy } from "../../stats/entropy.js";
+import { TRAINING } from "./settings.js";
 import { ratesIn, type State, type Table } from "./state.js";
 
-/** Units whose weights have a higher cosine are one unit twice. */
-const TWIN_COSINE = 0.95;
 const DROPPED = -1;
 
 interface Limits {
@@ -47,7 +46,7 @@ function worth(level: Level, unit: number, rate: number, nodeRates: Float64Array
 function heirsOf(
   level: Level,
   worths: Float64Array,
-  { most = level.units, cosine = TWIN_COSINE }: Limits,
+  { most = level.units, cosine = TRAINING.twinCosine }: Limits,
   earlier: number,
 ): Int32Array {
   const { units, indptr, indices, weights } = level;

@@ -3,13 +3,9 @@ import { concatLists, countRows, emptyRows } from "../../matrix/lists.js";
 import type { Average } from "./average.js";
 import { draw } from "./draw.js";
 import { refit } from "./refit.js";
+import { TRAINING } from "./settings.js";
 import type { State, Table } from "./state.js";
 import { tidy } from "./tidy.js";
-
-/** The sweeps that bring a new sample's chain near enough to it. */
-const WARM_UP_SWEEPS = 6;
-/** New units all look alike at first, since each picks up the length of the rows. With fewer passes they are folded. */
-const SETTLING_PASSES = 12;
 
 /** Stochastic EM on one table: draw each sample's code, refit the edges to the codes, and again. */
 export class Trainer {
@@ -33,7 +29,7 @@ export class Trainer {
 
   /** Gives a change time to find its place, and then drops the units that have found none, or are past `most`. */
   async settle(start: State, most?: number, cosine?: number): Promise<State> {
-    const state = await this.train(start, SETTLING_PASSES);
+    const state = await this.train(start, TRAINING.settlingPasses);
     return this.settings.stopwatch.time("tidy", async () => tidy(this.table, state, { most, cosine }));
   }
 
@@ -43,6 +39,8 @@ export class Trainer {
     const codes = state.codes.map((own) =>
       concatLists([own, emptyRows(countRows(this.table.rows) - countRows(own))]),
     );
-    return stopwatch.time("draw", () => draw(job, this.table, { ...state, codes }, seed, WARM_UP_SWEEPS));
+    return stopwatch.time("draw", () =>
+      draw(job, this.table, { ...state, codes }, seed, TRAINING.warmUpSweeps),
+    );
   }
 }

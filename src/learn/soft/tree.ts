@@ -6,16 +6,8 @@
 
 import { countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import { independentLevel, type Level, logit } from "../../net/logistic/levels.js";
-import { SEED } from "./grow.js";
+import { GROWTH } from "./settings.js";
 import { ratesIn, type State } from "./state.js";
-
-/** In a wider table a sample's ones are a good enough start, and the pairs take long to count. */
-export const MOST_TREE_NODES = 256;
-/** Two nodes are linked only if their correlation is this many standard errors. */
-const STANDARD_ERRORS = 4;
-
-/** Two children have one correlation, which can't tell a parent's two weights apart. A layer needs a unit with more. */
-const TELLING_CHILDREN = 3;
 
 /** Per child, 1 if it goes with the unit and −1 if it goes against it. */
 type Family = Map<number, number>;
@@ -39,7 +31,7 @@ function familiesIn(rows: Lists, rates: Float64Array): Family[] {
       (most, own, b) => (Math.abs(own) > Math.abs(correlations[most]) ? b : most),
       0,
     );
-    if (Math.abs(correlations[best]) * Math.sqrt(samples) < STANDARD_ERRORS) continue;
+    if (Math.abs(correlations[best]) * Math.sqrt(samples) < GROWTH.standardErrors) continue;
     links[a].set(best, Math.sign(correlations[best]));
     links[best].set(a, Math.sign(correlations[best]));
   }
@@ -73,14 +65,14 @@ function votedCodes(rows: Lists, families: readonly Family[]): Lists {
 function levelOf(families: readonly Family[], rates: Float64Array, unitRates: Float64Array): Level {
   const thresholds = Float32Array.from(rates, (rate) => -logit(rate));
   for (const [unit, family] of families.entries())
-    for (const [node, sign] of family) thresholds[node] += sign * SEED.weight * unitRates[unit];
+    for (const [node, sign] of family) thresholds[node] += sign * GROWTH.seed.weight * unitRates[unit];
   return {
     units: families.length,
     nodes: rates.length,
     ...listsFrom(families.map((family) => [...family.keys()])),
     weights: Float32Array.from(
       families.flatMap((family) => [...family.values()]),
-      (sign) => sign * SEED.weight,
+      (sign) => sign * GROWTH.seed.weight,
     ),
     thresholds,
   };
@@ -90,7 +82,7 @@ function levelOf(families: readonly Family[], rates: Float64Array, unitRates: Fl
 export function treeOver(rows: Lists, nodes: number, depth: number): Pick<State, "levels" | "codes"> {
   const rates = ratesIn(rows, nodes);
   const families = depth > 0 ? familiesIn(rows, rates) : [];
-  if (families.every(({ size }) => size < TELLING_CHILDREN))
+  if (families.every(({ size }) => size < GROWTH.tellingChildren))
     return { levels: [independentLevel(rates)], codes: [] };
   const codes = votedCodes(rows, families);
   const above = treeOver(codes, families.length, depth - 1);

@@ -2,31 +2,8 @@
 
 import { rowLength } from "../../matrix/lists.js";
 import { type Find, findOf } from "./find.js";
+import { ANCHOR } from "./settings.js";
 import { MAX_SAMPLES, type Mask, sizeOf, type Tile } from "./tile.js";
-
-/** Partners that may lead nowhere before the anchor is given up. */
-const MAX_FAILURES = 2;
-/** Each seed beyond the first cuts chance co-firing by its base rate. Four leave next to none. */
-const MAX_SEEDS = 4;
-/** Fewer samples than this can't tell a child from a chance partner. */
-const MIN_NARROWED = 6;
-/** A partner with this excess is on in nearly all the samples, so it would not narrow them. */
-const PURE_EXCESS = 0.9;
-const MAX_ALTERNATIONS = 6;
-/** A child's excess must reach this share of the third highest. A mix of two units gives about half. */
-const EXCESS_SHARE = 0.6;
-/** A sample must have this share of the children on. At half, the samples of two units would pass as one. */
-const ON_SHARE = 0.6;
-/** No single absent child may veto a sample, since a negative edge can cancel any of them. */
-const MAX_RATE = 0.95;
-/**
- * A node outside the unit with this excess, these hits and this many times the bar hints that the unit is the
- * overlap of two causes, one of which has half its samples. A lower excess is what a layer above gives siblings.
- */
-const RIVAL = { excess: 0.4, hits: 10, bars: 3 };
-const MAX_RESTARTS = 3;
-/** A unit's missing children fire with it in all their samples but those that chance adds. */
-const HOSTED_SHARE = 0.6;
 
 export class AnchorSearch {
   /** The samples that no parent found so far accounts for. */
@@ -61,7 +38,7 @@ export class AnchorSearch {
     const failed: number[] = [];
     open.fill(0).fill(-1, 0, tile.size >> 5);
     if (tile.size % 32 !== 0) open[tile.size >> 5] = ~(-1 << (tile.size & 31));
-    while (failed.length <= MAX_FAILURES) {
+    while (failed.length <= ANCHOR.maxFailures) {
       tile.score(open);
       const partner = this.#best(failed, 2);
       if (partner < 0) break;
@@ -81,7 +58,7 @@ export class AnchorSearch {
   #growFrom(partner: number): number[] {
     this.#chosen.set(this.#open);
     let children = this.#alternate(this.#narrowFrom(partner));
-    for (let restarts = 0; restarts < MAX_RESTARTS; restarts++) {
+    for (let restarts = 0; restarts < ANCHOR.maxRestarts; restarts++) {
       const rival = this.#rivalOf(children);
       if (rival < 0) break;
       children = this.#alternate(this.#narrowFrom(rival));
@@ -96,7 +73,7 @@ export class AnchorSearch {
   #isLeftover({ children }: Find): boolean {
     const { tile } = this;
     return tile
-      .unitsIn(this.#chosen, this.refitted, HOSTED_SHARE * sizeOf(this.#chosen))
+      .unitsIn(this.#chosen, this.refitted, ANCHOR.hostedShare * sizeOf(this.#chosen))
       .some((unit) => rowLength(tile.view.children, unit) > 2 * children.length);
   }
 
@@ -108,7 +85,7 @@ export class AnchorSearch {
       seeds.push(seed);
       for (let i = 0; i < tile.ints; i++) this.#chosen[i] &= tile.masks[tile.onesAt(seed) + i];
       tile.score(this.#chosen);
-      seed = seeds.length < MAX_SEEDS && !this.#isPure() ? this.#best(seeds, MIN_NARROWED) : -1;
+      seed = seeds.length < ANCHOR.maxSeeds && !this.#isPure() ? this.#best(seeds, ANCHOR.minNarrowed) : -1;
     }
     return seeds;
   }
@@ -118,14 +95,14 @@ export class AnchorSearch {
     const { rows, scores } = this.tile;
     let pure = 0;
     for (let row = 0; row < rows; row++)
-      if (scores[row] > this.#bar && this.#excess(row) > PURE_EXCESS) pure++;
-    return pure > MAX_SEEDS;
+      if (scores[row] > this.#bar && this.#excess(row) > ANCHOR.pureExcess) pure++;
+    return pure > ANCHOR.maxSeeds;
   }
 
   /** Chooses children from samples and samples from children, until they agree. */
   #alternate(seeds: readonly number[]): number[] {
     let children: number[] = [];
-    for (let step = 0; step < MAX_ALTERNATIONS; step++) {
+    for (let step = 0; step < ANCHOR.maxAlternations; step++) {
       const next = this.#chooseChildren(seeds);
       if (next.length === children.length && next.every((row, i) => row === children[i])) break;
       children = next;
@@ -148,7 +125,7 @@ export class AnchorSearch {
       first = Math.max(first, excess);
     }
     // The anchor is on in every sample, so it is the highest of the three.
-    const cut = EXCESS_SHARE * (second || first);
+    const cut = ANCHOR.excessShare * (second || first);
     this.#cut = cut;
     return [...seeds, ...significant.filter((row) => this.#excess(row) >= cut && !seeds.includes(row))];
   }
@@ -163,18 +140,18 @@ export class AnchorSearch {
     let allOff = 0;
     for (const row of children) {
       const base = this.tile.base(row);
-      const rate = Math.max(base, Math.min(MAX_RATE, hits[row] / Math.max(1, seen[row])));
+      const rate = Math.max(base, Math.min(ANCHOR.maxRate, hits[row] / Math.max(1, seen[row])));
       const ifOff = Math.log((1 - rate) / (1 - base));
       const ifOn = Math.log(rate / base);
       allOff += ifOff;
       for (let i = 0, at = this.tile.onesAt(row); i < ints; i++) {
         this.#credit(masks[at + i] & open[i], i, ifOn - ifOff, 1);
-        this.#credit(masks[at + ints + i] & open[i], i, -ifOff, ON_SHARE);
+        this.#credit(masks[at + ints + i] & open[i], i, -ifOff, ANCHOR.onShare);
       }
     }
     const evidenceBar = Math.log(sizeOf(open) / Math.max(1, sizeOf(this.#chosen))) - allOff;
     // The anchor counts as one more child, and is on.
-    const marginBar = ON_SHARE * (children.length + 1) - 1 - 1e-3;
+    const marginBar = ANCHOR.onShare * (children.length + 1) - 1 - 1e-3;
     let changed = false;
     for (let i = 0; i < ints; i++) {
       let bits = 0;
@@ -199,9 +176,10 @@ export class AnchorSearch {
   #rivalOf(children: readonly number[]): number {
     const { rows, hits, scores } = this.tile;
     let rival = -1;
-    let best = RIVAL.bars * this.#bar;
+    let best = ANCHOR.rival.bars * this.#bar;
     for (let row = 0; row < rows; row++) {
-      if (scores[row] <= best || hits[row] < RIVAL.hits || this.#excess(row) <= RIVAL.excess) continue;
+      if (scores[row] <= best || hits[row] < ANCHOR.rival.hits || this.#excess(row) <= ANCHOR.rival.excess)
+        continue;
       if (children.includes(row)) continue;
       rival = row;
       best = scores[row];

@@ -1,9 +1,7 @@
 import type { Patterns } from "../../fit/patterns.js";
 import { countRows, listsFrom, rowOf, transpose } from "../../matrix/lists.js";
 import { Random } from "../../random.js";
-
-/** Many patterns leave the weights little room, so the walk ends after this many sweeps, or visits to a pattern. */
-const WALK = { sweeps: 400, visits: 2 ** 20 };
+import { WEIGHTS } from "./settings.js";
 
 /**
  * A linear program ends in a corner of the weights that fit, where unseen patterns are most often wrong. This
@@ -25,7 +23,7 @@ export function centre({ negative, active, balance }: Patterns, corner: Float64A
   const { indptr, indices: rows } = transpose(sides, 2 * negative.length);
   const random = new Random("centre");
   const mean = new Float64Array(weights.length);
-  const sweeps = Math.min(WALK.sweeps, Math.ceil(WALK.visits / rows.length));
+  const sweeps = Math.min(WEIGHTS.walk.sweeps, Math.ceil(WEIGHTS.walk.visits / rows.length));
   // It first takes a quarter as many, to forget its start.
   for (let sweep = -(sweeps >> 2); sweep < sweeps; sweep++) {
     for (let parent = 0; parent < weights.length; parent++) {

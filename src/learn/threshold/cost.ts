@@ -10,6 +10,7 @@ import { CANCELLED, CLASSES, DRIVEN, IDLE, missAt } from "../../net/encode/cells
 import { entropy } from "../../stats/entropy.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 import { countNewEdges } from "./inherit.js";
+import { COST } from "./settings.js";
 
 /** Beta(½, β) over a node's error rate in one class, with the logarithm of its normalizer. */
 interface Prior {
@@ -26,10 +27,6 @@ export interface Prices {
   readonly edge: number;
 }
 
-/** A class with no cells yet is taken to err once in twenty: half a miss in this many cells. */
-const PRIOR_CELLS = 10;
-/** Of what units cost, the share that they must save on top to count as more than chance. */
-const LEAST_RETURN = 0.25;
 /** Nodes that the caller's thread prices between two pauses. */
 const NODES_PER_PAUSE = 2 ** 13;
 
@@ -80,7 +77,7 @@ function priorWithMean(errorRate: number): Prior {
 export function pricesOf(view: View, clean = false): Prices {
   const { misses, cells } = layerTotals(view);
   if (clean) misses[IDLE] = 0;
-  const errorRates = misses.map((count, cellClass) => (count + 0.5) / (cells[cellClass] + PRIOR_CELLS));
+  const errorRates = misses.map((count, cellClass) => (count + 0.5) / (cells[cellClass] + COST.priorCells));
   return {
     errorRates,
     priors: errorRates.map(priorWithMean),
@@ -182,7 +179,7 @@ export async function payoffOf(job: Job, view: View): Promise<Payoff> {
     codeCost: own - prices.edge * countNewEdges(view),
     saving: baseline === 0 ? 0 : 1 - cost / baseline,
     yield: own && (baseline - cost) / own,
-    barelyPays: view.units > 0 && baseline - cost < LEAST_RETURN * own,
+    barelyPays: view.units > 0 && baseline - cost < COST.leastReturn * own,
   };
 }
 

@@ -16,6 +16,7 @@ import {
 import type { Heritage } from "./inherit.js";
 import { Relation } from "./relation.js";
 import { Revisions } from "./revisions.js";
+import { ROUNDS } from "./settings.js";
 
 /** The description as a task reads it. Every array is shared, and no task writes to one. */
 export interface View {
@@ -40,11 +41,6 @@ export interface View {
   readonly heritage?: Heritage;
 }
 
-/** In a layer with under this share of its cells on, units seldom hide each other. */
-export const SPARSE: number = 1 / 48;
-
-const FEW_RAISED = 0.15;
-
 /** Changes to `View.cells`, in pairs: a place there, and what to add to it. */
 export type Tallies = Int32Array;
 
@@ -65,7 +61,7 @@ export function hasRaisedNodes({ thresholds }: View): boolean {
 
 /** Among real weights, some nodes look raised, since their parents are weak. */
 export function isOftenRaised({ thresholds, nodes }: View): boolean {
-  return thresholds.filter(Boolean).length > FEW_RAISED * nodes;
+  return thresholds.filter(Boolean).length > ROUNDS.fewRaised * nodes;
 }
 
 export function missesIn({ missed }: View, node: number, cellClass: number): number {

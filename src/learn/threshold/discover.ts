@@ -7,21 +7,9 @@ import { AnchorSearch } from "./anchor.js";
 import { type Description, missesIn, type View } from "./description.js";
 import type { Find } from "./find.js";
 import { Harvest } from "./harvest.js";
+import { SWEEP } from "./settings.js";
 import { MAX_SAMPLES, Tile } from "./tile.js";
 
-/** A unit has dozens of children and each anchor finds all its parents, so a first wave of few finds many. */
-const FIRST_WAVE_SHARE = 1 / 32;
-/**
- * A wave walks the usual sample at most this many times, and such a wave that finds nothing ends the sweep. Without
- * that, rows of noise would take time as the square of their length.
- */
-const MAX_VISITS = 512;
-/** One sample can't show that its ones belong together. */
-const MIN_UNEXPLAINED = 2;
-/** If a layer explains a tenth of the ones, this many anchors all miss it once in a million times. */
-const PROBE_ANCHORS = 128;
-/** A find is common if it has this share of the uses of the find at that rank, from the top. */
-const COMMON = { share: 0.4, rank: 1 / 8 };
 /** Bounds the finds that one task returns. */
 const ANCHORS_PER_TASK = 256;
 const FINDS_PER_PAUSE = 256;
@@ -42,7 +30,7 @@ function rankAnchors(view: View, spent?: Uint8Array): Int32Array {
   let count = 0;
   for (let node = 0; node < nodes; node++) {
     const unexplained = missesIn(view, node, IDLE);
-    if (unexplained >= MIN_UNEXPLAINED && !spent?.[node]) keys[count++] = unexplained * nodes + node;
+    if (unexplained >= SWEEP.minUnexplained && !spent?.[node]) keys[count++] = unexplained * nodes + node;
   }
   keys.subarray(0, count).sort();
   return new Int32Array(count).map((_, i) => keys[count - 1 - i] % nodes);
@@ -51,7 +39,7 @@ function rankAnchors(view: View, spent?: Uint8Array): Int32Array {
 /** How many of these anchors, from the first on, one wave may take. */
 function countAffordable(view: View, anchors: Int32Array): number {
   let count = 0;
-  for (let visits = 0; count < anchors.length && visits < MAX_VISITS * view.samples; count++)
+  for (let visits = 0; count < anchors.length && visits < SWEEP.maxVisits * view.samples; count++)
     visits += Math.min(MAX_SAMPLES, missesIn(view, anchors[count], IDLE));
   return count;
 }
@@ -73,7 +61,7 @@ async function search(
 export async function hasWideStructure(description: Description): Promise<boolean> {
   const { view } = description;
   const ranked = rankAnchors(view);
-  const step = countItems(view.missed) / PROBE_ANCHORS;
+  const step = countItems(view.missed) / SWEEP.probeAnchors;
   let ones = 0;
   const anchors = ranked.filter((node) => {
     const before = Math.floor(ones / step);
@@ -94,8 +82,8 @@ export async function searchEverywhere(description: Description): Promise<Find[]
  */
 function commonest(finds: Find[]): Find[] {
   finds.sort((a, b) => b.uses - a.uses);
-  const typical = finds[Math.floor(COMMON.rank * finds.length)];
-  return finds.filter(({ uses }) => uses >= COMMON.share * typical.uses);
+  const typical = finds[Math.floor(SWEEP.common.rank * finds.length)];
+  return finds.filter(({ uses }) => uses >= SWEEP.common.share * typical.uses);
 }
 
 /** Adds the common finds as units, and returns their expected uses. */
@@ -124,7 +112,7 @@ export class Sweep {
   constructor(private readonly description: Description) {
     this.#spent = new Uint8Array(description.nodes);
     this.oldUnits = description.units;
-    this.#waveSize = Math.ceil(FIRST_WAVE_SHARE * description.nodes);
+    this.#waveSize = Math.ceil(SWEEP.firstWaveShare * description.nodes);
   }
 
   /** Adds the next wave's units, and returns their expected uses. */

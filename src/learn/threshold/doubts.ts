@@ -11,17 +11,8 @@ import { median } from "../../stats/quantile.js";
 import type { Description, View } from "./description.js";
 import { usesToExpect } from "./inherit.js";
 import { probeUnits } from "./probe.js";
-import { positiveEdges, RARE_SHARE } from "./suspects.js";
-
-/** Only some false units look it. With more than this share in doubt, most may be false. */
-export const MAX_DOUBTFUL: number = 1 / 8;
-const MANY_MISSES = 2 ** 18;
-/** The units that stand for all while a layer is learned, and the plain ones that do in its verdict. */
-const PROBES = { early: 2 ** 9, atLast: 2 ** 13 };
-/** In a deep net true units may be very rare. One that only patches others also has under this share of the usual children. */
-const SMALL_SHARE = 2 / 3;
-/** A true unit is taken to overlap another beyond chance this often. */
-const FALSE_ALARM = 0.01;
+import { TIDY, VERDICT } from "./settings.js";
+import { positiveEdges } from "./suspects.js";
 
 export interface Doubts {
   /** The units that share more children with another than chance would give. */
@@ -65,7 +56,7 @@ function tablesOf(
     counted,
     columns,
     sizes,
-    small: SMALL_SHARE * median(sizes),
+    small: VERDICT.smallShare * median(sizes),
     repeats: new Repeats(context, units),
   };
 }
@@ -74,13 +65,14 @@ export const doubtTask = defineTask(
   "threshold.doubt",
   ({ key, view, units }: { key: string; view: View; units: Int32Array }, context: Context): Doubts => {
     const { counted, columns, sizes, small, repeats } = context.keep(key, () => tablesOf(context, view));
-    const rare = (RARE_SHARE * countItems(view.uses)) / view.units;
+    const rare = (TIDY.rareShare * countItems(view.uses)) / view.units;
     const doubts: Doubts = { overlapping: [], slight: [] };
     for (const unit of units) {
       const edges = positiveEdges(view, unit).filter((edge) => counted[endOf(edge)]);
       const isBeyondChance = (other: number, i: number): boolean =>
         other !== unit &&
-        view.units * poissonTail(repeats.counts[i], (sizes[unit] * sizes[other]) / columns) < FALSE_ALARM;
+        view.units * poissonTail(repeats.counts[i], (sizes[unit] * sizes[other]) / columns) <
+          VERDICT.falseOverlap;
       if (repeats.among(view.parents, edges, 2).some(isBeyondChance)) doubts.overlapping.push(unit);
       else if (sizes[unit] <= small && usesToExpect(view, unit) < rare) doubts.slight.push(unit);
     }
@@ -100,9 +92,9 @@ export async function doubtfulUnits(job: Job, view: View): Promise<number[]> {
       ...slight,
     ]);
   };
-  return (await probeUnits(view, PROBES.atLast, examine, (share) => share > 2 * FALSE_ALARM)).sort(
-    (a, b) => a - b,
-  );
+  return (
+    await probeUnits(view, VERDICT.probes.atLast, examine, (share) => share > 2 * VERDICT.falseOverlap)
+  ).sort((a, b) => a - b);
 }
 
 /** The share of the units with at most half the usual children, less the share that random wiring gives. */
@@ -118,7 +110,7 @@ export function surplusOfSmall({ children, units }: View): number {
 export async function probeDoubts(job: Job, view: View): Promise<{ overlapping: number; doubtful: number }> {
   const units = evenPicks(
     new Int32Array(view.units).map((_, unit) => unit),
-    PROBES.early,
+    VERDICT.probes.early,
   );
   const { overlapping, slight } = await job.run(doubtTask, { key: job.key(), view, units });
   return {
@@ -129,7 +121,7 @@ export async function probeDoubts(job: Job, view: View): Promise<{ overlapping: 
 
 /** The share of the units that are in doubt, if that makes the layer rough and its many misses make each round slow. Else 0. */
 export async function lostShare({ job, view }: Description): Promise<number> {
-  if (view.units === 0 || view.heritage || countItems(view.misses) <= MANY_MISSES) return 0;
+  if (view.units === 0 || view.heritage || countItems(view.misses) <= VERDICT.manyMisses) return 0;
   const { doubtful } = await probeDoubts(job, view);
-  return doubtful > MAX_DOUBTFUL ? doubtful : 0;
+  return doubtful > VERDICT.maxDoubtful ? doubtful : 0;
 }

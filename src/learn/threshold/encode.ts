@@ -30,11 +30,11 @@ import {
   hasRaisedNodes,
   missesIn,
   nodesWhere,
-  SPARSE,
   type Tallies,
   type View,
 } from "./description.js";
 import { openness } from "./refit.js";
+import { ROUNDS } from "./settings.js";
 
 /** Bounds the lists that one task returns. */
 const MISSES_PER_TASK = 2 ** 21;
@@ -192,7 +192,7 @@ export async function encode(description: Description, changes: UnitChanges = {}
   const anyRetired = (changes.retired?.length ?? 0) > 0;
   revisions.markDone("encode");
   if (!anyRetired && !changes.newUses?.length && !anyOpen) return;
-  const isSparse = layerTotals(view).cells[DRIVEN] + missCount < SPARSE * view.samples * view.nodes;
+  const isSparse = layerTotals(view).cells[DRIVEN] + missCount < ROUNDS.sparse * view.samples * view.nodes;
   const sizes =
     isSparse && !hasRaisedNodes(view) ? job.share("sizes", countPositive(view.children)) : undefined;
   const shared = { key: job.key(), view, model: codeModel(job, view, changes), open, anyRetired, sizes };

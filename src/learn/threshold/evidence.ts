@@ -33,6 +33,7 @@ import { poissonTail } from "../../stats/poisson.js";
 import { median } from "../../stats/quantile.js";
 import { explainedShare, missShare } from "./cost.js";
 import { cellsIn, missesIn, type View } from "./description.js";
+import { VERDICT } from "./settings.js";
 
 export interface Evidence {
   /** The share of the columns' dependence that is still there given the codes. It is 0 if that may be chance. */
@@ -49,19 +50,6 @@ export interface Evidence {
   readonly onlyRepeats: boolean;
 }
 
-/** The rows whose pairs are compared for a verdict and at a glance, the nodes that stand for all, and the most misses that are counted. */
-const TESTED = { rows: 2048, inGlance: 768, nodes: 256, misses: 2 ** 19 };
-/** Rows only repeat if under this share of them is there just once. */
-const FEW_NEW = 0.02;
-/** A few wild rows would outweigh all the others, so this share of them, the worst explained, is set aside. */
-const SET_ASIDE = 0.01;
-/** Independent noise gives the rows' sums a variance that is the sum of the columns'. Uneven rows give this many times that. */
-const UNEVEN = 3;
-/** Under this many misses for each 1, too little is left to show in the dependence of all columns together. */
-const NEGLIGIBLE_MISSES = 0.005;
-/** A row or a node passes for more than chance this often. */
-const FALSE_ALARM = 1e-3;
-
 /** A row is its code and its misses, so equal rows have equal hashes wherever they were encoded alike. */
 function hashRows({ codes, misses, samples }: View): Float64Array {
   const hashAt = ({ indptr, indices }: Lists, row: number): number =>
@@ -74,7 +62,7 @@ function distinctRows(hashes: Float64Array): { rows: number[]; once: number } {
   const sorted = hashes.toSorted();
   const once = sorted.filter((hash, i) => hash !== sorted[i - 1] && hash !== sorted[i + 1]).length;
   const last = new Map<number, number>();
-  for (let row = hashes.length - 1; row >= 0 && last.size < 8 * TESTED.rows; row--)
+  for (let row = hashes.length - 1; row >= 0 && last.size < 8 * VERDICT.tested.rows; row--)
     if (!last.has(hashes[row])) last.set(hashes[row], row);
   return { rows: [...last.values()], once };
 }
@@ -95,7 +83,7 @@ function shareLacking(view: View, unexplained: Lists): number {
   const noise = median(lengths) + 0.1;
   const half = median(countPositive(view.children)) / 2;
   const isBurst = (ones: number): boolean =>
-    ones >= noise + half && poissonTail(ones, noise) < FALSE_ALARM / lengths.length;
+    ones >= noise + half && poissonTail(ones, noise) < VERDICT.falseAlarm / lengths.length;
   return lengths.filter(isBurst).length / lengths.length;
 }
 
@@ -109,12 +97,12 @@ function shareOrphaned(view: View, unexplained: Lists): number {
     missesIn(view, node, CANCELLED);
   const probes = evenPicks(
     new Int32Array(view.nodes).map((_, node) => node).filter((node) => onesOf(node) > 0),
-    TESTED.nodes,
+    VERDICT.tested.nodes,
   );
   const counts = new Int32Array(view.nodes);
   let sum = 0;
   for (const node of probes) {
-    const own = evenPicks(rowOf(byNode, node), TESTED.rows / 4);
+    const own = evenPicks(rowOf(byNode, node), VERDICT.tested.rows / 4);
     const met: number[] = [];
     for (const row of own) {
       for (let i = unexplained.indptr[row]; i < unexplained.indptr[row + 1]; i++)
@@ -124,7 +112,8 @@ function shareOrphaned(view: View, unexplained: Lists): number {
     const isPartner = (other: number): boolean =>
       counts[other] > 1 &&
       (counts[other] < own.length || rowLength(byNode, other) !== rowLength(byNode, node)) &&
-      view.nodes * poissonTail(counts[other], (own.length * rowLength(byNode, other)) / rows) < FALSE_ALARM;
+      view.nodes * poissonTail(counts[other], (own.length * rowLength(byNode, other)) / rows) <
+        VERDICT.falseAlarm;
     if (met.some(isPartner))
       sum += (missesIn(view, node, IDLE) + missesIn(view, node, CANCELLED)) / onesOf(node);
     for (const other of met) counts[other] = 0;
@@ -198,8 +187,8 @@ function leftoversOf(view: View, rows: readonly number[]): Pick<Evidence, "depen
   const squares = sums.map((_, row) => valuesIn(row).reduce((sum, value) => sum + value ** 2, 0));
   const mean = sums.reduce((total, sum) => total + sum) / count;
   const unevenRows =
-    sums.reduce((total, sum, row) => total + (sum - mean) ** 2 - UNEVEN * squares[row], 0) > 0;
-  const kept = descending(count, (row) => squares[row]).subarray(Math.floor(SET_ASIDE * count));
+    sums.reduce((total, sum, row) => total + (sum - mean) ** 2 - VERDICT.uneven * squares[row], 0) > 0;
+  const kept = descending(count, (row) => squares[row]).subarray(Math.floor(VERDICT.setAside * count));
   const left = dependenceOf(selectRows(residuals, kept), view.nodes);
   if (!left.real) return { dependence: 0, unevenRows };
   const all = dependenceOf(
@@ -215,21 +204,21 @@ export const evidenceTask = defineTask(
     const { uses, units } = view;
     const hashes = hashRows(view);
     const { rows, once } = distinctRows(hashes.subarray(0, fair));
-    const affordable = Math.ceil((TESTED.misses * view.samples) / (countItems(view.misses) + 1));
+    const affordable = Math.ceil((VERDICT.tested.misses * view.samples) / (countItems(view.misses) + 1));
     const unexplained = unexplainedIn(view, rows.slice(0, affordable));
     let singles = 0;
     for (let unit = view.heritage?.units ?? 0; unit < units; unit++)
       singles += Number(rowOf(uses, unit).every((row, _, own) => hashes[row] === hashes[own[0]]));
     // At a glance, lost ones are taken for noise, or for negative edges that more samples will show.
-    const isClean = (isGlance ? 1 - explainedShare(view) : missShare(view)) < NEGLIGIBLE_MISSES;
+    const isClean = (isGlance ? 1 - explainedShare(view) : missShare(view)) < VERDICT.negligibleMisses;
     return {
       ...(isClean
         ? { dependence: 0, unevenRows: false }
-        : leftoversOf(view, rows.slice(0, isGlance ? TESTED.inGlance : TESTED.rows))),
+        : leftoversOf(view, rows.slice(0, isGlance ? VERDICT.tested.inGlance : VERDICT.tested.rows))),
       orphaned: shareOrphaned(view, unexplained),
       single: singles / Math.max(1, units),
       unseen: units && (singles + shareLacking(view, unexplained) * Math.min(rows.length, 8 * units)) / units,
-      onlyRepeats: once < FEW_NEW * fair,
+      onlyRepeats: once < VERDICT.fewNew * fair,
     };
   },
 );

@@ -20,9 +20,9 @@ import { Intake } from "./intake.js";
 import { addRare } from "./rare.js";
 import { refit, refitInverted, refitThinEdges, reopenNodes } from "./refit.js";
 import { goesAstray, settle } from "./rounds.js";
+import { VERDICT } from "./settings.js";
 import { stateOf } from "./snapshot.js";
 import { noLayer, summarize } from "./summary.js";
-import { FLAW } from "./verdict.js";
 import { hintsAtRealWeights, wantsRealWeights, weigh } from "./weigh.js";
 import { blankWildRows } from "./wild.js";
 
@@ -69,7 +69,7 @@ async function furnish(description: Description, settings: FitSettings): Promise
 /** Whether a layer that was learned alone leaves structure, or has flaws that a layer above would show up. */
 async function needsCompany({ job, view }: Description, isAstray: boolean): Promise<boolean> {
   const { dependence, orphaned } = await evidenceOf(job, view, view.samples, true);
-  if (Math.max(dependence, orphaned) > FLAW.recovered) return true;
+  if (Math.max(dependence, orphaned) > VERDICT.flaw.recovered) return true;
   if (view.units === 0 || view.heritage) return false;
   const { overlapping } = await probeDoubts(job, view);
   if (isAstray) return overlapping > 0;
@@ -110,7 +110,9 @@ async function isGettingNowhere(description: Description): Promise<boolean> {
   if (view.units === 0) return false;
   if ((await lostShare(description)) > 0) return true;
   const { saving, barelyPays } = await payoffOf(job, view);
-  return saving < MIN_SAVING && (barelyPays || (await evidenceOf(job, view)).dependence > FLAW.partial);
+  return (
+    saving < MIN_SAVING && (barelyPays || (await evidenceOf(job, view)).dependence > VERDICT.flaw.partial)
+  );
 }
 
 /** The last steps, once no more samples will come. */

@@ -5,9 +5,7 @@ import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { countCommon, evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
 import { Repeats } from "../../stats/counts/repeats.js";
 import type { View } from "./description.js";
-
-/** A unit is compared with those that have so many of a few of its children. */
-const PROBES = { children: 6, shared: 3 };
+import { TIDY } from "./settings.js";
 
 type Wiring = Pick<View, "children" | "parents" | "units">;
 type HeirsInput = Range & Wiring & { key: string; heirs: Int32Array };
@@ -20,7 +18,8 @@ export const heirsTask = defineTask("threshold.heirs", (input: HeirsInput, conte
     const isHeir = (other: number): boolean =>
       (rowLength(children, other) - own.length || unit - other) > 0 &&
       2 * countCommon(own, rowOf(children, other)) > own.length;
-    heirs[unit] = repeats.among(parents, evenPicks(own, PROBES.children), PROBES.shared).find(isHeir) ?? unit;
+    heirs[unit] =
+      repeats.among(parents, evenPicks(own, TIDY.heirs.children), TIDY.heirs.shared).find(isHeir) ?? unit;
   }
 });
 

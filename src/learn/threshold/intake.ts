@@ -20,20 +20,11 @@ import type { Share } from "../../queue/share.js";
 import { Random } from "../../random.js";
 import { type Description, nodesWhere } from "./description.js";
 import { codeModel, type Encoded, takeTallies } from "./encode.js";
+import { STAGES } from "./settings.js";
 import { hintsAtRealWeights } from "./weigh.js";
 
-/** Discovery starts with this many ones per node: about 20 samples for each of a node's parents. */
-const FIRST_ONES_PER_NODE = 330;
-/** Fewer samples than this save no time worth having. */
-const FIRST_SAMPLES = 5000;
 /** Batches that are read to estimate the ones in a sample. */
 const PROBE_BATCHES = 4;
-/** Every stage refits most nodes, so few large stages cost less than many small ones. */
-const STAGE_GROWTH = 7;
-/** Past this many entries, or a quarter of the first stage's ones, exact samples are no longer kept. */
-const KEEP_ALL_ENTRIES = 2 ** 21;
-/** Past this many entries, or the first stage's ones, the working set is full. */
-const MAX_ENTRIES = 2 ** 24;
 /** The most ones that the first stage may hold, so that they fit one shared array with room for repairs. */
 const MAX_FIRST_ONES = 3 * 2 ** 28;
 /** Bounds the lists that one task returns. */
@@ -160,7 +151,7 @@ export class Intake {
     const { description, position } = this;
     const { job, view } = description;
     const first = position.next === 0;
-    const planned = first ? this.#firstBatches : STAGE_GROWTH * position.next;
+    const planned = first ? this.#firstBatches : STAGES.growth * position.next;
     // A small rest is not worth a stage of its own.
     const end = first || 2 * planned < this.order.length ? planned : this.order.length;
     const inverted = nodesWhere(view, (node) => description.inverted[node] > 0);
@@ -176,7 +167,7 @@ export class Intake {
     const step = first ? end : position.next;
     while (position.next < end && !this.done) {
       const batches = this.order.subarray(position.next, Math.min(end, position.next + step));
-      const keepExact = keepAll || this.#entries < Math.max(KEEP_ALL_ENTRIES, this.#firstOnes / 4);
+      const keepExact = keepAll || this.#entries < Math.max(STAGES.keepAllEntries, this.#firstOnes / 4);
       if (!first) this.#requireMemory(this.#entriesWith(BATCH_ROWS * batches.length, keepExact));
       await saving(() => this.#take({ ...shared, batches, keepExact }));
     }
@@ -233,8 +224,8 @@ export class Intake {
   }
 
   get #firstBatches(): number {
-    const forNodes = (FIRST_ONES_PER_NODE * this.description.nodes) / this.onesPerBatch;
-    const asked = Math.max(FIRST_SAMPLES, BATCH_ROWS * forNodes);
+    const forNodes = (STAGES.firstOnesPerNode * this.description.nodes) / this.onesPerBatch;
+    const asked = Math.max(STAGES.firstSamples, BATCH_ROWS * forNodes);
     const wanted = Math.min(asked / BATCH_ROWS, MAX_FIRST_ONES / this.onesPerBatch);
     return Math.min(this.order.length, Math.ceil(wanted));
   }
@@ -259,7 +250,7 @@ export class Intake {
   get #isFull(): boolean {
     const { samples, misses, view } = this.description;
     const held = samples > countItems(view.children) ? this.#entries : countItems(misses.rows);
-    return held >= Math.max(MAX_ENTRIES, this.#firstOnes) || this.#entries >= MAX_FIRST_ONES / 2;
+    return held >= Math.max(STAGES.maxEntries, this.#firstOnes) || this.#entries >= MAX_FIRST_ONES / 2;
   }
 
   #requireMemory(entries: number): void {

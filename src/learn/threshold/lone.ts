@@ -7,10 +7,8 @@ import { missCost, type Prices, pricesOf, unitCost } from "./cost.js";
 import { cellsIn, type Description, missesIn, type View } from "./description.js";
 import { addFinds } from "./discover.js";
 import type { Find } from "./find.js";
+import { RARE } from "./settings.js";
 import { mayHaveOneChild } from "./suspects.js";
-
-/** A unit with one use is believed where the others' uses give at least this chance that there is such a unit. */
-const MIN_LONE_CHANCE = 0.01;
 
 /** What an edge saves that mends so many of a node's misses in one class, and changes no other cell. */
 function savingAt(
@@ -28,7 +26,7 @@ function savingAt(
 /** The units that one sample alone shows, as its unexplained ones. */
 function onceUsed(view: View, prices: Prices): Find[] {
   const meanUses = countItems(view.uses) / view.units;
-  if (view.units * meanUses * Math.exp(-meanUses) < MIN_LONE_CHANCE) return [];
+  if (view.units * meanUses * Math.exp(-meanUses) < RARE.minLoneChance) return [];
   // A few ones are likelier the rare children of a unit that is on.
   const fewest = countPositive(view.children).reduce((sum, size) => sum + size) / view.units / 2;
   const finds: Find[] = [];

@@ -7,9 +7,7 @@ import type { Degrees } from "./degrees.js";
 import type { View } from "./description.js";
 import { type Heritage, inheritedEdges } from "./inherit.js";
 import { type Allowed, NodeFit } from "./node.js";
-
-/** An odd sample or two can't take an edge from an earlier unit, or give it a positive one to an earlier node. */
-const WITNESSES = 3;
+import { REFIT } from "./settings.js";
 
 /** Keeps the node's earlier edges and threshold unless the samples speak against them. */
 class LoyalFit extends NodeFit {
@@ -50,12 +48,12 @@ class LoyalFit extends NodeFit {
       if (!heritage.known[this.#node] || endOf(edge) >= heritage.units || this.#inherited.includes(edge))
         continue;
       const { cost, misses } = this.#remove(edge);
-      if (cost > heritage.doubt && (isNegative(edge) || misses >= WITNESSES)) column.force(edge, 1);
+      if (cost > heritage.doubt && (isNegative(edge) || misses >= REFIT.witnesses)) column.force(edge, 1);
     }
     for (const edge of dropped) {
-      if (column.misses < WITNESSES) break;
+      if (column.misses < REFIT.witnesses) break;
       const { cost, misses } = this.#remove(edge);
-      if (-cost <= heritage.doubt || -misses < WITNESSES) column.force(edge, 1);
+      if (-cost <= heritage.doubt || -misses < REFIT.witnesses) column.force(edge, 1);
     }
     const { edges } = column;
     this.thin = this.thin.filter((edge) => edges.includes(edge) && !this.#inherited.includes(edge));

@@ -7,10 +7,7 @@ import { Column } from "./column.js";
 import type { Prices } from "./cost.js";
 import type { Degrees } from "./degrees.js";
 import type { View } from "./description.js";
-
-/** Degrees weigh this little, so that they only break ties, and costs closer than that are equal. */
-const TIE_BREAK = 0.01;
-const ROUNDING = 1e-4;
+import { REFIT } from "./settings.js";
 
 /** The room for both signs' candidates, as in assembly/refit.ts. */
 const CANDIDATES = 128;
@@ -24,8 +21,8 @@ export interface Allowed {
 function favoursOf({ negative, logOdds }: Degrees): Float64Array {
   const favours = new Float64Array(2 * negative.length);
   for (let unit = 0; unit < negative.length; unit++) {
-    favours[2 * unit] = TIE_BREAK * logOdds[negative[unit]];
-    favours[2 * unit + 1] = TIE_BREAK * logOdds[Math.max(0, negative[unit] - 1)];
+    favours[2 * unit] = REFIT.tieBreak * logOdds[negative[unit]];
+    favours[2 * unit + 1] = REFIT.tieBreak * logOdds[Math.max(0, negative[unit] - 1)];
   }
   return favours;
 }
@@ -128,7 +125,7 @@ export class NodeFit {
     const before = { edges: column.edges, threshold: column.threshold };
     column.moveTo(edges, threshold);
     this.improve(allowed);
-    if (this.cost < cost - ROUNDING) return true;
+    if (this.cost < cost - REFIT.rounding) return true;
     column.moveTo(before.edges, before.threshold);
     this.thin = thin;
     return false;

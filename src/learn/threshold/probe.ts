@@ -4,12 +4,7 @@ import { evenPicks, rowLength } from "../../matrix/lists.js";
 import { countPositive } from "../../net/encode/cells.js";
 import { median } from "../../stats/quantile.js";
 import type { View } from "./description.js";
-
-/**
- * A plain unit has these shares of the median's positive children, uses, their product, and edges. A fusion has too much
- * of the product, and a patch too many edges.
- */
-const PLAIN = { size: [0.6, 1.6], uses: [0.3, 3], cells: [0, 1.8], edges: [0, 1.6] };
+import { TIDY } from "./settings.js";
 
 /**
  * What `examine` finds among the units that stand out and a probe of so many plain ones. If `isAlarming` says so of the
@@ -24,7 +19,7 @@ export async function probeUnits<Finding>(
 ): Promise<Finding[]> {
   const all = new Int32Array(units).map((_, unit) => unit);
   if (units <= probes) return examine(all);
-  const within = (values: Int32Array, [least, most]: number[]): ((unit: number) => boolean) => {
+  const within = (values: Int32Array, [least, most]: readonly number[]): ((unit: number) => boolean) => {
     const usual = median(evenPicks(values, probes));
     return (unit) => values[unit] >= least * usual && values[unit] <= most * usual;
   };
@@ -32,10 +27,10 @@ export async function probeUnits<Finding>(
   const cells = sizes.map((size, unit) => size * counts[unit]);
   const edges = all.map((unit) => rowLength(children, unit));
   const tests = [
-    within(sizes, PLAIN.size),
-    within(counts, PLAIN.uses),
-    within(cells, PLAIN.cells),
-    within(edges, PLAIN.edges),
+    within(sizes, TIDY.plain.size),
+    within(counts, TIDY.plain.uses),
+    within(cells, TIDY.plain.cells),
+    within(edges, TIDY.plain.edges),
   ];
   const isPlain = (unit: number): boolean =>
     tests.every((test) => test(unit)) && (heirs?.[unit] ?? unit) === unit;

@@ -12,15 +12,11 @@ import { addFinds, searchEverywhere } from "./discover.js";
 import { nodeFitOf } from "./loyal.js";
 import type { Allowed, NodeFit } from "./node.js";
 import { regress } from "./regress.js";
-
-/** The nodes on which thresholds are tried before all get them, and the share of their cost that this must save. */
-const PROBE = { nodes: 32, saving: 0.05 };
-/** A wrong threshold leaves more misses than this for each 1 of the node. Noise and flawed codes leave fewer. */
-const WRONG_SHARE = 0.2;
+import { REFIT } from "./settings.js";
 
 /** Starts a loaded node with many misses afresh, under the thresholds around the likeliest, and keeps the cheapest. */
 export function fitThreshold(fit: NodeFit, allowed: Allowed): void {
-  if (fit.column.misses <= WRONG_SHARE * fit.column.ones) return;
+  if (fit.column.misses <= REFIT.wrongShare * fit.column.ones) return;
   const { edges, threshold } = regress(fit);
   const start = allowed.negative ? edges : edges.filter((edge) => !isNegative(edge));
   for (let own = Math.max(0, threshold - 1); own <= threshold + 1; own++) fit.retryFrom(start, allowed, own);
@@ -47,13 +43,13 @@ export const probeThresholdsTask = defineTask(
 export async function thresholdsPay({ job, view }: Description): Promise<boolean> {
   if (hasRaisedNodes(view)) return true;
   if (view.units === 0) return false;
-  const nodes = evenPicks(Int32Array.from(view.thresholds.keys()), PROBE.nodes);
+  const nodes = evenPicks(Int32Array.from(view.thresholds.keys()), REFIT.raising.nodes);
   const shared = { key: job.key(), view, prices: pricesOf(view) };
   const inputs = job
     .split(nodes.length)
     .map(({ start, end }) => ({ ...shared, nodes: nodes.slice(start, end) }));
   const costs = (await job.map(probeThresholdsTask, inputs, "refit")).flat();
-  return costs.reduce((sum, { before, saved }) => sum + saved - PROBE.saving * before, 0) > 0;
+  return costs.reduce((sum, { before, saved }) => sum + saved - REFIT.raising.saving * before, 0) > 0;
 }
 
 /**

@@ -9,9 +9,8 @@ import { cellsIn, type Description, missesIn, nodesWhere, type Tallies, type Vie
 import { nodeFitOf } from "./loyal.js";
 import { thresholdsPay } from "./raise.js";
 import { SEARCHES } from "./searches.js";
+import { REFIT } from "./settings.js";
 
-/** Where negative edges are under this share of all, most of them only patch flaws. */
-const RARE_NEGATIVE = 0.01;
 /** Bounds the lists that one task returns. */
 const NODES_PER_TASK = 2 ** 12;
 
@@ -63,7 +62,7 @@ interface Refitted {
 function hasRareNegatives({ parents, nodes, heritage }: View): boolean {
   let negatives = 0;
   for (let node = 0; node < nodes; node++) negatives += rowLength(parents, edgeTo(node, true));
-  return !heritage && negatives < RARE_NEGATIVE * countItems(parents);
+  return !heritage && negatives < REFIT.rareNegative * countItems(parents);
 }
 
 export const refitTask = defineTask("threshold.refit", (input: RefitInput, context: Context): Refitted => {

@@ -7,9 +7,7 @@ import { rowLength, rowOf } from "../../matrix/lists.js";
 import { descending } from "../../matrix/order.js";
 import { edgeTo, endOf } from "../../net/encode/cells.js";
 import type { NodeFit } from "./node.js";
-
-/** The units that join the node's own parents in the regression, the samples that it takes, and its sweeps over the weights. */
-const REGRESSION = { candidates: 40, samples: 2 ** 14, sweeps: 12 };
+import { REFIT } from "./settings.js";
 
 /** The node's parents, and the units that it is most surely on with more often than chance would have it. */
 function candidatesOf({ column, retired }: NodeFit, ones: Int32Array): number[] {
@@ -23,7 +21,7 @@ function candidatesOf({ column, retired }: NodeFit, ones: Int32Array): number[] 
     return count > expected && !retired[unit] ? count * Math.log(count / expected) - count + expected : 0;
   });
   const found = descending(units, (unit) => surprises[unit])
-    .subarray(0, REGRESSION.candidates)
+    .subarray(0, REFIT.regression.candidates)
     .filter((unit) => surprises[unit] > Math.log(units));
   return [...new Set([...found, ...column.edges.map(endOf)])];
 }
@@ -47,7 +45,7 @@ function step(odds: Float32Array, bits: Uint8Array, set: Int32Array, weight: num
 export function regress(fit: NodeFit): { edges: number[]; threshold: number } {
   const { column } = fit;
   const ones = column.listTouched().filter((sample) => column.isOn(sample));
-  const count = Math.min(REGRESSION.samples, column.view.samples);
+  const count = Math.min(REFIT.regression.samples, column.view.samples);
   const bits = new Uint8Array(count);
   for (const sample of ones) bits[sample] = 1;
   const units = candidatesOf(fit, ones);
@@ -56,7 +54,7 @@ export function regress(fit: NodeFit): { edges: number[]; threshold: number } {
   let bias = Math.log((ones.length + 1) / column.view.samples);
   const odds = new Float32Array(count).fill(Math.exp(bias));
   const weights = new Float64Array(units.length);
-  for (let sweep = 0; sweep < REGRESSION.sweeps; sweep++) {
+  for (let sweep = 0; sweep < REFIT.regression.sweeps; sweep++) {
     for (const [i, set] of sets.entries()) weights[i] = step(odds, bits, set, weights[i]);
     bias = step(odds, bits, all, bias);
   }

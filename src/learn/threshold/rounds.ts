@@ -8,21 +8,10 @@ import { lostShare, probeDoubts } from "./doubts.js";
 import { encode } from "./encode.js";
 import { discoverBehindThresholds } from "./raise.js";
 import { refit, refitThresholds } from "./refit.js";
+import { ROUNDS } from "./settings.js";
 import { tidy } from "./tidy.js";
 import { hintsAtRealWeights } from "./weigh.js";
 import { blankWildRows } from "./wild.js";
-
-const MAX_ROUNDS = 20;
-/** A round that lowers the cost by less than this share has stalled. */
-const MIN_PROGRESS = 1e-4;
-/** Noise moves codes and rare units about for ever. A change by less than this share of what the misses cost is no more. */
-const LOST_IN_NOISE = 0.01;
-/** Units may still change in a stalled round, but after this many they are going in circles. */
-const MAX_STALLS = 2;
-/** A lost layer gets another round only if the last one left less than this share of its doubts. */
-const STILL_LOST = 0.95;
-/** True finds save this much for each nat that they cost, and at most this share of them overlap, and a few more. */
-const ASTRAY = { yield: 0.5, overlapping: 0.04, few: 16 };
 
 /** Adds the units of a sweep's next wave, and has the samples take them up. */
 async function wave(description: Description, sweep: Sweep, { stopwatch }: FitSettings): Promise<void> {
@@ -44,9 +33,9 @@ export async function goesAstray(
   do {
     if (!sweep.done) await wave(description, sweep, settings);
     const { view } = description;
-    if ((await payoffOf(job, view)).yield < ASTRAY.yield) return true;
+    if ((await payoffOf(job, view)).yield < ROUNDS.astray.yield) return true;
     const { overlapping } = await probeDoubts(job, view);
-    if (overlapping > ASTRAY.overlapping + ASTRAY.few / view.units) return true;
+    if (overlapping > ROUNDS.astray.overlapping + ROUNDS.astray.few / view.units) return true;
   } while (!sweep.done);
   return false;
 }
@@ -75,7 +64,7 @@ async function round(description: Description, sweep: Sweep, settings: FitSettin
 
 /** Whether the cost has moved from `before` by no more than noise would move it. */
 export function isLostInNoise(before: number, { cost, missCost }: Payoff): boolean {
-  return Math.abs(before - cost) < LOST_IN_NOISE * missCost;
+  return Math.abs(before - cost) < ROUNDS.lostInNoise * missCost;
 }
 
 /** Repeats rounds until the cost stops falling. The first finishes the `opening` sweep, if one is under way. */
@@ -91,13 +80,13 @@ export async function settle(
     const payoff = await payoffOf(description.job, description.view);
     const { samples, units } = description;
     settings.onTurn?.({ step: "round", samples, cost: payoff.cost / samples, units: [units] });
-    if (rounds === MAX_ROUNDS || (payoff.barelyPays && rounds > 1) || isLostInNoise(before, payoff))
+    if (rounds === ROUNDS.most || (payoff.barelyPays && rounds > 1) || isLostInNoise(before, payoff))
       return payoff;
     const lost = await lostShare(description);
-    if (lost > STILL_LOST * lostBefore) return payoff;
+    if (lost > ROUNDS.stillLost * lostBefore) return payoff;
     lostBefore = lost;
-    const stalled = payoff.cost >= (1 - MIN_PROGRESS) * before;
-    if (stalled && (changes === 0 || ++stalls > MAX_STALLS)) return payoff;
+    const stalled = payoff.cost >= (1 - ROUNDS.minProgress) * before;
+    if (stalled && (changes === 0 || ++stalls > ROUNDS.maxStalls)) return payoff;
     before = payoff.cost;
   }
 }

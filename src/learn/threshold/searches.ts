@@ -4,11 +4,7 @@ import { evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
 import { edgeTo, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
 import type { Allowed, NodeFit } from "./node.js";
 import { fitThreshold } from "./raise.js";
-
-/** The ones that stand for all of a node's. */
-const PROBES = 512;
-/** The units with this share of the best rank are looked at first. */
-const LEADING = 1 / 16;
+import { REFIT } from "./settings.js";
 
 /** Units that between them are on in nearly all these samples, chosen greedily as a refit ranks its candidates. */
 function cover(
@@ -19,7 +15,7 @@ function cover(
   const { indptr, indices } = view.codes;
   const units: number[] = [];
   const voted: number[] = [];
-  const probes = evenPicks(samples, PROBES);
+  const probes = evenPicks(samples, REFIT.probes);
   for (const sample of probes) {
     for (let i = indptr[sample], end = indptr[sample + 1]; i < end; i++)
       if (votes[indices[i]]++ === 0) voted.push(indices[i]);
@@ -33,7 +29,7 @@ function cover(
   for (let [left, open] = [probes, voted]; ; ) {
     open = open.filter((unit) => votes[unit] > 0);
     if (open.length === 0) break;
-    const bar = LEADING * rankOf(bestOf(open));
+    const bar = REFIT.leading * rankOf(bestOf(open));
     const leaders = open.filter((unit) => rankOf(unit) >= bar);
     for (let best = bestOf(leaders); rankOf(best) >= bar; best = bestOf(leaders)) {
       const [used, uncovered] = [new Set(rowOf(view.uses, best)), left];

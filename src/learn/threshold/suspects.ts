@@ -7,19 +7,7 @@ import { Repeats } from "../../stats/counts/repeats.js";
 import type { Prices } from "./cost.js";
 import type { View } from "./description.js";
 import { splitFusion } from "./fusion.js";
-
-/** A unit with one positive child is no more than a name for that child's noise, unless it cancels others. */
-const MIN_CHILDREN = 2;
-/** A unit used under this share of the median unit's uses may only patch another's flaws. */
-export const RARE_SHARE = 0.1;
-/** Chance alone makes units with this few positive children. */
-const SMALL = 3;
-/** Samples that are enough to see which units fire with a given one. */
-const PROBES = 32;
-/** A unit with no other in this many of a few of its samples has no companion. */
-const GLANCE = { probes: 8, hits: 3 };
-/** A companion fires with a unit this much of the way from chance to always. */
-const COMPANION_EXCESS = 0.5;
+import { TIDY } from "./settings.js";
 
 export interface Suspect {
   readonly unit: number;
@@ -48,13 +36,13 @@ export class Screen {
     const { view } = this;
     const positive = positiveEdges(view, unit);
     const cancels = rowLength(view.children, unit) > positive.length;
-    const fewest = cancels && mayHaveOneChild(view, rowLength(view.uses, unit)) ? 1 : MIN_CHILDREN;
+    const fewest = cancels && mayHaveOneChild(view, rowLength(view.uses, unit)) ? 1 : TIDY.minChildren;
     if (positive.length < fewest) return { unit, successors: [] };
     const halves = splitFusion(view, this.prices, unit, positive);
     if (halves.length > 0) return { unit, successors: halves };
     const doubtful =
-      positive.length <= SMALL ||
-      rowLength(view.uses, unit) < RARE_SHARE * this.medianUses ||
+      positive.length <= TIDY.small ||
+      rowLength(view.uses, unit) < TIDY.rareShare * this.medianUses ||
       this.#overlaps(unit, positive) ||
       (!this.#isAlone(unit) && this.#hasCompanions(unit));
     return doubtful ? { unit } : undefined;
@@ -69,23 +57,25 @@ export class Screen {
   /** Whether a glance shows that no other unit tends to fire with this one. */
   #isAlone(unit: number): boolean {
     const own = rowOf(this.view.uses, unit);
-    const probes = evenPicks(own, GLANCE.probes);
-    return own.length > probes.length && this.#repeats.among(this.view.codes, probes, GLANCE.hits).length < 2;
+    const probes = evenPicks(own, TIDY.glance.probes);
+    return (
+      own.length > probes.length && this.#repeats.among(this.view.codes, probes, TIDY.glance.hits).length < 2
+    );
   }
 
   /** Whether half of the unit's samples have another unit on that tends to fire with it. */
   #hasCompanions(unit: number): boolean {
     const { codes, uses, samples } = this.view;
     const [repeats, own] = [this.#repeats, rowOf(uses, unit)];
-    const probes = evenPicks(own, PROBES);
+    const probes = evenPicks(own, TIDY.companionProbes);
     const size = probes.length;
     const companions = repeats
-      .among(codes, probes, Math.max(2, Math.ceil(COMPANION_EXCESS * size)))
+      .among(codes, probes, Math.max(2, Math.ceil(TIDY.companionExcess * size)))
       .filter((other, i) => {
         const chance = rowLength(uses, other) / samples;
         const excess = (repeats.counts[i] / size - chance) / (1 - chance);
         const back = Math.min(1, (excess * rowLength(uses, unit)) / rowLength(uses, other));
-        return other !== unit && excess * back > COMPANION_EXCESS;
+        return other !== unit && excess * back > TIDY.companionExcess;
       });
     if (companions.length === 0) return false;
     const covered = probes.filter((sample) =>

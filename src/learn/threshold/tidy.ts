@@ -10,11 +10,9 @@ import { codeModel, encode } from "./encode.js";
 import { heirsOf } from "./heirs.js";
 import { probeUnits } from "./probe.js";
 import { refit } from "./refit.js";
+import { TIDY } from "./settings.js";
 import { Screen, type Suspect } from "./suspects.js";
 import { Trials, type Verdict } from "./trial.js";
-
-/** So many plain units stand for all. */
-const PROBES = 2 ** 10;
 
 export const screenTask = defineTask(
   "threshold.screen",
@@ -51,10 +49,10 @@ async function findSuspects({ job, view }: Description): Promise<Suspect[]> {
   };
   return probeUnits(
     view,
-    PROBES,
+    TIDY.plainProbes,
     examine,
     (share) => share > 0,
-    view.units > PROBES ? await heirsOf(job, view) : undefined,
+    view.units > TIDY.plainProbes ? await heirsOf(job, view) : undefined,
   );
 }
 

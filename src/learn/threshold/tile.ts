@@ -3,16 +3,11 @@ import { countBits } from "../../matrix/bits.js";
 import { evenPicks, rowLength, rowOf } from "../../matrix/lists.js";
 import { edgeTo, IDLE, missAt } from "../../net/encode/cells.js";
 import { cellsIn, missesIn, type View } from "./description.js";
+import { ANCHOR } from "./settings.js";
 import { type TileRows, tileRows } from "./tile-rows.js";
 
 /** Enough for a few dozen samples of each of the anchor's parents. */
 export const MAX_SAMPLES = 1024;
-/** Keeps a tile in the second-level cache. Refitting adds the children that did not fit. */
-const MAX_PARTNERS = 1024;
-/** A node joins the tile on evidence that at most this many nodes would show by chance. */
-const CHANCE_PARTNERS = 256;
-/** Where parents cover less than this share of the cells, those cells may as well pass for zeros. */
-const NEGLIGIBLE_COVER = 0.01;
 const LANES = 4;
 const MASK_INTS = MAX_SAMPLES / 32;
 
@@ -64,13 +59,13 @@ export class Tile {
     readonly view: View,
   ) {
     const { arena } = context;
-    this.#bar = Math.max(0, Math.log(view.nodes / CHANCE_PARTNERS));
-    this.masks = arena.uninitialized(Int32Array, 2 * MASK_INTS * MAX_PARTNERS);
-    this.hits = arena.uninitialized(Int32Array, MAX_PARTNERS);
-    this.seen = arena.uninitialized(Int32Array, MAX_PARTNERS);
-    this.scores = arena.uninitialized(Float32Array, MAX_PARTNERS);
-    this.partners = arena.uninitialized(Int32Array, MAX_PARTNERS);
-    this.#bases = arena.uninitialized(Float32Array, 3 * MAX_PARTNERS);
+    this.#bar = Math.max(0, Math.log(view.nodes / ANCHOR.chancePartners));
+    this.masks = arena.uninitialized(Int32Array, 2 * MASK_INTS * ANCHOR.maxPartners);
+    this.hits = arena.uninitialized(Int32Array, ANCHOR.maxPartners);
+    this.seen = arena.uninitialized(Int32Array, ANCHOR.maxPartners);
+    this.scores = arena.uninitialized(Float32Array, ANCHOR.maxPartners);
+    this.partners = arena.uninitialized(Int32Array, ANCHOR.maxPartners);
+    this.#bases = arena.uninitialized(Float32Array, 3 * ANCHOR.maxPartners);
     this.#xLogX = arena.zeros(Float32Array, MAX_SAMPLES + 1);
     for (let k = 1; k <= MAX_SAMPLES; k++) this.#xLogX[k] = k * Math.log(k);
     this.#pairs = arena.uninitialized(Int32Array, 2 * view.nodes);
@@ -131,7 +126,7 @@ export class Tile {
       this.ints,
     );
     const covered = 1 - cellsIn(this.view, anchor, IDLE) / this.view.samples;
-    if (covered > NEGLIGIBLE_COVER && this.rows > 0) this.#maskCovered();
+    if (covered > ANCHOR.negligibleCover && this.rows > 0) this.#maskCovered();
   }
 
   /** Fills in `hits`, `seen` and `scores` over these samples. */
@@ -153,7 +148,9 @@ export class Tile {
   /** Whether a node as common as the anchor is sure to be a partner, if it is on in this many samples. */
   wouldList(hits: number): boolean {
     const mean = this.size * this.#unexplainedRates[this.anchor];
-    return this.rows < MAX_PARTNERS && hits > mean && hits * Math.log(hits / mean) - hits + mean > this.#bar;
+    return (
+      this.rows < ANCHOR.maxPartners && hits > mean && hits * Math.log(hits / mean) - hits + mean > this.#bar
+    );
   }
 
   /** The nodes, partners or not, that are unexplained in at least `minHits` of these samples, with their hits. */
@@ -197,8 +194,8 @@ export class Tile {
       const score = fit - count * Math.log(rates[node]) - (size - count) * Math.log1p(-rates[node]);
       if (score > bar && node !== this.anchor) picked.push({ node, score });
     }
-    if (picked.length > MAX_PARTNERS)
-      picked = picked.sort((a, b) => b.score - a.score).slice(0, MAX_PARTNERS);
+    if (picked.length > ANCHOR.maxPartners)
+      picked = picked.sort((a, b) => b.score - a.score).slice(0, ANCHOR.maxPartners);
     this.rows = picked.length;
     for (let row = 0; row < picked.length; row++) {
       const { node } = picked[row];

@@ -18,6 +18,7 @@ import { missCost, type Prices, unitCost } from "./cost.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 import { nodeFitOf } from "./loyal.js";
 import type { NodeFit } from "./node.js";
+import { TIDY } from "./settings.js";
 
 /** A unit that the description is cheaper without. */
 export interface Verdict {
@@ -27,14 +28,6 @@ export interface Verdict {
   /** Those other units. They must stay. */
   readonly heirs: number[];
 }
-
-/** Samples that show whether a full trial by encoding has any hope. */
-const PROBES = 4;
-/** A trial by encoding takes this many of the unit's samples to stand for all. Most units are cleared by a quarter of them. */
-const MAX_TRIED = 64;
-
-/** Under thresholds, so rare a unit may only name the samples in which single switches got stuck. Its trial searches further. */
-const FEW_USES = 8;
 
 /** What encoding some of a unit's samples without it changes. */
 interface Changes {
@@ -67,10 +60,11 @@ export class Trials {
   }
 
   judge(unit: number): Verdict | undefined {
-    const isCommon = rowLength(this.view.uses, unit) > MAX_TRIED;
-    const isCleared = !this.#hasStandIns(unit) || (isCommon && !this.#withoutByEncoding(unit, MAX_TRIED / 4));
+    const isCommon = rowLength(this.view.uses, unit) > TIDY.maxTried;
+    const isCleared =
+      !this.#hasStandIns(unit) || (isCommon && !this.#withoutByEncoding(unit, TIDY.maxTried / 4));
     return (
-      (isCleared ? undefined : this.#withoutByEncoding(unit, MAX_TRIED)) ?? this.#withoutByRefitting(unit)
+      (isCleared ? undefined : this.#withoutByEncoding(unit, TIDY.maxTried)) ?? this.#withoutByRefitting(unit)
     );
   }
 
@@ -80,7 +74,7 @@ export class Trials {
     const encoder = this.#encoder;
     let found = false;
     encoder.setRate(unit, 0);
-    for (const sample of evenPicks(rowOf(uses, unit), PROBES)) {
+    for (const sample of evenPicks(rowOf(uses, unit), TIDY.trialProbes)) {
       encoder.load(codes, misses, sample);
       encoder.repair("none");
       const before = rowOf(codes, sample);
@@ -130,7 +124,7 @@ export class Trials {
     encoder.setRate(unit, 0);
     for (const sample of tried) {
       encoder.load(codes, misses, sample);
-      encoder.repair("all", tried.length <= FEW_USES && this.model.thresholds ? PATIENCE : 0);
+      encoder.repair("all", tried.length <= TIDY.fewUses && this.model.thresholds ? PATIENCE : 0);
       const code = encoder.code.subarray(0, encoder.codeLength);
       forEachDifference(rowOf(codes, sample), code, (other, change) => add(changes.uses, other, change));
       forEachDifference(

@@ -5,14 +5,9 @@ import { type Flaw, partialIf, verdictOn } from "../../fit/verdict.js";
 import { percent } from "../../format.js";
 import type { Verdict } from "../../net/report.js";
 import type { View } from "./description.js";
-import { doubtfulUnits, MAX_DOUBTFUL, surplusOfSmall } from "./doubts.js";
+import { doubtfulUnits, surplusOfSmall } from "./doubts.js";
 import { type Evidence, evidenceOf } from "./evidence.js";
-
-/** The share up to which each verdict is given. */
-export const FLAW: { readonly recovered: number; readonly partial: number } = {
-  recovered: 0.04,
-  partial: 0.25,
-};
+import { VERDICT } from "./settings.js";
 
 export interface Judgement {
   readonly verdict: Verdict;
@@ -34,7 +29,9 @@ const UNEVEN_NOTE =
   "Some rows have far more unexplained ones than others. They are longer or noisier as a whole, and no unit stands for that.";
 
 function graded(share: number, note: string): Flaw {
-  return share > FLAW.partial ? { verdict: "rough", note } : partialIf(share > FLAW.recovered, note);
+  return share > VERDICT.flaw.partial
+    ? { verdict: "rough", note }
+    : partialIf(share > VERDICT.flaw.recovered, note);
 }
 
 export async function judgeLayer(
@@ -62,7 +59,7 @@ export async function judgeLayer(
       `In the average column, ${percent(orphaned)} of the ones have no unit behind them and yet fire with others, so units are missing.`,
     ),
     graded(
-      doubted + small > MAX_DOUBTFUL ? 1 : doubted,
+      doubted + small > VERDICT.maxDoubtful ? 1 : doubted,
       `${percent(doubted)} of the units are small and rare or overlap others, and may be composites, fragments or patches.`,
     ),
     graded(
@@ -70,7 +67,7 @@ export async function judgeLayer(
       "Far more units are small than chance would give, and they may only patch their children's missing edges.",
     ),
     partialIf(
-      unseen > FLAW.recovered,
+      unseen > VERDICT.flaw.recovered,
       "Many rows need a unit that no other row shows, so new rows would need units that the net lacks.",
     ),
     partialIf(explainedShare <= 0.5, "Most of the ones are put down to noise."),

@@ -8,12 +8,9 @@ import type { WeightedLists } from "../../matrix/weighted.js";
 import { CANCELLED, CLASSES, DRIVEN, edgeTo, endOf, IDLE, isNegative } from "../../net/encode/cells.js";
 import { layerTotals, missCost, type Prices, pricesOf } from "./cost.js";
 import { cellsIn, type Description, isOftenRaised, missesIn, type View } from "./description.js";
+import { WEIGHTS } from "./settings.js";
 import { WeightFit } from "./weights.js";
 
-/** Under real weights a cancelled node is on about half the time, and under noise only as often as an idle one. */
-const HINT = { overIdle: 2, atLeast: 0.02 };
-/** Nodes on which real weights are tried before all get them. */
-const TRIAL_NODES = 32;
 const NODES_PER_TASK = 2 ** 10;
 
 interface WeighInput {
@@ -72,7 +69,7 @@ export function hintsAtRealWeights(view: View): boolean {
   if (view.units === 0 || isOftenRaised(view)) return false;
   const { errorRates } = pricesOf(view);
   return (
-    errorRates[CANCELLED] > HINT.overIdle * errorRates[IDLE] + HINT.atLeast &&
+    errorRates[CANCELLED] > WEIGHTS.hint.overIdle * errorRates[IDLE] + WEIGHTS.hint.atLeast &&
     layerTotals(view).misses[CANCELLED] > 0
   );
 }
@@ -82,7 +79,7 @@ export function hintsAtRealWeights(view: View): boolean {
  * samples tell less, so the weights never cost more than half of what the cancelled ones do.
  */
 async function realWeightsPay({ job, view }: Description): Promise<boolean> {
-  const count = Math.min(TRIAL_NODES, view.nodes);
+  const count = Math.min(WEIGHTS.trialNodes, view.nodes);
   const nodes = Array.from({ length: count }, (_, i) => Math.floor((i * view.nodes) / count));
   const prices = pricesOf(view);
   const shared = { key: job.key(), view, prices };

@@ -11,11 +11,7 @@ import { missCost, type Prices, tallyCost } from "./cost.js";
 import type { View } from "./description.js";
 import { Groups } from "./groups.js";
 import { inheritedEdges } from "./inherit.js";
-
-/** The candidates with the most votes that are looked at closely, for each edge that is added. */
-const MAX_CANDIDATES = 16;
-/** Past this many patterns the linear program is slow, and weights that are given as a start take its place. */
-const MANY_PATTERNS = 1024;
+import { WEIGHTS } from "./settings.js";
 
 export interface WeighedNode {
   readonly edges: readonly number[];
@@ -87,7 +83,7 @@ export class WeightFit {
     const touched = this.#group(edges);
     this.#coverZeros(touched, edges);
     const patterns = this.#groups.contested();
-    const start = patterns.balance.length > MANY_PATTERNS ? this.#startFor(node, edges) : undefined;
+    const start = patterns.balance.length > WEIGHTS.manyPatterns ? this.#startFor(node, edges) : undefined;
     const weights = start ?? Float32Array.from(centre(patterns, fitMargin(patterns)));
     const { missed, tally } = this.#outcomes(touched, weights);
     const after = tallyCost(tally, this.prices) + edgeCost * edges.length;
@@ -160,7 +156,7 @@ function mostVoted(votes: Int32Array): number[] {
   for (let unit = 0, least = 0; unit < votes.length; unit++) {
     if (votes[unit] <= least) continue;
     best.splice(best.findLastIndex((other) => votes[other] >= votes[unit]) + 1, 0, unit);
-    if (best.length > MAX_CANDIDATES) least = votes[best.pop() as number];
+    if (best.length > WEIGHTS.maxCandidates) least = votes[best.pop() as number];
   }
   return best;
 }

@@ -4,11 +4,8 @@ import { countItems, type Lists, listsFrom, rowLength, rowOf } from "../../matri
 import { CLASSES, classAt, endOf, isNegative, MISS_ROWS } from "../../net/encode/cells.js";
 import type { Description, Tallies, View } from "./description.js";
 import type { Relation } from "./relation.js";
+import { ROUNDS } from "./settings.js";
 
-/** After discovery, a wild row has misses at this share of the nodes, and this many times the usual number. */
-const WILD = { share: 1 / 8, times: 10 };
-/** Fewer misses than this are as likely a rare unit. */
-const FEWEST_MISSES = 32;
 const EMPTY_ROW = listsFrom([[]]);
 
 /** Takes a sample's cells out of the tallies. */
@@ -41,7 +38,11 @@ async function blank(relation: Relation, rows: Lists, wild: readonly number[], w
 export async function blankWildRows(description: Description): Promise<void> {
   const { view } = description;
   const { misses, samples, nodes, units } = view;
-  const limit = Math.max(FEWEST_MISSES, WILD.share * nodes, (WILD.times * countItems(misses)) / samples);
+  const limit = Math.max(
+    ROUNDS.fewestWild,
+    ROUNDS.wild.share * nodes,
+    (ROUNDS.wild.times * countItems(misses)) / samples,
+  );
   const wild: number[] = [];
   for (let sample = 0; sample < samples; sample++) if (rowLength(misses, sample) > limit) wild.push(sample);
   if (wild.length === 0 || units === 0) return;

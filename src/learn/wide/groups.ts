@@ -4,16 +4,14 @@ import { type Context, defineTask } from "../../engine/task.js";
 import { countRows, type Lists, rowLength, rowOf } from "../../matrix/lists.js";
 import { Repeats } from "../../stats/counts/repeats.js";
 import { poissonTail } from "../../stats/poisson.js";
-
-/** So many finds are tested, each with this chance of a false alarm. Noise and thresholds make under `share` of them overlap. */
-const TEST = { probes: 512, alarm: 0.01, share: 0.3 };
+import { WIDE } from "../threshold/settings.js";
 
 export const groupsTask = defineTask(
   "wide.groups",
   ({ children, parents }: { children: Lists; parents: Lists }, context: Context): boolean => {
     const [units, nodes] = [countRows(children), countRows(parents)];
     const repeats = new Repeats(context, units);
-    const probes = Math.min(units, TEST.probes);
+    const probes = Math.min(units, WIDE.groups.probes);
     let overlapping = 0;
     for (let i = 0; i < probes; i++) {
       const unit = Math.floor((i * units) / probes);
@@ -21,9 +19,9 @@ export const groupsTask = defineTask(
       const isBeyondChance = (other: number, k: number): boolean =>
         other !== unit &&
         units * poissonTail(repeats.counts[k], (own.length * rowLength(children, other)) / nodes) <
-          TEST.alarm;
+          WIDE.groups.alarm;
       overlapping += Number(repeats.among(parents, own, 2).some(isBeyondChance));
     }
-    return overlapping > TEST.share * probes;
+    return overlapping > WIDE.groups.share * probes;
   },
 );

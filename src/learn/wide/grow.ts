@@ -5,13 +5,11 @@ import { countItems, countRows, type Lists, ListsBuilder, rowOf } from "../../ma
 import { MISS_ROWS, nodeOf } from "../../net/encode/cells.js";
 import { BitRows, suitsBits } from "../../stats/counts/bit-rows.js";
 import { Repeats } from "../../stats/counts/repeats.js";
-import { barsOf, FEWEST_CHILDREN, type Ones } from "./pairs.js";
+import { WIDE } from "../threshold/settings.js";
+import { barsOf, type Ones } from "./pairs.js";
 
 /** The rows that show a third child, and those of the three that show all. One word holds a bit for each. */
 const ROWS = { pair: 32, triple: 16 };
-
-/** A pair is put down to a unit that is on in this share of so many of its rows. */
-const HOSTED = { rows: 6, share: 0.7 };
 
 /** The nodes that most of some rows share, ascending. */
 type Grow = (rows: Int32Array) => number[];
@@ -34,7 +32,7 @@ function fromPair(ones: Ones, repeats: Repeats): Grow {
       const own = all.subarray(0, count);
       const common = repeats.among(ones.rows, own, needed[own.length]);
       // Where a child only just passes, others may just have failed.
-      const isClose = common.length < FEWEST_CHILDREN || repeats.counts.includes(needed[own.length]);
+      const isClose = common.length < WIDE.fewestChildren || repeats.counts.includes(needed[own.length]);
       if (!isClose || count >= all.length || count > 2 * enough || 2 * count >= needed.length)
         return common.map(nodeOf);
     }
@@ -83,13 +81,13 @@ export const growTask = defineTask(
     const known = new Int32Array(end - start).fill(-1);
     for (let i = 0; i < known.length; i++) {
       const own = rowOf(uses, start + i);
-      const probes = own.subarray(0, HOSTED.rows);
+      const probes = own.subarray(0, WIDE.hosted.rows);
       // These are children that an earlier unit lacks, and that its refit will give it.
       const isHosted = codes.some(
-        (code) => repeats.among(code, probes, Math.ceil(HOSTED.share * probes.length)).length > 0,
+        (code) => repeats.among(code, probes, Math.ceil(WIDE.hosted.share * probes.length)).length > 0,
       );
       const children = isHosted ? [] : grow(own);
-      if (children.length >= FEWEST_CHILDREN) {
+      if (children.length >= WIDE.fewestChildren) {
         if (countItems(parents) > 0)
           known[i] = repeats.among(parents, children, (children.length >> 1) + 1)[0] ?? -1;
         for (let k = 0; known[i] < 0 && k < children.length; k++) finds.push(children[k]);

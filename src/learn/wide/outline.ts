@@ -10,6 +10,7 @@ import { CLASSES, DRIVEN, edgeTo, MISS_ROWS } from "../../net/encode/cells.js";
 import { Random } from "../../random.js";
 import type { Description } from "../threshold/description.js";
 import { heirsOf } from "../threshold/heirs.js";
+import { WIDE } from "../threshold/settings.js";
 import { type CoverInput, coverTask } from "./cover.js";
 import { Distinct } from "./distinct.js";
 import { groupsTask } from "./groups.js";
@@ -25,12 +26,6 @@ export const wideTasks: readonly Task<never, unknown>[] = [
   voteTask,
 ];
 
-/** In a denser layer a related pair is hardly more frequent than any other, and a smaller one is quick anyway. */
-const SUITED = { density: 1 / 10, ones: 2 ** 20 };
-/** Each round counts in four lots, of one in 2 to this power of the nodes. Rows shrink, so larger lots cost no more. */
-const LOTS = { count: 4, bits: [4, 4, 3, 2] };
-/** A round that leaves this share of its ones is the last. If they are this share of all, the layer is not of this kind. */
-const LEFT = { last: 0.75, unsuited: 0.25 };
 const ONES_PER_TASK = 2 ** 19;
 /** About 16 children in 16 uses. It only sizes a table. */
 const ONES_PER_FIND = 256;
@@ -43,10 +38,10 @@ async function discover(
   { units, parents, codes }: { units: Distinct; parents: Lists; codes: readonly Lists[] },
 ): Promise<Pick<CoverInput, "offers" | "names">> {
   const [samples, round] = [countRows(ones.rows), codes.length];
-  const [salt, shards] = [new Random("lots", round).below(2 ** 30), Math.ceil(job.threads / LOTS.count)];
-  const counts = Array.from({ length: LOTS.count * shards }, (_, i) => ({
+  const [salt, shards] = [new Random("lots", round).below(2 ** 30), Math.ceil(job.threads / WIDE.lots.count)];
+  const counts = Array.from({ length: WIDE.lots.count * shards }, (_, i) => ({
     ...ones,
-    lot: { salt, bits: LOTS.bits[round], index: Math.floor(i / shards) },
+    lot: { salt, bits: WIDE.lots.bits[round], index: Math.floor(i / shards) },
     shard: i % shards,
     shards,
   }));
@@ -122,11 +117,11 @@ export async function outline(description: Description, stopwatch: Stopwatch): P
   const { job, nodes, samples } = description;
   let rows = description.misses.rows;
   const ones = countItems(rows);
-  if (ones < SUITED.ones || ones > SUITED.density * samples * nodes) return false;
+  if (ones < WIDE.suited.ones || ones > WIDE.suited.density * samples * nodes) return false;
   const units = new Distinct(ones / ONES_PER_FIND);
   const rounds: Lists[] = [];
   const parents = new ListsBuffer();
-  while (rounds.length < LOTS.bits.length) {
+  while (rounds.length < WIDE.lots.bits.length) {
     await transposeInto(job, units.lists, nodes, parents);
     if (rounds.length === 1 && (await job.run(groupsTask, { children: units.lists, parents: parents.lists })))
       return false;
@@ -140,9 +135,9 @@ export async function outline(description: Description, stopwatch: Stopwatch): P
     await stopwatch.time("encode", () => cover(job, shared, [codes, rest]));
     rounds.push(codes.lists);
     rows = rest.lists;
-    if (countItems(rows) === 0 || countItems(rows) > LEFT.last * before) break;
+    if (countItems(rows) === 0 || countItems(rows) > WIDE.left.last * before) break;
   }
-  if (countItems(rows) > LEFT.unsuited * ones) return false;
+  if (countItems(rows) > WIDE.left.unsuited * ones) return false;
   await stopwatch.time("encode", () => install(description, units.lists, rounds, rows));
   return true;
 }

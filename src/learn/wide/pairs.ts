@@ -7,18 +7,8 @@ import { type Context, defineTask, ranges } from "../../engine/task.js";
 import { countItems, countRows, type Lists, ListsBuilder, sliceLists } from "../../matrix/lists.js";
 import { countListPairs, type Rows, TAIL_SLACK } from "../../stats/counts/lists.js";
 import { poissonTail } from "../../stats/poisson.js";
+import { WIDE } from "../threshold/settings.js";
 
-/** A pair of unrelated nodes passes for frequent this often, and a find has a false child this often. */
-const FALSE_ALARM = { pair: 1e-5, child: 0.05 };
-/** A true child is taken to be on in this share of its unit's samples, and a unit to have this many. */
-const PRESENT = 0.65;
-const USES = 20;
-const MOST_ROWS = 60;
-export const FEWEST_CHILDREN = 3;
-/** A lot may have this many times its share of all the ones, and of one row's. Rows past that are left out. */
-const SURPLUS = { all: 2, row: 16 };
-/** Where more than this share of the pairs are frequent, units fire together, and a pair does not point to one. */
-const MOST_FREQUENT = 1 / 16;
 /** The ones that are copied at a time stay in the cache. */
 const BLOCK_ONES = 2 ** 15;
 
@@ -55,12 +45,16 @@ export function barsOf({ rows, nodes }: Ones): Bars {
   const perNode = countItems(rows) / nodes;
   const density = perNode / countRows(rows);
   const byChance = perNode * density;
-  const neededIn = (count: number): number => beyond(count * density, FALSE_ALARM.child / nodes);
+  const neededIn = (count: number): number => beyond(count * density, WIDE.falseAlarm.child / nodes);
   let enough = 3;
-  while (enough < MOST_ROWS && neededIn(enough) > (PRESENT * enough * USES) / (USES + byChance)) enough++;
-  const beyondChance = Array.from({ length: 2 * MOST_ROWS + 1 }, (_, count) => neededIn(count));
-  const needed = beyondChance.map((least, count) => Math.max(FEWEST_CHILDREN, least, (count >> 1) + 1));
-  const frequent = Math.max(needed[enough], beyond(byChance, FALSE_ALARM.pair));
+  while (
+    enough < WIDE.mostRows &&
+    neededIn(enough) > (WIDE.present * enough * WIDE.uses) / (WIDE.uses + byChance)
+  )
+    enough++;
+  const beyondChance = Array.from({ length: 2 * WIDE.mostRows + 1 }, (_, count) => neededIn(count));
+  const needed = beyondChance.map((least, count) => Math.max(WIDE.fewestChildren, least, (count >> 1) + 1));
+  const frequent = Math.max(needed[enough], beyond(byChance, WIDE.falseAlarm.pair));
   return { frequent, enough, beyondChance, needed };
 }
 
@@ -77,12 +71,12 @@ function frontShuffles(): Uint8Array {
 function rowsOfLot({ arena, kernels }: Context, { rows, nodes }: Ones, { salt, bits, index }: Lot): Rows {
   const [samples, allBits] = [countRows(rows), Math.max(bits, Math.ceil(Math.log2(nodes)))];
   const [size, share] = [2 ** (allBits - bits), countItems(rows) / 2 ** bits];
-  const longest = Math.ceil(SURPLUS.row * (1 + share / samples));
+  const longest = Math.ceil(WIDE.surplus.row * (1 + share / samples));
   const shuffles = arena.copy(frontShuffles());
   const lot = arena.struct("Lot", { salt, bits: allBits, first: index * size, size, longest, shuffles });
   const [step, room] = [
     Math.ceil((BLOCK_ONES * samples) / countItems(rows)),
-    Math.ceil(SURPLUS.all * share) + samples,
+    Math.ceil(WIDE.surplus.all * share) + samples,
   ];
   const items = arena.uninitialized(Int32Array, room + step * (longest + 1) + size + TAIL_SLACK);
   let length = 0;
@@ -111,9 +105,9 @@ export const pairsTask = defineTask(
     const [start, end] = [0, 1].map((next) => Math.floor((nodes * (input.shard + next)) / input.shards));
     countListPairs(context, own, { start, end }, barsOf(input).frequent, (node, partners, counts, tails) => {
       const frequent = Array.from(partners.keys()).filter(
-        (i) => poissonTail(counts[i], (ones[node] * ones[partners[i]]) / samples) < 10 * FALSE_ALARM.pair,
+        (i) => poissonTail(counts[i], (ones[node] * ones[partners[i]]) / samples) < 10 * WIDE.falseAlarm.pair,
       );
-      if (frequent.length > MOST_FREQUENT * nodes + USES) return;
+      if (frequent.length > WIDE.mostFrequent * nodes + WIDE.uses) return;
       let length = 1;
       for (const i of frequent) [cursors[partners[i]], length] = [length, length + counts[i]];
       arena.scoped(() => {

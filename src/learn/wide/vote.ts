@@ -7,7 +7,7 @@ import { countRows, type Lists, ListsBuilder, rowOf } from "../../matrix/lists.j
 import { edgeTo, nodeOf } from "../../net/encode/cells.js";
 import { Repeats } from "../../stats/counts/repeats.js";
 import type { View } from "../threshold/description.js";
-import { FEWEST_CHILDREN } from "./pairs.js";
+import { WIDE } from "../threshold/settings.js";
 
 type VoteInput = Range & Pick<View, "parents" | "units"> & { key: string; rows: Lists };
 
@@ -17,7 +17,9 @@ export const voteTask = defineTask("wide.vote", (input: VoteInput, context: Cont
   const offers = new ListsBuilder();
   for (let row = start; row < end; row++) {
     const edges = rowOf(rows, row).map((one) => edgeTo(nodeOf(one), false));
-    offers.addRow(edges.length < FEWEST_CHILDREN ? [] : repeats.among(parents, edges, FEWEST_CHILDREN));
+    offers.addRow(
+      edges.length < WIDE.fewestChildren ? [] : repeats.among(parents, edges, WIDE.fewestChildren),
+    );
   }
   return offers.finish();
 });

@@ -2,11 +2,14 @@ import { describe, expect, test } from "vitest";
 import { cull } from "../../src/learn/joint/cull.js";
 import { dissolve } from "../../src/learn/joint/dissolve.js";
 import { draw } from "../../src/learn/joint/draw.js";
+import { factor } from "../../src/learn/joint/parts.js";
 import { propose } from "../../src/learn/joint/propose.js";
 import { refit } from "../../src/learn/joint/refit.js";
 import { shake } from "../../src/learn/joint/shake.js";
+import { unpackEdges } from "../../src/learn/joint/stack.js";
 import { tidy } from "../../src/learn/joint/tidy.js";
 import { takeTurns } from "../../src/learn/joint/turns.js";
+import { unitsOf } from "../../src/learn/joint/units.js";
 import { listsFrom, rowOf } from "../../src/matrix/lists.js";
 import { Random } from "../../src/random.js";
 import { costOf, output, settingsOf, stackOf, unitsIn, upTo } from "./support.js";
@@ -112,6 +115,19 @@ describe("tidying", () => {
     await refit(stack);
     await tidied(stack);
     expect(unitsIn(stack, 0)).toEqual(units.map(inOrder));
+  });
+
+  test("finds the part that two composites have in common", async () => {
+    const wide = [
+      [...A, ...B],
+      [...B, ...C],
+    ];
+    const codes = upTo(30).map((sample) => [[], [0], [1]][sample % 3]);
+    const stack = await stackOf(400, [wide], [codes.map((code) => output(wide, code, 400)), codes]);
+    const units = unitsOf(stack.levels[0], stack.levels[1], stack.bits(1).columns);
+    factor(units, unpackEdges(stack.levels[0].parents), 0);
+    expect(units.map(({ children }) => children.map(({ end }) => end))).toEqual([A, C, B]);
+    expect([...units[2].uses]).toEqual(upTo(30).filter((sample) => sample % 3 > 0));
   });
 
   test("dissolves a unit that stands for either of two, and no true one", async () => {

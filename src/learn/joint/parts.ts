@@ -3,16 +3,7 @@
 import { unite } from "../../matrix/lists.js";
 import { SETTINGS } from "./settings.js";
 import type { Edge } from "./stack.js";
-import { Overlaps, type Unit } from "./units.js";
-
-/** Takes from a unit those of its edges that are like one of these. */
-function cut(unit: Unit, edges: readonly Edge[], parents: Edge[][]): void {
-  const isCut = (child: Edge): boolean =>
-    edges.some(({ end, weight }) => end === child.end && weight * child.weight > 0);
-  for (const { end } of unit.children.filter(isCut))
-    parents[end] = parents[end].filter((edge) => edge.end !== unit.number);
-  unit.children = unit.children.filter((child) => !isCut(child));
-}
+import { cut, Overlaps, type Unit } from "./units.js";
 
 /** A unit that contains another hands it those edges and its uses, which is how a composite moves up a layer. */
 export function separate(units: readonly Unit[], parents: Edge[][], fixed: number, twinsOnly: boolean): void {
@@ -45,5 +36,29 @@ export function separate(units: readonly Unit[], parents: Edge[][], fixed: numbe
       part.uses = unite([part.uses, whole.uses]);
       cut(whole, part.children, parents);
     }
+  }
+}
+
+/** Two units with many edges in common both hold a third, which is on wherever either is. It joins `units`. */
+export function factor(units: Unit[], parents: Edge[][], fixed: number): void {
+  const overlaps = new Overlaps(parents, 2 * units.length);
+  const open = new Set(units.slice(fixed).filter(({ dead, age }) => !dead && age > 1));
+  for (const unit of open) {
+    const [best] = overlaps
+      .of(unit)
+      .filter((other) => open.has(units[other]))
+      .sort((a, b) => overlaps.shared(b) - overlaps.shared(a));
+    if (best === undefined || overlaps.positive[best] < SETTINGS.fewestShared) continue;
+    const other = units[best];
+    if (units.length * overlaps.chanceOf(unit, other) > SETTINGS.chance) continue;
+    const children = unit.children.filter((edge) =>
+      other.children.some(({ end, weight }) => end === edge.end && weight * edge.weight > 0),
+    );
+    for (const whole of [unit, other]) {
+      cut(whole, children, parents);
+      open.delete(whole);
+    }
+    for (const edge of children) parents[edge.end].push({ ...edge, end: units.length });
+    units.push({ ...unit, number: units.length, children, uses: unite([unit.uses, other.uses]) });
   }
 }

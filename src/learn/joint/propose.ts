@@ -1,8 +1,11 @@
 /* New units for every level at once, from its misses. */
 
 import type { FitSettings } from "../../fit/fitted.js";
-import { countRows, emptyRows, rowOf } from "../../matrix/lists.js";
+import { countRows, emptyRows, ListsBuilder, rowOf } from "../../matrix/lists.js";
 import { endOf, isNegative } from "../../net/encode/cells.js";
+import { Description } from "../threshold/description.js";
+import { Sweep } from "../threshold/discover.js";
+import { goesAstray } from "../threshold/rounds.js";
 import { loneUnits, quietStrays } from "./lone.js";
 import { fromPairs } from "./pairs.js";
 import type { Misses } from "./refit.js";
@@ -11,6 +14,20 @@ import { GROWN, isWarm, type Level, type Newborn, type NewUnits, type Stack } fr
 import { paying } from "./trial.js";
 
 export const NO_UNITS: NewUnits = { children: emptyRows(0), uses: emptyRows(0) };
+
+/** The search of a single layer finds whole units in one go, where they stand out and don't fire in groups. */
+async function fromAnchors(stack: Stack, { lists }: Misses, settings: FitSettings): Promise<NewUnits> {
+  const { job, samples } = stack;
+  const ones = new ListsBuilder();
+  for (let row = 0; row < countRows(lists); row += 2) {
+    const drawn = rowOf(lists, row);
+    ones.addRow(drawn.subarray(0, drawn.findLastIndex((sample) => sample < samples) + 1));
+  }
+  const bare = await Description.ofOnes(job, ones.finish(), samples, false);
+  if (await goesAstray(bare, new Sweep(bare), settings)) return NO_UNITS;
+  await bare.dropIdleUnits();
+  return bare.view;
+}
 
 /** With weights that are just enough to turn a child on. */
 function asSeeds({ biases }: Level, { children, uses }: NewUnits): Newborn[] {
@@ -24,15 +41,16 @@ function asSeeds({ biases }: Level, { children, uses }: NewUnits): Newborn[] {
   }));
 }
 
-/** @param given the units that the exact steps have found above the first level */
+/** @param given the units that anchors have found above the first level, if they have been tried there */
 export async function propose(
   stack: Stack,
   misses: readonly Misses[],
   settings: FitSettings,
-  given: NewUnits = NO_UNITS,
+  given?: NewUnits,
 ): Promise<void> {
   for (let index = misses.length - 1; index >= 0; index--) {
-    const found = index === 0 ? given : NO_UNITS;
+    const isTried = index === 0 && (given !== undefined || isWarm(stack.levels[0]));
+    const found = isTried ? (given ?? NO_UNITS) : await fromAnchors(stack, misses[index], settings);
     const { scratch, samples } = stack;
     scratch.draft("columns").append(misses[index].lists);
     await scratch.commit("columns", misses[index].draws * samples);

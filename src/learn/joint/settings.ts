@@ -23,7 +23,7 @@ export const SETTINGS = {
   mostWeight: 96,
   /** Below this mean weight a level is warm: its units are still taking shape. */
   warm: 3.5,
-  /** Past this weight, an edge needs its exact size. */
+  /** Past this weight an edge needs its exact size, and a level's units have their shapes. */
   hard: 12,
   /** In a hard node, a positive edge turns it on alone or has this share of the usual weight. */
   alike: 0.75,
@@ -69,6 +69,9 @@ export const SETTINGS = {
   probes: 16,
   /** Many a unit shares two edges with another by chance, and hardly any this many. */
   telling: 3,
+  /** Two hard units with so many positive children in common both hold a third, unless chance does that more often. */
+  fewestShared: 5,
+  chance: 3e-4,
   /** A slight unit is this many Poisson deviations under the usual one. Chance gives half of `fewSmall`. */
   small: 2.2,
   fewSmall: 0.02,
@@ -117,7 +120,7 @@ export const SETTINGS = {
   /** With fewer misses than this for each 1, wrong parents can hide, and each node starts again from a cover. */
   exact: 0.01,
   /** The cells that the passes may visit. Past 2,048 nodes it grows as their root. Starting on a node takes as long as `perNode` visits. */
-  work: 2.4e9,
+  work: 2.9e9,
   perNode: 1500,
   /** What admitting samples and finishing with them take, in passes. */
   admitting: 2,

@@ -3,10 +3,10 @@
 import { defineTask } from "../../engine/task.js";
 import { type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import { isCommon } from "./lone.js";
-import { separate } from "./parts.js";
+import { factor, separate } from "./parts.js";
 import { SETTINGS } from "./settings.js";
 import { mayBeLone } from "./sizes.js";
-import { type Level, packEdges, type Stack, unpackEdges } from "./stack.js";
+import { type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";
 import { type Unit, unitsOf } from "./units.js";
 
 export interface Moment {
@@ -34,8 +34,10 @@ export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
     unit.dead =
       unit.age > 1 &&
       (unit.size < fewest(unit) || (unit.payoff < 0 && (endsTurn || unit.age > SETTINGS.warmPasses)));
-  // A composite's parts need passes after this, and a slow turn may be the last.
-  separate(units, parents, fixed, isSlow && endsTurn);
+  // These need passes after them, and a slow turn may be the last.
+  const mayBeLast = isSlow && endsTurn;
+  separate(units, parents, fixed, mayBeLast);
+  if (!mayBeLast && meanWeight(below) > SETTINGS.hard) factor(units, parents, fixed);
   return {
     parents: packEdges(parents),
     uses: listsFrom(units.map(({ uses }) => uses)),

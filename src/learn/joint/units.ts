@@ -1,6 +1,7 @@
 /* A layer's units as tidying sees them, each with its edges and its samples. */
 
 import { type Lists, rowOf } from "../../matrix/lists.js";
+import { poissonTail } from "../../stats/poisson.js";
 import { SETTINGS } from "./settings.js";
 import { childrenOf, countNodes, type Edge, edgePrice, type Level } from "./stack.js";
 
@@ -75,4 +76,21 @@ export class Overlaps {
   shared(other: number): number {
     return this.positive[other] + this.negative[other];
   }
+
+  /** How often two such units would share as many by chance. */
+  chanceOf(unit: Unit, other: Unit): number {
+    return poissonTail(
+      this.shared(other.number),
+      (unit.children.length * other.children.length) / (2 * this.parents.length),
+    );
+  }
+}
+
+/** Takes from a unit those of its edges that are like one of these. */
+export function cut(unit: Unit, edges: readonly Edge[], parents: Edge[][]): void {
+  const isCut = (child: Edge): boolean =>
+    edges.some(({ end, weight }) => end === child.end && weight * child.weight > 0);
+  for (const { end } of unit.children.filter(isCut))
+    parents[end] = parents[end].filter((edge) => edge.end !== unit.number);
+  unit.children = unit.children.filter((child) => !isCut(child));
 }

@@ -130,6 +130,16 @@ describe("tidying", () => {
     expect([...units[2].uses]).toEqual(upTo(30).filter((sample) => sample % 3 > 0));
   });
 
+  test("merges two halves that are mostly on together", async () => {
+    const result = await applied(tidied, [A.slice(0, 4), A.slice(4), B, C], ([a, b, c], sample) => [
+      a,
+      a && sample % 9 > 0,
+      b,
+      c,
+    ]);
+    expect(result.units).toEqual(TRUTH);
+  });
+
   test("dissolves a unit that stands for either of two, and no true one", async () => {
     const shared = (children) => [...children, 29];
     const units = [A, B, C, [28, 29]];

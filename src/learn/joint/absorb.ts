@@ -3,26 +3,16 @@
  * edges in, and the other goes off in its samples, which leaves every sum as it was.
  */
 
-import { evenPicks, type Lists, rowOf } from "../../matrix/lists.js";
 import type { Scene } from "./regroup.js";
 import { SETTINGS } from "./settings.js";
 import type { Edge } from "./stack.js";
 import type { Candidate } from "./trial.js";
-import type { Unit } from "./units.js";
-
-/** The units that are on in most of a few of these samples. */
-function onIn(samples: Int32Array, codes: Lists): number[] {
-  const probes = evenPicks(samples, SETTINGS.probes);
-  const hits = new Map<number, number>();
-  for (const sample of probes)
-    for (const unit of rowOf(codes, sample)) hits.set(unit, (hits.get(unit) ?? 0) + 1);
-  return [...hits].flatMap(([unit, count]) => (count >= SETTINGS.within * probes.length ? unit : []));
-}
+import { companionsOf, type Unit } from "./units.js";
 
 export function absorb({ units, codes, fixed, price, costAbove }: Scene, patch: Unit): Candidate[] {
   const signOf = ({ children }: Unit, { end }: Edge): number =>
     Math.sign(children.find((edge) => edge.end === end)?.weight ?? 0);
-  return onIn(patch.uses, codes).flatMap((number) => {
+  return companionsOf(patch, codes, SETTINGS.within).flatMap((number) => {
     const whole = units[number];
     const isOpposed = (edge: Edge): boolean => signOf(whole, edge) === -Math.sign(edge.weight);
     if (number < fixed || whole.uses.length <= patch.uses.length || !patch.children.some(isOpposed))

@@ -65,13 +65,14 @@ export const SETTINGS = {
   borrowed: 0.7,
   /** A unit lies within another that has this share of its worth, or of its samples. */
   within: 0.7,
-  /** So many of its samples show which. */
-  probes: 16,
   /** Many a unit shares two edges with another by chance, and hardly any this many. */
   telling: 3,
   /** Two hard units with so many positive children in common both hold a third, unless chance does that more often. */
   fewestShared: 5,
   chance: 3e-4,
+  /** Two units with this Jaccard similarity of their samples are one, unless the layer above says why, and past `sure` even then. */
+  twins: 0.6,
+  sure: 0.98,
   /** A slight unit is this many Poisson deviations under the usual one. Chance gives half of `fewSmall`. */
   small: 2.2,
   fewSmall: 0.02,

@@ -1,13 +1,14 @@
-/* Deletes the units of one level that don't pay, and takes composites apart. */
+/* Deletes the units of one level that don't pay, and makes one of those that are the same. */
 
 import { defineTask } from "../../engine/task.js";
-import { type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
+import { countCommon, countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
+import { entropy } from "../../stats/entropy.js";
 import { isCommon } from "./lone.js";
 import { factor, separate } from "./parts.js";
 import { SETTINGS } from "./settings.js";
 import { mayBeLone } from "./sizes.js";
-import { type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";
-import { type Unit, unitsOf } from "./units.js";
+import { type Edge, type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";
+import { companionsOf, type Unit, unitsOf } from "./units.js";
 
 export interface Moment {
   readonly endsTurn: boolean;
@@ -18,9 +19,35 @@ export interface Moment {
 interface TidyInput extends Moment {
   readonly below: Level;
   readonly level: Level;
+  readonly codes: Lists;
   readonly uses: Lists;
   /** The units that must stay. */
   readonly fixed: number;
+}
+
+/** Two units are one if they are nearly always on together, or mostly and for no reason that the layer above gives. */
+function merge(units: readonly Unit[], parents: Edge[][], { codes, level, fixed }: TidyInput): void {
+  const isGrown = ({ dead, age }: Unit): boolean => !dead && age > 1;
+  const isLoose = ({ number, uses }: Unit): boolean =>
+    level.costs[number] > entropy(uses.length, countRows(codes)) / 2;
+  for (const unit of units.slice(fixed).filter(isGrown)) {
+    const often = companionsOf(unit, codes, 1 / 2).map((other) => units[other]);
+    const twin = often.find((other) => {
+      if (!isGrown(other)) return false;
+      const share = isLoose(unit) && isLoose(other) ? SETTINGS.twins : SETTINGS.sure;
+      const [fewer, more] = [unit.uses.length, other.uses.length].sort((a, b) => a - b);
+      return (
+        fewer > share * more && (1 + share) * countCommon(unit.uses, other.uses) > share * (fewer + more)
+      );
+    });
+    if (twin === undefined) continue;
+    for (const child of unit.children) {
+      if (parents[child.end].some(({ end }) => end === twin.number)) continue;
+      parents[child.end].push({ ...child, end: twin.number });
+      twin.children.push(child);
+    }
+    unit.dead = true;
+  }
 }
 
 export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
@@ -34,6 +61,7 @@ export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
     unit.dead =
       unit.age > 1 &&
       (unit.size < fewest(unit) || (unit.payoff < 0 && (endsTurn || unit.age > SETTINGS.warmPasses)));
+  if (endsTurn) merge(units, parents, input);
   // These need passes after them, and a slow turn may be the last.
   const mayBeLast = isSlow && endsTurn;
   separate(units, parents, fixed, mayBeLast);
@@ -51,6 +79,7 @@ export async function tidy(stack: Stack, index: number, moment: Moment): Promise
   const input = {
     below,
     level,
+    codes: stack.bits(index).rows,
     uses: stack.bits(index).columns,
     fixed: stack.fixedIn(index),
     ...moment,

@@ -1,9 +1,11 @@
 /* A layer's units as tidying sees them, each with its edges and its samples. */
 
-import { type Lists, rowOf } from "../../matrix/lists.js";
+import { evenPicks, type Lists, rowOf } from "../../matrix/lists.js";
 import { poissonTail } from "../../stats/poisson.js";
 import { SETTINGS } from "./settings.js";
 import { childrenOf, countNodes, type Edge, edgePrice, type Level } from "./stack.js";
+
+const PROBES = 16;
 
 export interface Unit {
   readonly number: number;
@@ -34,6 +36,23 @@ export function unitsOf(below: Level, level: Level, uses: Lists): Unit[] {
       dead: false,
     };
   });
+}
+
+/** The other units that are on in this share of a few of a unit's samples. */
+export function companionsOf({ number, uses }: Unit, { indptr, indices }: Lists, share: number): number[] {
+  const probes = evenPicks(uses, PROBES);
+  const hits = new Map<number, number>();
+  for (const [seen, sample] of probes.entries()) {
+    // One that has not shown up by now can't reach the share.
+    const isLate = seen > (1 - share) * probes.length;
+    for (let i = indptr[sample]; i < indptr[sample + 1]; i++) {
+      const before = hits.get(indices[i]) ?? 0;
+      if (before > 0 || !isLate) hits.set(indices[i], before + 1);
+    }
+  }
+  return [...hits].flatMap(([other, count]) =>
+    other !== number && count >= share * probes.length ? other : [],
+  );
 }
 
 /** Counts, for one unit at a time, the edges of like sign that it shares with each other. */

@@ -2,7 +2,8 @@
 
 import { entropy } from "../stats/entropy.js";
 
-export const MOST_EDGES = 31;
+const WORD = 32;
+export const MOST_EDGES: number = WORD - 1;
 const ROUNDS = 3;
 /** The nats that an edge must save to join the block. */
 const LEAST_GAIN = 3;
@@ -19,12 +20,28 @@ function lowestOf(bits: number): number {
   return 31 - Math.clz32(bits & -bits);
 }
 
-function countFailures(samples: Int32Array): Int32Array {
-  const counts = new Int32Array(32);
+/** Per pair of edges, the samples in which both fail. The lower edge is the row, and an edge's own count is on the diagonal. */
+function countPairs(samples: Int32Array): Int32Array {
+  const counts = new Int32Array(WORD * WORD);
   for (let i = 0; i < samples.length; i++) {
-    for (let bits = samples[i]; bits !== 0; bits &= bits - 1) counts[lowestOf(bits)]++;
+    for (let bits = samples[i]; bits !== 0; bits &= bits - 1) {
+      const row = WORD * lowestOf(bits);
+      for (let rest = bits; rest !== 0; rest &= rest - 1) counts[row + lowestOf(rest)]++;
+    }
   }
   return counts;
+}
+
+/** The samples in which the block is off, and per edge those of them in which it fails. */
+function countOff(samples: Int32Array, { isOff }: Block): { off: number; failures: Int32Array } {
+  const failures = new Int32Array(WORD);
+  let off = 0;
+  for (let i = 0; i < samples.length; i++) {
+    if (samples[i] === 0 || !isOff(samples[i])) continue;
+    off++;
+    for (let bits = samples[i]; bits !== 0; bits &= bits - 1) failures[lowestOf(bits)]++;
+  }
+  return { off, failures };
 }
 
 /** What it saves to code an edge's `total` failures apart for some of the samples, which have so many `hits`. It is 0 unless those fail more. */
@@ -34,14 +51,12 @@ function gainOf(hits: number, some: number, total: number, samples: number): num
 }
 
 /** The two edges that fail together furthest beyond chance, as bits. */
-function likeliestPair(samples: Int32Array, totals: Int32Array): number {
-  const several = samples.filter((bits) => (bits & (bits - 1)) !== 0);
+function likeliestPair(pairs: Int32Array, totals: Int32Array, samples: number): number {
   let best = { pair: 0, surprise: 0 };
   for (let edge = 1; edge < totals.length; edge++) {
     if (totals[edge] < 2) continue;
-    const together = countFailures(several.filter((bits) => (bits >> edge) & 1));
     for (let other = 0; other < edge; other++) {
-      const surprise = gainOf(together[other], totals[edge], totals[other], samples.length);
+      const surprise = gainOf(pairs[WORD * other + edge], totals[edge], totals[other], samples);
       if (surprise > best.surprise) best = { pair: (1 << edge) | (1 << other), surprise };
     }
   }
@@ -50,21 +65,18 @@ function likeliestPair(samples: Int32Array, totals: Int32Array): number {
 
 /** Chooses the edges from the samples in which the block is off, and those from the edges, in turn. */
 export function blockOf(samples: Int32Array): Block {
-  const totals = countFailures(samples);
-  const pair = likeliestPair(samples, totals);
+  const pairs = countPairs(samples);
+  const totals = new Int32Array(WORD).map((_, edge) => pairs[(WORD + 1) * edge]);
+  const pair = likeliestPair(pairs, totals, samples.length);
   let block: Block = { edges: 0, isOff: (bits) => (bits & pair) === pair, saving: 0 };
   for (let round = 0; pair !== 0 && round < ROUNDS; round++) {
-    const off = samples.filter(block.isOff);
-    const on = samples.length - off.length;
-    let [edges, saving, bar] = [
-      0,
-      -entropy(off.length, samples.length),
-      Math.log((on + 1) / (off.length + 1)),
-    ];
-    const odds = Array.from(countFailures(off), (hits, edge) => {
-      const gain = gainOf(hits, off.length, totals[edge], samples.length);
+    const { off, failures } = countOff(samples, block);
+    const on = samples.length - off;
+    let [edges, saving, bar] = [0, -entropy(off, samples.length), Math.log((on + 1) / (off + 1))];
+    const odds = Array.from(failures, (hits, edge) => {
+      const gain = gainOf(hits, off, totals[edge], samples.length);
       if (gain < LEAST_GAIN) return 0;
-      const [ifOff, ifOn] = [(hits + 0.5) / (off.length + 1), (totals[edge] - hits + 0.5) / (on + 1)];
+      const [ifOff, ifOn] = [(hits + 0.5) / (off + 1), (totals[edge] - hits + 0.5) / (on + 1)];
       edges |= 1 << edge;
       saving += gain;
       bar += Math.log((1 - ifOn) / (1 - ifOff));

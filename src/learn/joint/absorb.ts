@@ -4,33 +4,33 @@
  */
 
 import type { Scene } from "./regroup.js";
-import { SETTINGS } from "./settings.js";
 import type { Edge } from "./stack.js";
 import type { Candidate } from "./trial.js";
-import { companionsOf, type Unit } from "./units.js";
+import type { Unit } from "./units.js";
 
-export function absorb({ units, codes, fixed, price, costAbove }: Scene, patch: Unit): Candidate[] {
+export function absorb({ fixed, price, companionsOf, costAbove }: Scene, patch: Unit): Candidate[] {
   const signOf = ({ children }: Unit, { end }: Edge): number =>
     Math.sign(children.find((edge) => edge.end === end)?.weight ?? 0);
-  return companionsOf(patch, codes, SETTINGS.within).flatMap((number) => {
-    const whole = units[number];
+  return companionsOf(patch).flatMap((whole) => {
     const isOpposed = (edge: Edge): boolean => signOf(whole, edge) === -Math.sign(edge.weight);
-    if (number < fixed || whole.uses.length <= patch.uses.length || !patch.children.some(isOpposed))
+    if (whole.number < fixed || whole.uses.length <= patch.uses.length || !patch.children.some(isOpposed))
       return [];
-    const patched = new Set(patch.uses);
-    const left = whole.uses.filter((sample) => !patched.has(sample));
     const sum = [
       ...patch.children.filter((edge) => !isOpposed(edge)),
       ...whole.children.filter((edge) => signOf(patch, edge) === 0),
     ];
-    const from = [patch.number, number];
+    // Many of the negative edges that it takes in will prove needless.
+    const taken = sum.filter((edge) => edge.weight > 0 || patch.children.includes(edge));
+    const rise = price * (taken.length - patch.children.length);
+    if (rise >= whole.cost) return [];
+    const patched = new Set(patch.uses);
+    const left = whole.uses.filter((sample) => !patched.has(sample));
+    const cost = costAbove(whole, left) - costAbove(whole, whole.uses);
+    const from = [patch.number, whole.number];
     const born = [
       { children: sum, uses: patch.uses, from },
       { children: whole.children, uses: left, from },
     ];
-    const cost = costAbove(whole, left) - costAbove(whole, whole.uses);
-    // Many of the negative edges that it takes in will prove needless.
-    const more = sum.filter((edge) => edge.weight > 0 || patch.children.includes(edge)).length;
-    return cost + price * (more - patch.children.length) < 0 ? { born, cost } : [];
+    return cost + rise < 0 ? { born, cost } : [];
   });
 }

@@ -5,10 +5,11 @@ import { countRows, type Lists } from "../../matrix/lists.js";
 import { absorb } from "./absorb.js";
 import { aboveOf, nodeOf } from "./refit.js";
 import { type Above, Regression } from "./regress.js";
+import { SETTINGS } from "./settings.js";
 import { split } from "./split.js";
 import { countNodes, edgePrice, type Level, type Stack } from "./stack.js";
 import type { Candidate } from "./trial.js";
-import { type Unit, unitsOf } from "./units.js";
+import { companionsIn, type Unit, unitsOf } from "./units.js";
 
 interface RegroupInput extends Range {
   readonly key: string;
@@ -27,21 +28,25 @@ interface RegroupInput extends Range {
 }
 
 /** What a proposer sees of a layer. */
-export interface Scene extends Pick<RegroupInput, "codes" | "ones" | "missed" | "fixed"> {
+export interface Scene extends Pick<RegroupInput, "ones" | "missed" | "fixed"> {
   readonly units: readonly Unit[];
   readonly price: number;
   /** Scratch, with a word for each sample. */
   readonly words: Int32Array;
+  /** The units that are on in most of its samples. */
+  companionsOf(unit: Unit): Unit[];
   /** What it would cost the layer above to say that a unit is on in these samples. */
   costAbove(unit: Unit, samples: Int32Array): number;
 }
 
 function sceneOf(input: RegroupInput, context: Context): Scene {
   const { below, level, uses, codes, above } = input;
+  const units = unitsOf(below, level, uses);
   const regression = new Regression(context, above);
   return {
     ...input,
-    units: unitsOf(below, level, uses),
+    units,
+    companionsOf: companionsIn(codes, units, SETTINGS.within),
     price: edgePrice(countNodes(below)),
     words: new Int32Array(countRows(codes)),
     costAbove: ({ number }, samples) => regression.costOf(nodeOf(level, number), samples),

@@ -65,6 +65,8 @@ export const SETTINGS = {
   borrowed: 0.7,
   /** A unit lies within another that has this share of its worth, or of its samples. */
   within: 0.7,
+  /** So many of its samples show which. */
+  probes: 16,
   /** Many a unit shares two edges with another by chance, and hardly any this many. */
   telling: 3,
   /** Two hard units with so many positive children in common both hold a third, unless chance does that more often. */

@@ -16,9 +16,13 @@ import type { Unit } from "./units.js";
 /** Per sample of a unit, a bit for each of the lists that has it. */
 function wordsOf({ words }: Scene, { uses }: Unit, lists: readonly Int32Array[]): Int32Array {
   for (let i = 0; i < uses.length; i++) words[uses[i]] = 0;
-  for (const [place, list] of lists.entries())
-    for (let i = 0; i < list.length; i++) words[list[i]] |= 1 << place;
-  return uses.map((sample) => words[sample]);
+  for (let place = 0; place < lists.length; place++) {
+    const list = lists[place];
+    for (let i = 0, { length } = list; i < length; i++) words[list[i]] |= 1 << place;
+  }
+  const own = new Int32Array(uses.length);
+  for (let i = 0; i < own.length; i++) own[i] = words[uses[i]];
+  return own;
 }
 
 /**
@@ -40,9 +44,11 @@ function splitAt(
   const [inner, outer] = [inside, outside].map((side) => side.filter(({ weight }) => weight > 0).length);
   const bar = SETTINGS.splitEdges * price;
   if (block.saving <= bar / 2 || inner === 0 || outer === 0) return undefined;
-  const [kept, off] = [false, true].map((side) => uses.filter((_, i) => block.isOff(failures[i]) === side));
+  const kept = uses.filter((_, i) => !block.isOff(failures[i]));
   // The whole's parents may say when a part is on. If not, a layer that is yet to come will.
   const [ofKept, later] = [costAbove(unit, kept), entropy(kept.length, uses.length) + bar];
+  if (Math.min(ofKept - unit.cost, later) > most * inside.length) return undefined;
+  const off = uses.filter((_, i) => block.isOff(failures[i]));
   const nested = Math.min(ofKept, later);
   const apart = Math.min(ofKept + costAbove(unit, off) - costAbove(unit, uses), later);
   if (Math.min(nested, apart) > most * inside.length) return undefined;

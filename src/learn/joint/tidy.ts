@@ -8,7 +8,7 @@ import { factor, separate } from "./parts.js";
 import { SETTINGS } from "./settings.js";
 import { mayBeLone } from "./sizes.js";
 import { type Edge, type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";
-import { companionsOf, type Unit, unitsOf } from "./units.js";
+import { companionsIn, type Unit, unitsOf } from "./units.js";
 
 export interface Moment {
   readonly endsTurn: boolean;
@@ -26,13 +26,12 @@ interface TidyInput extends Moment {
 }
 
 /** Two units are one if they are nearly always on together, or mostly and for no reason that the layer above gives. */
-function merge(units: readonly Unit[], parents: Edge[][], { codes, level, fixed }: TidyInput): void {
+function merge(units: readonly Unit[], parents: Edge[][], { codes, fixed }: TidyInput): void {
+  const companionsOf = companionsIn(codes, units, 1 / 2);
   const isGrown = ({ dead, age }: Unit): boolean => !dead && age > 1;
-  const isLoose = ({ number, uses }: Unit): boolean =>
-    level.costs[number] > entropy(uses.length, countRows(codes)) / 2;
+  const isLoose = ({ cost, uses }: Unit): boolean => cost > entropy(uses.length, countRows(codes)) / 2;
   for (const unit of units.slice(fixed).filter(isGrown)) {
-    const often = companionsOf(unit, codes, 1 / 2).map((other) => units[other]);
-    const twin = often.find((other) => {
+    const twin = companionsOf(unit).find((other) => {
       if (!isGrown(other)) return false;
       const share = isLoose(unit) && isLoose(other) ? SETTINGS.twins : SETTINGS.sure;
       const [fewer, more] = [unit.uses.length, other.uses.length].sort((a, b) => a - b);

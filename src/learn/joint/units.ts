@@ -5,14 +5,14 @@ import { poissonTail } from "../../stats/poisson.js";
 import { SETTINGS } from "./settings.js";
 import { childrenOf, countNodes, type Edge, edgePrice, type Level } from "./stack.js";
 
-const PROBES = 16;
-
 export interface Unit {
   readonly number: number;
   children: Edge[];
   /** Its positive edges, and what all its edges are worth. */
   readonly size: number;
   readonly worth: number;
+  /** What the layer above pays to say when it is on. */
+  readonly cost: number;
   /** What it saves, less what it costs. */
   readonly payoff: number;
   readonly age: number;
@@ -30,6 +30,7 @@ export function unitsOf(below: Level, level: Level, uses: Lists): Unit[] {
       children,
       size: positive.length,
       worth: children.reduce((sum, { worth }) => sum + Math.max(0, worth), 0),
+      cost: level.costs[number],
       payoff: saving - level.costs[number] + level.entropies[number],
       age: level.ages[number],
       uses: rowOf(uses, number),
@@ -38,21 +39,24 @@ export function unitsOf(below: Level, level: Level, uses: Lists): Unit[] {
   });
 }
 
-/** The other units that are on in this share of a few of a unit's samples. */
-export function companionsOf({ number, uses }: Unit, { indptr, indices }: Lists, share: number): number[] {
-  const probes = evenPicks(uses, PROBES);
-  const hits = new Map<number, number>();
-  for (const [seen, sample] of probes.entries()) {
-    // One that has not shown up by now can't reach the share.
-    const isLate = seen > (1 - share) * probes.length;
-    for (let i = indptr[sample]; i < indptr[sample + 1]; i++) {
-      const before = hits.get(indices[i]) ?? 0;
-      if (before > 0 || !isLate) hits.set(indices[i], before + 1);
+/** Finds, for one unit at a time, the others that are on in a share of a few of its samples. */
+export function companionsIn(
+  { indptr, indices }: Lists,
+  units: readonly Unit[],
+  share: number,
+): (unit: Unit) => Unit[] {
+  const hits = new Uint8Array(units.length);
+  return ({ number, uses }) => {
+    const probes = evenPicks(uses, SETTINGS.probes);
+    const needed = Math.ceil(share * probes.length);
+    const found: Unit[] = [];
+    for (const sample of probes) {
+      for (let i = indptr[sample], end = indptr[sample + 1]; i < end; i++)
+        if (++hits[indices[i]] === needed && indices[i] !== number) found.push(units[indices[i]]);
     }
-  }
-  return [...hits].flatMap(([other, count]) =>
-    other !== number && count >= share * probes.length ? other : [],
-  );
+    hits.fill(0);
+    return found;
+  };
 }
 
 /** Counts, for one unit at a time, the edges of like sign that it shares with each other. */

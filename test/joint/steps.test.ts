@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { cull } from "../../src/learn/joint/cull.js";
 import { dissolve } from "../../src/learn/joint/dissolve.js";
 import { draw } from "../../src/learn/joint/draw.js";
-import { factor } from "../../src/learn/joint/parts.js";
+import { disentangle, factor } from "../../src/learn/joint/parts.js";
 import { propose } from "../../src/learn/joint/propose.js";
 import { refit } from "../../src/learn/joint/refit.js";
 import { shake } from "../../src/learn/joint/shake.js";
@@ -101,6 +101,22 @@ describe("tidying", () => {
   test("takes a part out of a composite, with its uses", async () => {
     const result = await applied(tidied, [A, [...A, ...B], C], ([a, b, c]) => [a && !b, a && b, c]);
     expect(result.units).toEqual(TRUTH);
+  });
+
+  test("gives a patch the edges of the unit that it cancels, and turns that one off there", async () => {
+    const codes = upTo(40).map((sample) => [[], [0], [0], [0, 1]][sample % 4]);
+    const tangled = [
+      [...A, 28, ~29],
+      [...A.map((node) => ~node), ...B, 29],
+    ];
+    const stack = await stackOf(300, [tangled], [codes.map((code) => output(tangled, code, 300)), codes]);
+    const units = unitsOf(stack.levels[0], stack.levels[1], stack.bits(1).columns);
+    disentangle(units, unpackEdges(stack.levels[0].parents), 0);
+    expect(units.map(({ children }) => children.map(({ end, weight }) => Math.sign(weight) * end))).toEqual([
+      [...A, 28, -29],
+      [...B, 28],
+    ]);
+    expect([...units[0].uses]).toEqual(upTo(40).filter((sample) => codes[sample].length === 1));
   });
 
   test("leaves a small unit whose children another has by chance", async () => {

@@ -5,7 +5,7 @@
 
 import { median } from "../../stats/quantile.js";
 import { SETTINGS } from "./settings.js";
-import type { Stack } from "./stack.js";
+import type { Stack, Undo } from "./stack.js";
 import { type Unit, unitsOf } from "./units.js";
 
 /** So many equal edges would give a unit its worth, with the same spread. */
@@ -16,14 +16,14 @@ function breadthOf({ children, worth }: Unit): number {
 /** The units that save less in each of their samples than all but a few would, if their edges were a Poisson draw. */
 function slightAmong(units: readonly Unit[]): Unit[] {
   const strengthOf = ({ worth, uses }: Unit): number => worth / Math.max(1, uses.length);
-  const least =
-    median(units.map(strengthOf)) * (1 - SETTINGS.small / Math.sqrt(median(units.map(breadthOf))));
+  const byChance = 1 - SETTINGS.small / Math.sqrt(median(units.map(breadthOf)));
+  const least = Math.min(SETTINGS.slight, byChance) * median(units.map(strengthOf));
   return units.filter((unit) => strengthOf(unit) < least);
 }
 
 /** If it deletes any, it returns a function that brings the stack back to what it was. */
-export async function cull(stack: Stack): Promise<(() => Promise<void>) | undefined> {
-  let undo: (() => Promise<void>) | undefined;
+export async function cull(stack: Stack): Promise<Undo | undefined> {
+  let undo: Undo | undefined;
   for (let index = 1; index + 1 < stack.levels.length; index++) {
     const [below, level] = stack.levels.slice(index - 1);
     const units = unitsOf(below, level, stack.bits(index).columns);

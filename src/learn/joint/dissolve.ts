@@ -67,7 +67,7 @@ export const dissolveTask = defineTask(
     }));
     const successorsOf = (unit: Unit): Unit[] =>
       overlaps
-        .of(unit, 1)
+        .of(unit, { fewest: 1 })
         .map((other) => units[other])
         .filter(
           ({ number, size, uses, age }) =>

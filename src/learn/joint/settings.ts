@@ -78,6 +78,8 @@ export const SETTINGS = {
   /** A slight unit is this many Poisson deviations under the usual one. Chance gives half of `fewSmall`. */
   small: 2.2,
   fewSmall: 0.02,
+  /** It also saves under this share of what the usual one does. Siblings hide some of a large unit's edges, which spreads those more. */
+  slight: 0.45,
   /** The passes in which their children may take other edges, before any is seeded again. */
   mending: 3,
   /** A unit may take over the samples of one that has this share of its positive children. */

@@ -36,6 +36,8 @@ export interface Newborn {
   readonly from?: readonly number[];
 }
 
+export type Undo = () => Promise<void>;
+
 /** Passes enough for any unit to have come of age. */
 export const GROWN = 100;
 
@@ -265,7 +267,7 @@ export class Stack {
   }
 
   /** A function that brings the units, edges and codes back to what they are now. */
-  mark(): () => Promise<void> {
+  mark(): Undo {
     const levels = [...this.levels];
     const uses = levels.slice(1).map((_, i) => concatLists([this.bits(i + 1).columns]));
     return async () => {

@@ -4,7 +4,7 @@ import { defineTask } from "../../engine/task.js";
 import { countCommon, countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import { entropy } from "../../stats/entropy.js";
 import { isCommon } from "./lone.js";
-import { factor, separate } from "./parts.js";
+import { disentangle, factor, separate } from "./parts.js";
 import { SETTINGS } from "./settings.js";
 import { mayBeLone } from "./sizes.js";
 import { type Edge, type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";
@@ -64,7 +64,10 @@ export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
   // These need passes after them, and a slow turn may be the last.
   const mayBeLast = isSlow && endsTurn;
   separate(units, parents, fixed, mayBeLast);
-  if (!mayBeLast && meanWeight(below) > SETTINGS.hard) factor(units, parents, fixed);
+  if (!mayBeLast) {
+    if (meanWeight(below) > SETTINGS.hard) factor(units, parents, fixed);
+    disentangle(units, parents, fixed);
+  }
   return {
     parents: packEdges(parents),
     uses: listsFrom(units.map(({ uses }) => uses)),

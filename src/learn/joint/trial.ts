@@ -1,4 +1,4 @@
-/* Prices a new unit that takes edges over from others. */
+/* Prices new units that take edges over from others. */
 
 import { type Context, defineTask } from "../../engine/task.js";
 import { concatLists, countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";

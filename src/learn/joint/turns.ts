@@ -19,6 +19,7 @@ import {
   type NewUnits,
   packEdges,
   type Stack,
+  type Undo,
 } from "./stack.js";
 import { type Moment, tidy } from "./tidy.js";
 
@@ -88,9 +89,11 @@ export async function takeTurns(stack: Stack, settings: FitSettings, start?: New
   let misses = await survey(stack, settings);
   tell("admit");
   const sweeps = start ? 2 : 1;
-  for (let turn = 1, isSlow = !start; turn <= SETTINGS.mostTurns; turn++) {
+  for (let turn = 1, isSlow = !start, hasCulled = false; turn <= SETTINGS.mostTurns; turn++) {
     const before = { cost: stack.cost, widths: stack.widths, isSlow };
-    const undo = isSlow ? await cull(stack) : undefined;
+    // A culled unit comes back in fragments, which take another turn to join.
+    const undo: Undo | undefined = isSlow && !hasCulled ? await cull(stack) : undefined;
+    hasCulled = undo !== undefined;
     if (undo) {
       for (let passes = 1; passes <= SETTINGS.mending; passes++)
         misses = await pass(stack, settings, sweeps, passes === SETTINGS.mending);
@@ -99,7 +102,12 @@ export async function takeTurns(stack: Stack, settings: FitSettings, start?: New
     if (stack.levels.length === 1) return;
     await grow(stack, settings, sweeps, isSlow);
     misses = await survey(stack, settings);
-    if (undo && stack.cost > before.cost) return undo();
+    if (undo && stack.cost > before.cost) {
+      await undo();
+      if (!canAffordTurn(stack)) return;
+      misses = await survey(stack, settings);
+      continue;
+    }
     if (turn === 1 && start && stack.earlier === 0 && stack.cost > (1 - SETTINGS.faint) * before.cost) {
       stack.isFaint = true;
       stack.levels = [freshLevel(countNodes(stack.levels[0]))];

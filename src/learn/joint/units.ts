@@ -78,14 +78,14 @@ export class Overlaps {
     ];
   }
 
-  /** The units that share three edges with this one, or so many positive children. */
-  of({ children, number, size }: Unit, fewest: number = Math.min(2, size)): number[] {
+  /** The units that share three edges with this one, or so many positive children. With a `sign` of −1, those with opposite edges. */
+  of({ children, number, size }: Unit, { fewest = Math.min(2, size), sign = 1 } = {}): number[] {
     const { positive, negative, worth } = this;
     for (const other of this.#met) positive[other] = negative[other] = worth[other] = 0;
     const met: number[] = [];
     for (const child of children) {
       for (const edge of this.parents[child.end]) {
-        if (edge.weight * child.weight <= 0 || edge.end === number) continue;
+        if (sign * edge.weight * child.weight <= 0 || edge.end === number) continue;
         if (positive[edge.end] + negative[edge.end] === 0) met.push(edge.end);
         if (child.weight < 0) negative[edge.end]++;
         else positive[edge.end]++;

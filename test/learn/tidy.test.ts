@@ -45,6 +45,10 @@ test("a fusion of two units is split", async () => {
   expect(await tidied([left, right, C], [[...A, ...B, 50, 51], C])).toEqual([left, right, C]);
 });
 
+test("a composite loses the commoner unit that it contains", async () => {
+  expect(await tidied([A, A, A, [...A, ...B], C], [A, [...A, ...B], C])).toEqual([A, B, C]);
+});
+
 test("true units that overlap are left alone", async () => {
   const overlapping = [...A.slice(4), ...B.slice(0, 4)];
   expect(await tidied([A, overlapping, B], [A, overlapping, B])).toEqual([A, overlapping, B]);

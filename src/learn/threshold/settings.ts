@@ -176,6 +176,13 @@ export const TIDY = {
   glance: { probes: 8, hits: 3 },
   /** A companion fires with a unit this much of the way from chance to always. */
   companionExcess: 0.5,
+  /**
+   * A composite holds this many of a smaller unit's children, and that many more for each that it lacks because its
+   * other parts cancel it. Chance overlaps stay well below.
+   */
+  part: { children: 3, perAbsent: 1.25 },
+  /** A patch has so many edges opposite to another unit's, and at most this share of its samples lack that unit. */
+  patch: { opposed: 6, outside: 0.2 },
   /** Each half is off in this share of a fusion's samples, and has so many children of its own. */
   half: { off: 0.1, children: 2 },
   halfProbes: 128,

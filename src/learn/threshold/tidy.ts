@@ -1,4 +1,4 @@
-/* Step 4: delete the units that others make needless, and take fusions apart. */
+/* Step 4: delete the units that others make needless, and take fusions and composites apart. */
 
 import { type Context, defineTask } from "../../engine/task.js";
 import { listsFrom, rowLength } from "../../matrix/lists.js";
@@ -95,12 +95,12 @@ export async function tidy(description: Description): Promise<number> {
   const newcomers: ArrayLike<number>[] = [];
   const newUses: number[] = [];
   const onTrial: number[] = [];
-  for (const { unit, successors } of suspects) {
+  for (const { unit, parts, successors } of suspects) {
     // An earlier unit gives way only to its own halves, and even then it stays in the layer.
     if (unit < (view.heritage?.units ?? 0) && (successors?.length ?? 0) < 2) continue;
     if (successors === undefined) {
       onTrial.push(unit);
-    } else if (plan.accept(unit, [])) {
+    } else if (plan.accept(unit, parts)) {
       leaving.encode.push(unit);
       newcomers.push(...successors);
       newUses.push(...successors.map(() => usesOf(unit) / successors.length));

@@ -5,6 +5,7 @@ import { type Context, defineTask } from "../engine/task.js";
 import { whole } from "../format.js";
 import { countItems, countRows, type Lists, rowLength, rowOf, transpose } from "../matrix/lists.js";
 import type { Samples } from "../matrix/samples.js";
+import { median } from "../stats/quantile.js";
 import { countAffordable, countSteps, readSpread } from "./spread.js";
 
 export interface Traces {
@@ -22,10 +23,10 @@ const RELATED_PAIRS = { chance: 10, proof: 30 };
 const USES_NEEDED = 10;
 
 function fixedCount(rows: Lists): number | null {
-  const counts = Int32Array.from({ length: countRows(rows) }, (_, row) => rowLength(rows, row)).sort();
-  const median = counts[counts.length >> 1];
-  const equal = counts.lastIndexOf(median) - counts.indexOf(median) + 1;
-  return median > 0 && equal >= FIXED_SHARE * counts.length ? median : null;
+  const counts = Int32Array.from({ length: countRows(rows) }, (_, row) => rowLength(rows, row));
+  const usual = median(counts);
+  const equal = counts.filter((count) => count === usual).length;
+  return usual > 0 && equal >= FIXED_SHARE * counts.length ? usual : null;
 }
 
 /**

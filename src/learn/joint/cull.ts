@@ -5,7 +5,7 @@
 
 import { median } from "../../stats/quantile.js";
 import { SETTINGS } from "./settings.js";
-import type { Stack, Undo } from "./stack.js";
+import { countNodes, type Stack, type Undo } from "./stack.js";
 import { type Unit, unitsOf } from "./units.js";
 
 /** So many equal edges would give a unit its worth, with the same spread. */
@@ -26,10 +26,11 @@ export async function cull(stack: Stack): Promise<Undo | undefined> {
   let undo: Undo | undefined;
   for (let index = 1; index + 1 < stack.levels.length; index++) {
     const [below, level] = stack.levels.slice(index - 1);
+    const isDriven = level.parents.indices.length >= countNodes(level);
+    if (!isDriven) continue;
     const units = unitsOf(below, level, stack.bits(index).columns);
     const leaving = slightAmong(units).flatMap(({ number }) => (number < stack.fixedIn(index) ? [] : number));
-    const isDriven = level.parents.indices.length >= units.length;
-    if (!isDriven || leaving.length < SETTINGS.fewSmall * units.length) continue;
+    if (leaving.length < SETTINGS.fewSmall * units.length) continue;
     undo ??= stack.mark();
     await stack.remove(index, new Set(leaving));
   }

@@ -4,6 +4,7 @@
  */
 
 import { type Context, defineTask, type Range } from "../../engine/task.js";
+import { Plan } from "../../fit/plan.js";
 import { type Lists, rowOf, unite } from "../../matrix/lists.js";
 import { aboveOf, nodeOf } from "./refit.js";
 import { type Above, Regression } from "./regress.js";
@@ -95,17 +96,15 @@ export async function dissolve(stack: Stack, index: number): Promise<void> {
   const inputs = job.split(countNodes(units)).map((range) => ({ ...shared, ...range }));
   const found = (await job.map(dissolveTask, inputs, "tidy")).flat();
   const parents = unpackEdges(level.parents);
-  const uses = Array.from(units.ages, (_, unit): Int32Array | undefined => rowOf(above.uses, unit));
-  const staying = new Set<number>();
-  // Each trial took every other unit to stay.
+  const uses: (Int32Array | undefined)[] = stack.samplesOf(index);
+  const plan = new Plan();
   for (const { unit, heirs, successors } of found.sort((a, b) => b.saving - a.saving)) {
     const needed = [...heirs.map(({ edge }) => edge.end), ...successors];
-    if (unit < stack.fixedIn(index) || staying.has(unit) || needed.some((other) => !uses[other])) continue;
-    for (const other of needed) staying.add(other);
+    if (unit < stack.fixedIn(index) || !plan.accept([unit], needed)) continue;
     for (const { node, edge } of heirs)
       if (parents[node].every(({ end }) => end !== edge.end)) parents[node].push(edge);
     for (const other of successors) uses[other] = unite([uses[other] ?? [], uses[unit] ?? []]);
     uses[unit] = undefined;
   }
-  if (uses.includes(undefined)) await stack.rewrite(index, parents, uses);
+  if (plan.size > 0) await stack.rewrite(index, parents, uses);
 }

@@ -2,6 +2,7 @@
 
 import type { Context } from "../../engine/task.js";
 import { type Lists, rowOf } from "../../matrix/lists.js";
+import { copyInto } from "../../matrix/typed.js";
 import { logisticNoise } from "../../net/gibbs.js";
 import { logistic, logit } from "../../net/logistic/levels.js";
 
@@ -106,7 +107,7 @@ export class LogisticNode {
 
   /** Starts on a node with no parents. The one before must have ended with `close`. */
   open(ones: Int32Array, bias: number, stray: number, lost: number): void {
-    this.#over.set(ones);
+    copyInto(this.#over, 0, ones);
     this.#kernels.shiftCells(this.#struct, this.#over.byteOffset, ones.length, 1);
     this.#own = { bias, stray, lost };
     this.#bias = toCell(bias);

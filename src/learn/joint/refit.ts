@@ -53,23 +53,34 @@ export function nodeOf({ parents, biases, strays, losses }: Level, node: number)
   return { edges: edgesOf(parents, node), bias: biases[node], stray: strays[node], lost: losses[node] };
 }
 
+function pushShifted(builder: ListsBuilder, items: Int32Array, shift: number): void {
+  for (let i = 0; i < items.length; i++) builder.push(shift + items[i]);
+}
+
+/** Adds a node's two rows of `Misses`. */
+function listMisses(
+  cells: LogisticNode,
+  seed: number,
+  { above, draws }: RefitInput,
+  misses: ListsBuilder,
+): void {
+  const zeros = new ListsBuilder();
+  for (let draw = 0; draw < draws; draw++) {
+    const first = draw * countRows(above.codes);
+    const { over, under } = cells.drawMisses(Math.imul(seed + draw + 1, 0x9e3779b1));
+    pushShifted(misses, over, first);
+    pushShifted(zeros, under, first);
+  }
+  misses.endRow();
+  misses.addRow(zeros.take());
+}
+
 export const refitTask = defineTask("joint.refit", (input: RefitInput, context: Context): Refitted => {
   const { key, level, ones, above, seed, draws, start, end } = input;
   const regression = context.keep(key, () => new Regression(context, above));
   const [biases, strays, losses, costs, lost, driven] = RESULTS.map(() => new Float32Array(end - start));
   const parents: Edge[][] = [];
   const misses = new ListsBuilder();
-  const list = (cells: LogisticNode, own: number): void => {
-    const zeros: number[] = [];
-    for (let draw = 0; draw < draws; draw++) {
-      const first = draw * countRows(above.codes);
-      const { over, under } = cells.drawMisses(Math.imul(own + draw + 1, 0x9e3779b1));
-      for (let i = 0; i < over.length; i++) misses.push(first + over[i]);
-      for (let i = 0; i < under.length; i++) zeros.push(first + under[i]);
-    }
-    misses.endRow();
-    misses.addRow(zeros);
-  };
   for (let at = start, i = 0; at < end; at++, i++) {
     const node = nodeOf(level, at);
     const own = Math.imul(seed + at, 0x2c1b3c6d);
@@ -77,7 +88,7 @@ export const refitTask = defineTask("joint.refit", (input: RefitInput, context: 
       node,
       rowOf(ones, at),
       own,
-      draws > 0 ? (cells) => list(cells, own) : undefined,
+      draws > 0 ? (cells) => listMisses(cells, own, input, misses) : undefined,
     );
     parents.push(node.edges);
     [biases[i], strays[i], losses[i]] = [node.bias, node.stray, node.lost];

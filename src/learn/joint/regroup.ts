@@ -46,7 +46,7 @@ function sceneOf(input: RegroupInput, context: Context): Scene {
   return {
     ...input,
     units,
-    companionsOf: companionsIn(codes, units, SETTINGS.within),
+    companionsOf: companionsIn(context, codes, units, SETTINGS.within),
     price: edgePrice(countNodes(below)),
     words: new Int32Array(countRows(codes)),
     costAbove: ({ number }, samples) => regression.costOf(nodeOf(level, number), samples),

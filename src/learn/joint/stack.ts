@@ -195,6 +195,12 @@ export class Stack {
     return this.cost - noise / this.samples - (this.levels.length === 2 ? this.costFrom(1) : 0);
   }
 
+  /** Per node of a level, the samples in which it is on. */
+  samplesOf(level: number): Int32Array[] {
+    const { columns } = this.bits(level);
+    return Array.from(this.levels[level].ages, (_, node) => rowOf(columns, node));
+  }
+
   usesOf(level: number): Int32Array {
     const { columns } = this.bits(level);
     return new Int32Array(countRows(columns)).map((_, node) => rowLength(columns, node));
@@ -215,9 +221,7 @@ export class Stack {
     if (born.length === 0) return;
     this.levels[index + 1] ??= freshLevel(0);
     const parents = unpackEdges(this.levels[index].parents);
-    const uses = Array.from(this.levels[index + 1].ages, (_, unit) =>
-      rowOf(this.bits(index + 1).columns, unit),
-    );
+    const uses = this.samplesOf(index + 1);
     for (const { children, from, uses: own } of born) {
       for (const edge of children)
         parents[edge.end] = [
@@ -253,17 +257,10 @@ export class Stack {
     if (kept.length === 0) this.levels.length = index;
   }
 
-  /** Deletes some units of a level. `parents` are the edges of the level below. */
-  remove(
-    index: number,
-    leaving: ReadonlySet<number>,
-    parents = unpackEdges(this.levels[index - 1].parents),
-  ): Promise<void> {
-    const { columns } = this.bits(index);
-    const uses = Array.from(this.levels[index].ages, (_, unit) =>
-      leaving.has(unit) ? undefined : rowOf(columns, unit),
-    );
-    return this.rewrite(index, parents, uses);
+  /** Deletes some units of a level. */
+  remove(index: number, leaving: ReadonlySet<number>): Promise<void> {
+    const uses = this.samplesOf(index).map((own, unit) => (leaving.has(unit) ? undefined : own));
+    return this.rewrite(index, unpackEdges(this.levels[index - 1].parents), uses);
   }
 
   /** A function that brings the units, edges and codes back to what they are now. */

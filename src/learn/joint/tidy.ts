@@ -1,6 +1,6 @@
 /* Deletes the units of one level that don't pay, and makes one of those that are the same. */
 
-import { defineTask } from "../../engine/task.js";
+import { type Context, defineTask } from "../../engine/task.js";
 import { countCommon, countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import { entropy } from "../../stats/entropy.js";
 import { isCommon } from "./lone.js";
@@ -26,8 +26,13 @@ interface TidyInput extends Moment {
 }
 
 /** Two units are one if they are nearly always on together, or mostly and for no reason that the layer above gives. */
-function merge(units: readonly Unit[], parents: Edge[][], { codes, fixed }: TidyInput): void {
-  const companionsOf = companionsIn(codes, units, 1 / 2);
+function merge(
+  units: readonly Unit[],
+  parents: Edge[][],
+  { codes, fixed }: TidyInput,
+  context: Context,
+): void {
+  const companionsOf = companionsIn(context, codes, units, 1 / 2);
   const isGrown = ({ dead, age }: Unit): boolean => !dead && age > 1;
   const isLoose = ({ cost, uses }: Unit): boolean => cost > entropy(uses.length, countRows(codes)) / 2;
   for (const unit of units.slice(fixed).filter(isGrown)) {
@@ -49,7 +54,7 @@ function merge(units: readonly Unit[], parents: Edge[][], { codes, fixed }: Tidy
   }
 }
 
-export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
+export const tidyTask = defineTask("joint.tidy", (input: TidyInput, context: Context) => {
   const { below, fixed, endsTurn, isSlow } = input;
   const units = unitsOf(input.below, input.level, input.uses);
   const parents = unpackEdges(below.parents);
@@ -60,7 +65,7 @@ export const tidyTask = defineTask("joint.tidy", (input: TidyInput) => {
     unit.dead =
       unit.age > 1 &&
       (unit.size < fewest(unit) || (unit.payoff < 0 && (endsTurn || unit.age > SETTINGS.warmPasses)));
-  if (endsTurn) merge(units, parents, input);
+  if (endsTurn) merge(units, parents, input, context);
   // These need passes after them, and a slow turn may be the last.
   const mayBeLast = isSlow && endsTurn;
   separate(units, parents, fixed, mayBeLast);

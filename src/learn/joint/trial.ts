@@ -1,6 +1,7 @@
 /* Prices new units that take edges over from others. */
 
 import { type Context, defineTask } from "../../engine/task.js";
+import { Plan } from "../../fit/plan.js";
 import { concatLists, countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import { sharedArray } from "../../matrix/typed.js";
 import { aboveOf, nodeOf } from "./refit.js";
@@ -66,14 +67,10 @@ export async function paying(stack: Stack, index: number, found: readonly Candid
     .map(({ start, end }) => ({ ...shared, candidates: candidates.slice(start, end) }));
   const savings = (await job.map(trialsTask, inputs, "discover")).flat();
   const gains = found.map(({ born, cost }, i) => ({ born, gain: savings[i] - cost }));
-  const changed = new Set<number>();
-  // Each trial took the other units to stay as they are.
+  const plan = new Plan();
   return gains
     .sort((a, b) => b.gain - a.gain)
-    .flatMap(({ born, gain }) => {
-      const from = born.flatMap((own) => own.from ?? []);
-      if (gain <= 0 || from.some((unit) => changed.has(unit))) return [];
-      for (const unit of from) changed.add(unit);
-      return born;
-    });
+    .flatMap(({ born, gain }) =>
+      gain > 0 && plan.accept(born.flatMap(({ from }) => from ?? [])) ? born : [],
+    );
 }

@@ -1,6 +1,8 @@
 /* A layer's units as tidying sees them, each with its edges and its samples. */
 
+import type { Context } from "../../engine/task.js";
 import { evenPicks, type Lists, rowOf } from "../../matrix/lists.js";
+import { Repeats } from "../../stats/counts/repeats.js";
 import { poissonTail } from "../../stats/poisson.js";
 import { SETTINGS } from "./settings.js";
 import { childrenOf, countNodes, type Edge, edgePrice, type Level } from "./stack.js";
@@ -41,21 +43,16 @@ export function unitsOf(below: Level, level: Level, uses: Lists): Unit[] {
 
 /** Finds, for one unit at a time, the others that are on in a share of a few of its samples. */
 export function companionsIn(
-  { indptr, indices }: Lists,
+  context: Context,
+  codes: Lists,
   units: readonly Unit[],
   share: number,
 ): (unit: Unit) => Unit[] {
-  const hits = new Uint8Array(units.length);
+  const repeats = new Repeats(context, units.length);
   return ({ number, uses }) => {
     const probes = evenPicks(uses, SETTINGS.probes);
-    const needed = Math.ceil(share * probes.length);
-    const found: Unit[] = [];
-    for (const sample of probes) {
-      for (let i = indptr[sample], end = indptr[sample + 1]; i < end; i++)
-        if (++hits[indices[i]] === needed && indices[i] !== number) found.push(units[indices[i]]);
-    }
-    hits.fill(0);
-    return found;
+    const found = repeats.among(codes, probes, Math.ceil(share * probes.length));
+    return found.flatMap((other) => (other === number ? [] : units[other]));
   };
 }
 

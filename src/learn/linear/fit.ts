@@ -1,7 +1,7 @@
 /* The learner for a linear layer. docs/linear-layers.md describes the method. */
 
 import type { FitLayer, FittedLayer } from "../../fit/fitted.js";
-import { WORST_FIRST } from "../../net/report.js";
+import { isWorse } from "../../fit/verdict.js";
 import { takeCensus } from "./census.js";
 import { costOf } from "./cost.js";
 import { describe, describeScatter } from "./describe.js";
@@ -49,17 +49,15 @@ export const fitLinearLayer: FitLayer = async (samples, settings) => {
   if (drowned || (copiedRows > 0 && fitted.report.exactShare < LOOP.mostlyExact)) {
     const other = (await learnFrom(await open("odd"))).fitted;
     // Loud rows may be those of a rare, strong unit, so the verdict must gain by leaving them out.
-    if (other.layer.units > 0 && rankOf(other) >= rankOf(fitted) + Number(loudRows > 0)) return other;
+    const [before, after] = [fitted, other].map(({ report }) => report.verdict ?? "none");
+    if (other.layer.units > 0 && (loudRows > 0 ? isWorse(before, after) : !isWorse(after, before)))
+      return other;
   }
   // Where the other rows hold nothing, those that looked wild may be the only ones in which units fire.
   return fitted.layer.units === 0 && wildRows.length > 0
     ? (await learnFrom(await open("none"))).fitted
     : fitted;
 };
-
-function rankOf({ report }: FittedLayer): number {
-  return WORST_FIRST.indexOf(report.verdict ?? "none");
-}
 
 async function learnFrom(steps: Steps): Promise<Outcome> {
   const empty = emptyModel(steps.set.rows.nodes);

@@ -66,7 +66,7 @@ export function judge(findings: Findings): Judgement {
     partialIf(fewRows || forced),
     ...(stuck ? [gaveUp] : wants),
   ]);
-  const wantsMore = !repetitive && (starved || verdictOn(wants).verdict !== "recovered");
+  const wantsMore = !repetitive && (starved || wants.some(({ verdict }) => verdict !== "recovered"));
   return { ...judged, needsMoreSamples: stuck ? fewRows : wantsMore, rare };
 }
 

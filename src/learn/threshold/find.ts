@@ -40,13 +40,14 @@ function childrenOf(tile: Tile, { rows, samples, minExcess }: Pattern): Child[] 
   const minHits = Math.max(2, Math.ceil(minExcess * size));
   if (tile.wouldList(minHits)) return children;
   const frequent = tile.frequentIn(samples, minHits);
-  for (const { node } of children) frequent.delete(node);
-  for (const [node, count] of frequent) {
+  const known = new Set(children.map(({ node }) => node));
+  for (let i = 0; i < frequent.length; i += 2) {
+    const node = frequent[i];
+    const count = frequent[i + 1];
     const base = tile.baseOf(node);
+    if (count / size - base < minExcess * (1 - base) || known.has(node)) continue;
     const score = -entropy(count, size) - count * Math.log(base) - (size - count) * Math.log1p(-base);
-    if (score > Math.log(view.nodes) && count / size - base >= minExcess * (1 - base)) {
-      children.push({ node, hits: count, seen: size });
-    }
+    if (score > Math.log(view.nodes)) children.push({ node, hits: count, seen: size });
   }
   return children;
 }

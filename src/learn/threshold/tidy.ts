@@ -1,6 +1,7 @@
 /* Step 4: delete the units that others make needless, and take fusions and composites apart. */
 
 import { type Context, defineTask } from "../../engine/task.js";
+import { Plan } from "../../fit/plan.js";
 import { listsFrom, rowLength } from "../../matrix/lists.js";
 import type { CodeModel } from "../../net/encode/threshold.js";
 import { median } from "../../stats/quantile.js";
@@ -65,24 +66,6 @@ async function tryDeleting({ job, view }: Description, units: readonly number[])
   return (await job.map(trialTask, inputs, "tidy")).flat();
 }
 
-/** Each trial assumed that every other unit stays. This keeps the changes that can all be made together. */
-class Plan {
-  readonly #leaving = new Set<number>();
-  readonly #staying = new Set<number>();
-
-  get size(): number {
-    return this.#leaving.size;
-  }
-
-  accept(unit: number, heirs: readonly number[]): boolean {
-    if (this.#leaving.has(unit) || this.#staying.has(unit)) return false;
-    if (heirs.some((heir) => this.#leaving.has(heir))) return false;
-    this.#leaving.add(unit);
-    for (const heir of heirs) this.#staying.add(heir);
-    return true;
-  }
-}
-
 /** Returns how many units it deleted or replaced. */
 export async function tidy(description: Description): Promise<number> {
   const { view, revisions } = description;
@@ -100,14 +83,14 @@ export async function tidy(description: Description): Promise<number> {
     if (unit < (view.heritage?.units ?? 0) && (successors?.length ?? 0) < 2) continue;
     if (successors === undefined) {
       onTrial.push(unit);
-    } else if (plan.accept(unit, parts)) {
+    } else if (plan.accept([unit], parts)) {
       leaving.encode.push(unit);
       newcomers.push(...successors);
       newUses.push(...successors.map(() => usesOf(unit) / successors.length));
     }
   }
   for (const { unit, by, heirs } of await tryDeleting(description, onTrial)) {
-    if (plan.accept(unit, heirs)) leaving[by].push(unit);
+    if (plan.accept([unit], heirs)) leaving[by].push(unit);
   }
   if (leaving.refit.length > 0) await refit(description, { retired: leaving.refit });
   if (newcomers.length > 0) await description.addUnits(listsFrom(newcomers));

@@ -153,13 +153,9 @@ export class Tile {
     );
   }
 
-  /** The nodes, partners or not, that are unexplained in at least `minHits` of these samples, with their hits. */
-  frequentIn(mask: Mask, minHits: number): Map<number, number> {
-    const pairs = this.#pairs;
-    const count = this.#ones.frequent(mask, this.ints, minHits, pairs);
-    const frequent = new Map<number, number>();
-    for (let i = 0; i < count; i++) frequent.set(pairs[2 * i], pairs[2 * i + 1]);
-    return frequent;
+  /** The nodes, partners or not, that are unexplained in at least `minHits` of these samples, each followed by its hits. */
+  frequentIn(mask: Mask, minHits: number): Int32Array {
+    return this.#pairs.subarray(0, 2 * this.#ones.frequent(mask, this.ints, minHits, this.#pairs));
   }
 
   /** The units from `first` on that are on in at least `minHits` of these samples. */

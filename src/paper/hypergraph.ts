@@ -39,7 +39,7 @@ function bytesPerEdge(order: number): number {
   return BYTES_PER_END * Math.max(3, order);
 }
 
-export function maxNodes(order: Order): number {
+function maxNodes(order: Order): number {
   return Math.floor(2 ** (KEY_BITS / Math.max(2, order - 1)));
 }
 

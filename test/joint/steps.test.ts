@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { disentangle } from "../../src/learn/joint/absorb.js";
 import { cull } from "../../src/learn/joint/cull.js";
 import { dissolve } from "../../src/learn/joint/dissolve.js";
 import { draw } from "../../src/learn/joint/draw.js";
-import { disentangle, factor } from "../../src/learn/joint/parts.js";
+import { factor } from "../../src/learn/joint/parts.js";
 import { propose } from "../../src/learn/joint/propose.js";
 import { refit } from "../../src/learn/joint/refit.js";
 import { shake } from "../../src/learn/joint/shake.js";

@@ -1,6 +1,6 @@
 /* Takes composites apart. The layer above then has to say that their parts fire together, which it does for less. */
 
-import { countCommon, unite } from "../../matrix/lists.js";
+import { unite } from "../../matrix/lists.js";
 import { SETTINGS } from "./settings.js";
 import type { Edge } from "./stack.js";
 import { cut, Overlaps, type Unit } from "./units.js";
@@ -36,41 +36,6 @@ export function separate(units: readonly Unit[], parents: Edge[][], fixed: numbe
       part.uses = unite([part.uses, whole.uses]);
       cut(whole, part.children, parents);
     }
-  }
-}
-
-/**
- * A unit that is on within another, and cancels much of it, is the difference of two true ones. It takes the other's
- * edges in, and the other goes off in its samples, which leaves every sum as it was.
- */
-export function disentangle(units: readonly Unit[], parents: Edge[][], fixed: number): void {
-  const overlaps = new Overlaps(parents, units.length);
-  const open = new Set(units.slice(fixed).filter(({ dead, age }) => !dead && age > 1));
-  for (const patch of open) {
-    const whole = overlaps
-      .of(patch, { sign: -1 })
-      .map((other) => units[other])
-      .find(
-        (other) =>
-          open.has(other) &&
-          overlaps.shared(other.number) >= SETTINGS.telling &&
-          overlaps.chanceOf(patch, other) < SETTINGS.chance &&
-          other.uses.length > patch.uses.length &&
-          countCommon(other.uses, patch.uses) >= SETTINGS.within * patch.uses.length,
-      );
-    if (whole === undefined) continue;
-    const [own, patched] = [patch.children, new Set(patch.uses)];
-    const opposed = own.filter((edge) =>
-      whole.children.some(({ end, weight }) => end === edge.end && weight * edge.weight < 0),
-    );
-    cut(patch, opposed, parents);
-    for (const edge of whole.children.filter(({ end }) => own.every((other) => other.end !== end))) {
-      patch.children.push(edge);
-      parents[edge.end].push({ ...edge, end: patch.number });
-    }
-    whole.uses = whole.uses.filter((sample) => !patched.has(sample));
-    open.delete(whole);
-    open.delete(patch);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Context } from "../../engine/task.js";
 import { countItems, countRows, type Lists } from "../../matrix/lists.js";
-import { BitRows, MOST_SUMMED, WORTH_BITS } from "../../stats/counts/bit-rows.js";
+import { BitRows, MOST_SUMMED, suitsBits, WORTH_BITS } from "../../stats/counts/bit-rows.js";
 
 /** In steps of a walk: what summing a row of bits takes for each column, and what reading the sums out does. */
 const PER_COLUMN = { row: WORTH_BITS, sums: 4 };
@@ -25,7 +25,9 @@ export class Tally {
     this.#kernels = kernels;
     this.#lists = arena.copyLists(matrix);
     this.#meanLength = countItems(matrix) / countRows(matrix);
-    this.#bits = this.#meanLength > WORTH_BITS * columns ? new BitRows(context, matrix, columns) : undefined;
+    this.#bits = suitsBits(countItems(matrix), countRows(matrix) * columns)
+      ? new BitRows(context, matrix, columns)
+      : undefined;
     this.#halves = [0, 1].map(() => arena.uninitialized(Uint16Array, columns + 16));
     this.#counts = arena.zeros(Int32Array, columns + 16);
     this.#met = arena.uninitialized(Int32Array, columns + 1);

@@ -3,8 +3,9 @@
 import { type Context, defineTask } from "../../engine/task.js";
 import { countCommon, countRows, type Lists, listsFrom, rowOf } from "../../matrix/lists.js";
 import { entropy } from "../../stats/entropy.js";
+import { disentangle } from "./absorb.js";
 import { isCommon } from "./lone.js";
-import { disentangle, factor, separate } from "./parts.js";
+import { factor, separate } from "./parts.js";
 import { SETTINGS } from "./settings.js";
 import { mayBeLone } from "./sizes.js";
 import { type Edge, type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";

@@ -8,7 +8,7 @@ import { transposeWeighted, type WeightedLists } from "../../matrix/weighted.js"
 import { COLLINEAR, edgesOf, type Model, offsetsOf, ROUNDING_VARIANCE, type Rows } from "./model.js";
 import { squaredLength } from "./overlaps.js";
 
-/** The places that a node needs beyond its parents: the candidates of all the passes, and one to spare. */
+/** The places that a node needs beyond its parents: the candidates of all the passes of assembly/linear-regress.ts, and one to spare. */
 const MORE_PLACES = 3 * 48 + 1;
 
 /** What an edge needs: `cut` standard errors, and this `share` of the root mean square of its unit's weights. */

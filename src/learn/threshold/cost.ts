@@ -104,7 +104,7 @@ export function missCost(misses: number, cells: number, { beta, logNorm }: Prior
 }
 
 /** The same, from a class's zeros and ones. */
-export function classCost(cellClass: number, zeros: number, ones: number, { priors }: Prices): number {
+function classCost(cellClass: number, zeros: number, ones: number, { priors }: Prices): number {
   return missCost(cellClass === DRIVEN ? zeros : ones, zeros + ones, priors[cellClass]);
 }
 

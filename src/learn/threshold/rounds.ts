@@ -63,7 +63,7 @@ async function round(description: Description, sweep: Sweep, settings: FitSettin
 }
 
 /** Whether the cost has moved from `before` by no more than noise would move it. */
-export function isLostInNoise(before: number, { cost, missCost }: Payoff): boolean {
+function isLostInNoise(before: number, { cost, missCost }: Payoff): boolean {
   return Math.abs(before - cost) < ROUNDS.lostInNoise * missCost;
 }
 

@@ -102,9 +102,9 @@ export async function learnTogether(
   const isDeep = stack.levels.length > 2;
   most = Math.min(most, Math.floor(affordableSamples(stack) / BATCH_ROWS));
   // A few children leave their unit's codes in doubt.
-  const needsPriors =
+  const hasLone =
     most === order.length && stack.widths.some((units, index) => mayBeLone(stack.levels[index], units));
-  if (!isDeep || (!needsPriors && suitsExactSteps(description, settings))) {
+  if (!isDeep || suitsExactSteps(description, settings, hasLone)) {
     await fitSigns(description, settings);
     description.proposals = settings.earlier ? undefined : proposalsFrom(stack, 1);
     await description.dropIdleUnits();

@@ -93,12 +93,13 @@ export function hasRealWeights({ view }: Description, { weights }: FitSettings):
 }
 
 /**
- * Whether a rounded layer may go on alone. Under real weights or noise its codes need the layers above. But thresholds
- * make many units rare, and only the exact steps find those.
+ * Whether a rounded layer may go on alone. Under real weights or noise, or if they are `doubtful`, its codes need the layers
+ * above. But thresholds make many units rare, and only the exact steps find those.
  */
-export function suitsExactSteps(description: Description, settings: FitSettings): boolean {
+export function suitsExactSteps(description: Description, settings: FitSettings, doubtful: boolean): boolean {
   const { view } = description;
-  return !hasRealWeights(description, settings) && (missShare(view) < SETTINGS.noisy || isOftenRaised(view));
+  if (hasRealWeights(description, settings)) return false;
+  return isOftenRaised(view) || (!doubtful && missShare(view) < SETTINGS.noisy);
 }
 
 /** Gives each node of a rounded layer its cheapest threshold and ±1 edges. */

@@ -124,6 +124,8 @@ export async function takeTurns(stack: Stack, settings: FitSettings, start?: New
     const isTrimmed = isSlow && trim(stack);
     if (isTrimmed) misses = await survey(stack, settings);
     tell("turn");
+    // All that this turn gained has gone with the trim, and so would the next one's.
+    if (isTrimmed && before.isSlow && stack.cost >= before.cost) return;
     // The first slow turn mends the flaws that the trim lays bare, and one that sheds units is worth another.
     const isStill = !isTrimmed && !isRising && gain < SETTINGS.still;
     const hasShed = growth.some((ratio) => ratio <= 1 - SETTINGS.shedding);

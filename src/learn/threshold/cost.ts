@@ -57,6 +57,11 @@ function countOnes(view: View): { explained: number; unexplained: number; lost: 
   };
 }
 
+/** The ones that a unit usually turns on. Others cover some of its children, and cancel some. */
+export function onesPerUse(view: View): number {
+  return countOnes(view).explained / Math.max(1, countItems(view.codes));
+}
+
 /** The misses for each 1 of the samples. */
 export function missShare(view: View): number {
   const { explained, unexplained, lost } = countOnes(view);

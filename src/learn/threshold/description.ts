@@ -59,9 +59,10 @@ export function hasRaisedNodes({ thresholds }: View): boolean {
   return thresholds.some((threshold) => threshold > 0);
 }
 
-/** Among real weights, some nodes look raised, since their parents are weak. */
-export function isOftenRaised({ thresholds, nodes }: View): boolean {
-  return thresholds.filter(Boolean).length > ROUNDS.fewRaised * nodes;
+/** Only a node with two positive parents can be raised. Among real weights some look it, since their parents are weak. */
+export function isOftenRaised(view: View): boolean {
+  const able = nodesWhere(view, (node) => rowLength(view.parents, edgeTo(node, false)) > 1);
+  return able.filter((node) => view.thresholds[node] > 0).length > ROUNDS.fewRaised * able.length;
 }
 
 export function missesIn({ missed }: View, node: number, cellClass: number): number {

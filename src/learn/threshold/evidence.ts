@@ -21,7 +21,6 @@ import {
   CLASSES,
   classAt,
   classOf,
-  countPositive,
   DRIVEN,
   endOf,
   IDLE,
@@ -31,7 +30,7 @@ import {
 import { hashOf } from "../../random.js";
 import { poissonTail } from "../../stats/poisson.js";
 import { median } from "../../stats/quantile.js";
-import { explainedShare, missShare } from "./cost.js";
+import { explainedShare, missShare, onesPerUse } from "./cost.js";
 import { cellsIn, missesIn, type View } from "./description.js";
 import { VERDICT } from "./settings.js";
 
@@ -77,11 +76,11 @@ function unexplainedIn({ misses }: View, rows: readonly number[]): Lists {
   return ones.finish();
 }
 
-/** The share of the rows that have half a usual unit's children unexplained, beyond what noise gives. */
+/** The share of the rows that have half of what a usual unit turns on unexplained, beyond what noise gives. */
 function shareLacking(view: View, unexplained: Lists): number {
   const lengths = new Int32Array(countRows(unexplained)).map((_, row) => rowLength(unexplained, row));
   const noise = median(lengths) + 0.1;
-  const half = median(countPositive(view.children)) / 2;
+  const half = onesPerUse(view) / 2;
   const isBurst = (ones: number): boolean =>
     ones >= noise + half && poissonTail(ones, noise) < VERDICT.falseAlarm / lengths.length;
   return lengths.filter(isBurst).length / lengths.length;

@@ -1,10 +1,10 @@
 /* Discovery needs two samples that share two ones. These are the units that have one use, or one positive child. */
 
 import { countItems, listsFrom, rowOf } from "../../matrix/lists.js";
-import { classOf, countPositive, DRIVEN, edgeTo, IDLE, missAt, nodeOf } from "../../net/encode/cells.js";
+import { classOf, DRIVEN, edgeTo, IDLE, missAt, nodeOf } from "../../net/encode/cells.js";
 import { entropy } from "../../stats/entropy.js";
-import { missCost, type Prices, pricesOf, unitCost } from "./cost.js";
-import { cellsIn, type Description, missesIn, type View } from "./description.js";
+import { missCost, onesPerUse, type Prices, pricesOf, unitCost } from "./cost.js";
+import { cellsIn, type Description, isOftenRaised, missesIn, type View } from "./description.js";
 import { addFinds } from "./discover.js";
 import type { Find } from "./find.js";
 import { RARE } from "./settings.js";
@@ -26,9 +26,9 @@ function savingAt(
 /** The units that one sample alone shows, as its unexplained ones. */
 function onceUsed(view: View, prices: Prices): Find[] {
   const meanUses = countItems(view.uses) / view.units;
-  if (view.units * meanUses * Math.exp(-meanUses) < RARE.minLoneChance) return [];
+  if (view.units * meanUses * Math.exp(-meanUses) < RARE.minLoneChance && !isOftenRaised(view)) return [];
   // A few ones are likelier the rare children of a unit that is on.
-  const fewest = countPositive(view.children).reduce((sum, size) => sum + size) / view.units / 2;
+  const fewest = onesPerUse(view) / 2;
   const finds: Find[] = [];
   for (let sample = 0; sample < view.samples; sample++) {
     const children = [...rowOf(view.misses, sample)].filter((miss) => classOf(miss) === IDLE).map(nodeOf);

@@ -11,7 +11,7 @@ import { Description, hasRaisedNodes, type View } from "./description.js";
 import { addFinds, searchEverywhere } from "./discover.js";
 import { nodeFitOf } from "./loyal.js";
 import type { Allowed, NodeFit } from "./node.js";
-import { regress } from "./regress.js";
+import { recurring, regress } from "./regress.js";
 import { REFIT } from "./settings.js";
 
 /** Starts a loaded node with many misses afresh, under the thresholds around the likeliest, and keeps the cheapest. */
@@ -20,6 +20,7 @@ export function fitThreshold(fit: NodeFit, allowed: Allowed): void {
   const { edges, threshold } = regress(fit);
   const start = allowed.negative ? edges : edges.filter((edge) => !isNegative(edge));
   for (let own = Math.max(0, threshold - 1); own <= threshold + 1; own++) fit.retryFrom(start, allowed, own);
+  if (fit.column.ones <= REFIT.rare.ones) fit.retryFrom(recurring(fit), allowed, 1);
 }
 
 export const probeThresholdsTask = defineTask(

@@ -9,8 +9,8 @@ import { edgeTo, endOf } from "../../net/encode/cells.js";
 import type { NodeFit } from "./node.js";
 import { REFIT } from "./settings.js";
 
-/** The node's parents, and the units that it is most surely on with more often than chance would have it. */
-function candidatesOf({ column, retired }: NodeFit, ones: Int32Array): number[] {
+/** The units that are most surely on with the node more often than chance would have it, by over `bar` nats. */
+function companionsOf({ column, retired }: NodeFit, ones: Int32Array, bar: number): number[] {
   const { codes, uses, units, samples } = column.view;
   const hits = new Int32Array(units);
   for (const sample of ones) {
@@ -18,12 +18,20 @@ function candidatesOf({ column, retired }: NodeFit, ones: Int32Array): number[] 
   }
   const surprises = Float64Array.from(hits, (count, unit) => {
     const expected = (rowLength(uses, unit) * ones.length) / samples;
-    return count > expected && !retired[unit] ? count * Math.log(count / expected) - count + expected : 0;
+    const isMore = count > Math.max(1, expected) && !retired[unit];
+    return isMore ? count * Math.log(count / expected) - count + expected : 0;
   });
-  const found = descending(units, (unit) => surprises[unit])
-    .subarray(0, REFIT.regression.candidates)
-    .filter((unit) => surprises[unit] > Math.log(units));
-  return [...new Set([...found, ...column.edges.map(endOf)])];
+  const best = descending(units, (unit) => surprises[unit]).subarray(0, REFIT.regression.candidates);
+  return [...best.filter((unit) => surprises[unit] > bar)];
+}
+
+function onesOf({ column }: NodeFit): Int32Array {
+  return column.listTouched().filter((sample) => column.isOn(sample));
+}
+
+/** Positive edges from the units that keep turning up with a loaded node, which is too rare for a regression. */
+export function recurring(fit: NodeFit): number[] {
+  return companionsOf(fit, onesOf(fit), REFIT.rare.surprise).map((unit) => edgeTo(unit, false));
 }
 
 /** Takes a Newton step on the weight of one set of samples, under a faint prior, and returns the new weight. */
@@ -44,11 +52,12 @@ function step(odds: Float32Array, bits: Uint8Array, set: Int32Array, weight: num
 /** The edges and the threshold that the regression points to, for a loaded node. */
 export function regress(fit: NodeFit): { edges: number[]; threshold: number } {
   const { column } = fit;
-  const ones = column.listTouched().filter((sample) => column.isOn(sample));
+  const ones = onesOf(fit);
   const count = Math.min(REFIT.regression.samples, column.view.samples);
   const bits = new Uint8Array(count);
   for (const sample of ones) bits[sample] = 1;
-  const units = candidatesOf(fit, ones);
+  const found = companionsOf(fit, ones, Math.log(column.view.units));
+  const units = [...new Set([...found, ...column.edges.map(endOf)])];
   const sets = units.map((unit) => rowOf(column.view.uses, unit).filter((sample) => sample < count));
   const all = new Int32Array(count).map((_, sample) => sample);
   let bias = Math.log((ones.length + 1) / column.view.samples);

@@ -80,8 +80,9 @@ export async function settle(
     const payoff = await payoffOf(description.job, description.view);
     const { samples, units } = description;
     settings.onTurn?.({ step: "round", samples, cost: payoff.cost / samples, units: [units] });
-    if (rounds === ROUNDS.most || (payoff.barelyPays && rounds > 1) || isLostInNoise(before, payoff))
-      return payoff;
+    if (rounds === ROUNDS.most || (payoff.barelyPays && rounds > 1)) return payoff;
+    const isGrowing = units > (1 + ROUNDS.growing.share) * sweep.oldUnits + ROUNDS.growing.units;
+    if (!isGrowing && isLostInNoise(before, payoff)) return payoff;
     const lost = await lostShare(description);
     if (lost > ROUNDS.stillLost * lostBefore) return payoff;
     lostBefore = lost;

@@ -15,6 +15,8 @@ export const ROUNDS = {
   minProgress: 1e-4,
   /** Noise moves codes and rare units about for ever. A change by less than this share of what the misses cost is no more. */
   lostInNoise: 0.01,
+  /** Rarer units wait behind rare ones, so a round that adds so many units, and this share more, is not the last for that. */
+  growing: { units: 8, share: 0.01 },
   /** Units may still change in a stalled round, but after this many they are going in circles. */
   maxStalls: 2,
   /** A lost layer gets another round only if the last one left less than this share of its doubts. */
@@ -128,7 +130,7 @@ export const RARE = {
   maxMisses: 2 ** 20,
   /** A node stands out with this many times the mean number of misses in a class. */
   outlier: 3,
-  /** A unit with one use is believed where the others' uses give at least this chance that there is such a unit. */
+  /** A unit with one use is believed where the others' uses give at least this chance that there is such a unit, and under thresholds. */
   minLoneChance: 0.01,
 } as const;
 
@@ -149,6 +151,8 @@ export const REFIT = {
   wrongShare: 0.2,
   /** The units that join the node's own parents in the regression, the samples that it takes, and its sweeps over the weights. */
   regression: { candidates: 40, samples: 2 ** 14, sweeps: 12 },
+  /** A node with at most so many ones also starts from the units that are on in several, with this surprise in nats. */
+  rare: { ones: 64, surprise: 3 },
   /** An odd sample or two can't take an edge from an earlier unit, or give it a positive one to an earlier node. */
   witnesses: 3,
 } as const;

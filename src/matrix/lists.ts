@@ -117,6 +117,21 @@ export function unite(sets: readonly ArrayLike<number>[]): Int32Array {
   return all.slice(0, length);
 }
 
+/** The same for two ascending sets, without sorting. */
+export function merged(first: Int32Array, second: Int32Array): Int32Array {
+  const all = new Int32Array(first.length + second.length);
+  let [i, j, length] = [0, 0, 0];
+  while (i < first.length && j < second.length) {
+    const step = first[i] - second[j];
+    all[length++] = Math.min(first[i], second[j]);
+    i += Number(step <= 0);
+    j += Number(step >= 0);
+  }
+  while (i < first.length) all[length++] = first[i++];
+  while (j < second.length) all[length++] = second[j++];
+  return all.subarray(0, length);
+}
+
 /** How many items two ascending sets share. */
 export function countCommon(first: Int32Array, second: Int32Array): number {
   let count = 0;

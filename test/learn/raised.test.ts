@@ -19,3 +19,13 @@ test("a net without thresholds gets none, even under noise", async () => {
   const { net } = await relearn({ widths: [96, 192], degree: 28, active: 6 }, { count: 6000, drop: 0.2 });
   expect(net.layers[0].thresholds).toBeUndefined();
 });
+
+test("the rare units that thresholds make in a deep net are found, and so are their parents", async () => {
+  const shape = { seed: 1, widths: [192, 256, 768], degree: [12, 32], active: 3, thresholds: [0, 0, 1] };
+  const { report, result } = await relearn(shape, { seed: 1, count: 6000, drop: 0.1 });
+  const [bottom, top] = result.layers;
+  expect(bottom.missingUnits).toBeLessThan(32);
+  expect(top.missingUnits).toBeLessThan(12);
+  expect(top.exactPositive).toBeGreaterThan(0.55);
+  expect(report.verdict).toBe("partial");
+});

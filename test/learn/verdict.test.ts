@@ -93,6 +93,22 @@ describe("the verdict is tested on distinct rows and columns", () => {
     expect(report).toMatchObject({ verdict: "recovered", layers: [{ units: 96, doubtful: [] }] });
   });
 
+  test.each([400, 1000])(
+    "one frequent unit does not hide those that %i rows show too seldom",
+    async (count) => {
+      const truth = await generate({ widths: [2048, 2048], degree: 24, active: 4, seed: 1 });
+      const random = new Random(1);
+      const rows = (await rowsOf(await sample(truth, { count, seed: 2 }))).map((row) => [
+        ...row,
+        ...new Array(200).fill(+(random.uniform() < 0.4)),
+      ]);
+      const { report } = await learn(samplesOf(rows));
+      expect(report.layers[0].explainedShare).toBeGreaterThan(0.5);
+      expect(report.layers[0].units).toBeLessThan(1400);
+      expect(report.verdict).not.toBe("recovered");
+    },
+  );
+
   test("one frequent unit does not hide the faint ones that were missed", async () => {
     const random = new Random(1);
     const rows = (await planted(4000)).map((row) => [

@@ -1,6 +1,6 @@
 /* Takes composites apart. The layer above then has to say that their parts fire together, which it does for less. */
 
-import { unite } from "../../matrix/lists.js";
+import { merged } from "../../matrix/lists.js";
 import { SETTINGS } from "./settings.js";
 import type { Edge } from "./stack.js";
 import { cut, Overlaps, type Unit } from "./units.js";
@@ -26,14 +26,14 @@ export function separate(units: readonly Unit[], parents: Edge[][], fixed: numbe
       const [kept, gone] = [twin, whole].sort(
         (a, b) => Number(b.number < fixed) - Number(a.number < fixed) || b.payoff - a.payoff,
       );
-      kept.uses = unite([kept.uses, gone.uses]);
+      kept.uses = merged(kept.uses, gone.uses);
       gone.dead = true;
       continue;
     }
     const isPart = ({ number, payoff }: Unit): boolean =>
       payoff > 0 && overlaps.shared(number) >= SETTINGS.telling;
     for (const part of twinsOnly ? [] : within.filter(isPart)) {
-      part.uses = unite([part.uses, whole.uses]);
+      part.uses = merged(part.uses, whole.uses);
       cut(whole, part.children, parents);
     }
   }
@@ -59,6 +59,6 @@ export function factor(units: Unit[], parents: Edge[][], fixed: number): void {
       open.delete(whole);
     }
     for (const edge of children) parents[edge.end].push({ ...edge, end: units.length });
-    units.push({ ...unit, number: units.length, children, uses: unite([unit.uses, other.uses]) });
+    units.push({ ...unit, number: units.length, children, uses: merged(unit.uses, other.uses) });
   }
 }

@@ -27,7 +27,10 @@ interface TrialsInput {
 /** What each would save of its children's costs, once they have dropped the edges that it makes needless. */
 export const trialsTask = defineTask("joint.trials", (input: TrialsInput, context: Context): number[] => {
   const { key, level, ones, above, candidates } = input;
-  const regression = context.keep(key, () => new Regression(context, above));
+  const { regression, costs } = context.keep(key, () => ({
+    regression: new Regression(context, above),
+    costs: new Array<number | undefined>(countRows(ones)),
+  }));
   const costOf = (node: Node, at: number): number => regression.costOf(node, rowOf(ones, at));
   return candidates.map((born) => {
     const changed = new Map<number, Node>();
@@ -38,10 +41,10 @@ export const trialsTask = defineTask("joint.trials", (input: TrialsInput, contex
         changed.set(edge.end, node);
       }
     }
-    return [...changed].reduce(
-      (sum, [at, node]) => sum + costOf(nodeOf(level, at), at) - costOf(node, at),
-      0,
-    );
+    return [...changed].reduce((sum, [at, node]) => {
+      costs[at] ??= costOf(nodeOf(level, at), at);
+      return sum + costs[at] - costOf(node, at);
+    }, 0);
   });
 });
 

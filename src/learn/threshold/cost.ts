@@ -6,9 +6,10 @@
 import type { Job } from "../../engine/job.js";
 import { ranges } from "../../engine/task.js";
 import { countItems, rowLength } from "../../matrix/lists.js";
-import { CANCELLED, CLASSES, DRIVEN, IDLE, missAt } from "../../net/encode/cells.js";
+import { CANCELLED, CLASSES, countPositive, DRIVEN, IDLE, missAt } from "../../net/encode/cells.js";
 import { entropy } from "../../stats/entropy.js";
-import { cellsIn, missesIn, type View } from "./description.js";
+import { median } from "../../stats/quantile.js";
+import { cellsIn, missesIn, onesAt, type View } from "./description.js";
 import { countNewEdges } from "./inherit.js";
 import { COST } from "./settings.js";
 
@@ -59,7 +60,9 @@ function countOnes(view: View): { explained: number; unexplained: number; lost: 
 
 /** The ones that a unit usually turns on. Others cover some of its children, and cancel some. */
 export function onesPerUse(view: View): number {
-  return countOnes(view).explained / Math.max(1, countItems(view.codes));
+  const mean = countOnes(view).explained / Math.max(1, countItems(view.codes));
+  // One large and frequent unit would set the mean.
+  return Math.min(mean, median(countPositive(view.children)));
 }
 
 /** The misses for each 1 of the samples. */
@@ -152,10 +155,7 @@ export async function totalCost(job: Job, view: View): Promise<number> {
 /** The cost of the samples with no units at all. */
 function independentCost(view: View): number {
   let cost = 0;
-  for (let node = 0; node < view.nodes; node++) {
-    const driven = cellsIn(view, node, DRIVEN) - missesIn(view, node, DRIVEN);
-    cost += entropy(driven + missesIn(view, node, IDLE) + missesIn(view, node, CANCELLED), view.samples);
-  }
+  for (let node = 0; node < view.nodes; node++) cost += entropy(onesAt(view, node), view.samples);
   return cost;
 }
 

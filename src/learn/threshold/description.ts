@@ -69,6 +69,14 @@ export function missesIn({ missed }: View, node: number, cellClass: number): num
   return rowLength(missed, missAt(node, cellClass));
 }
 
+export function unexplainedAt(view: View, node: number): number {
+  return missesIn(view, node, IDLE) + missesIn(view, node, CANCELLED);
+}
+
+export function onesAt(view: View, node: number): number {
+  return cellsIn(view, node, DRIVEN) - missesIn(view, node, DRIVEN) + unexplainedAt(view, node);
+}
+
 function withoutNodes({ children, rates, thresholds }: Proposal, nodes: readonly number[]): Proposal {
   const gone = new Set(nodes);
   let next = 0;

@@ -17,7 +17,6 @@ import {
 import { descending } from "../../matrix/order.js";
 import { selectRows, type WeightedLists } from "../../matrix/weighted.js";
 import {
-  CANCELLED,
   CLASSES,
   classAt,
   classOf,
@@ -31,7 +30,7 @@ import { hashOf } from "../../random.js";
 import { poissonTail } from "../../stats/poisson.js";
 import { median } from "../../stats/quantile.js";
 import { explainedShare, missShare, onesPerUse } from "./cost.js";
-import { cellsIn, missesIn, type View } from "./description.js";
+import { cellsIn, missesIn, onesAt, unexplainedAt, type View } from "./description.js";
 import { VERDICT } from "./settings.js";
 
 export interface Evidence {
@@ -89,13 +88,8 @@ function shareLacking(view: View, unexplained: Lists): number {
 function shareOrphaned(view: View, unexplained: Lists): number {
   const rows = countRows(unexplained);
   const byNode = transpose(unexplained, view.nodes);
-  const onesOf = (node: number): number =>
-    cellsIn(view, node, DRIVEN) -
-    missesIn(view, node, DRIVEN) +
-    missesIn(view, node, IDLE) +
-    missesIn(view, node, CANCELLED);
   const probes = evenPicks(
-    new Int32Array(view.nodes).map((_, node) => node).filter((node) => onesOf(node) > 0),
+    new Int32Array(view.nodes).map((_, node) => node).filter((node) => onesAt(view, node) > 0),
     VERDICT.tested.nodes,
   );
   const counts = new Int32Array(view.nodes);
@@ -113,8 +107,7 @@ function shareOrphaned(view: View, unexplained: Lists): number {
       (counts[other] < own.length || rowLength(byNode, other) !== rowLength(byNode, node)) &&
       view.nodes * poissonTail(counts[other], (own.length * rowLength(byNode, other)) / rows) <
         VERDICT.falseAlarm;
-    if (met.some(isPartner))
-      sum += (missesIn(view, node, IDLE) + missesIn(view, node, CANCELLED)) / onesOf(node);
+    if (met.some(isPartner)) sum += unexplainedAt(view, node) / onesAt(view, node);
     for (const other of met) counts[other] = 0;
   }
   return sum / Math.max(1, probes.length);

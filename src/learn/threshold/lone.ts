@@ -1,13 +1,13 @@
 /* Discovery needs two samples that share two ones. These are the units that have one use, or one positive child. */
 
-import { countItems, listsFrom, rowOf } from "../../matrix/lists.js";
+import { countItems, listsFrom, rowLength, rowOf } from "../../matrix/lists.js";
 import { classOf, DRIVEN, edgeTo, IDLE, missAt, nodeOf } from "../../net/encode/cells.js";
 import { entropy } from "../../stats/entropy.js";
 import { missCost, onesPerUse, type Prices, pricesOf, unitCost } from "./cost.js";
 import { cellsIn, type Description, isOftenRaised, missesIn, type View } from "./description.js";
 import { addFinds } from "./discover.js";
 import type { Find } from "./find.js";
-import { RARE } from "./settings.js";
+import { RARE, TIDY } from "./settings.js";
 import { mayHaveOneChild } from "./suspects.js";
 
 /** What an edge saves that mends so many of a node's misses in one class, and changes no other cell. */
@@ -23,10 +23,18 @@ function savingAt(
   return missCost(misses, cells, prior) - missCost(misses - mended, cells - mended, prior) - edge;
 }
 
+/** Whether the units' uses suggest that some unit has only one. Thresholds spread them far more than chance does. */
+function expectsOneUse(view: View): boolean {
+  const meanUses = countItems(view.uses) / view.units;
+  if (view.units * meanUses * Math.exp(-meanUses) >= RARE.minLoneChance) return true;
+  let rare = 0;
+  for (let unit = 0; unit < view.units; unit++) rare += Number(rowLength(view.uses, unit) <= TIDY.fewUses);
+  return rare > RARE.manyRare * view.units && isOftenRaised(view);
+}
+
 /** The units that one sample alone shows, as its unexplained ones. */
 function onceUsed(view: View, prices: Prices): Find[] {
-  const meanUses = countItems(view.uses) / view.units;
-  if (view.units * meanUses * Math.exp(-meanUses) < RARE.minLoneChance && !isOftenRaised(view)) return [];
+  if (!expectsOneUse(view)) return [];
   // A few ones are likelier the rare children of a unit that is on.
   const fewest = onesPerUse(view) / 2;
   const finds: Find[] = [];

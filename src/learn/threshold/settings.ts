@@ -130,8 +130,10 @@ export const RARE = {
   maxMisses: 2 ** 20,
   /** A node stands out with this many times the mean number of misses in a class. */
   outlier: 3,
-  /** A unit with one use is believed where the others' uses give at least this chance that there is such a unit, and under thresholds. */
+  /** A unit with one use is believed where the others' uses give at least this chance that there is such a unit. */
   minLoneChance: 0.01,
+  /** So it is under thresholds, if this share of the units have few uses. In other layers it would only name a stuck code. */
+  manyRare: 0.02,
 } as const;
 
 /** The searches for a node's parents and threshold. */

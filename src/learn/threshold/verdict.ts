@@ -4,7 +4,7 @@ import type { Job } from "../../engine/job.js";
 import { type Flaw, partialIf, verdictOn } from "../../fit/verdict.js";
 import { percent } from "../../format.js";
 import type { Verdict } from "../../net/report.js";
-import type { View } from "./description.js";
+import { nodesWhere, onesAt, unexplainedAt, type View } from "./description.js";
 import { doubtfulUnits, surplusOfSmall } from "./doubts.js";
 import { type Evidence, evidenceOf } from "./evidence.js";
 import { VERDICT } from "./settings.js";
@@ -32,6 +32,14 @@ function graded(share: number, note: string): Flaw {
   return share > VERDICT.flaw.partial
     ? { verdict: "rough", note }
     : partialIf(share > VERDICT.flaw.recovered, note);
+}
+
+/** The share of its ones that the average column has explained. A frequent unit counts only for its own children. */
+function explainedPerColumn(view: View): number {
+  const used = nodesWhere(view, (node) => onesAt(view, node) > 0);
+  return (
+    1 - used.reduce((sum, node) => sum + unexplainedAt(view, node) / onesAt(view, node), 0) / used.length
+  );
 }
 
 export async function judgeLayer(
@@ -70,7 +78,12 @@ export async function judgeLayer(
       unseen > VERDICT.flaw.recovered,
       "Many rows need a unit that no other row shows, so new rows would need units that the net lacks.",
     ),
-    partialIf(explainedShare <= 0.5, "Most of the ones are put down to noise."),
+    partialIf(
+      Math.min(explainedShare, explainedPerColumn(view)) <= 0.5,
+      "Most of the ones, in all or in the average column, are put down to noise.",
+    ),
+    // Noise falls evenly on the rows, and units that are too rare to find do not.
+    partialIf(unevenRows && 1 - explainedShare > VERDICT.flaw.recovered),
   ]);
   return { verdict, doubtful, notes: [...notes, ...uneven], evidence };
 }

@@ -9,7 +9,7 @@ import { countItems, rowLength } from "../../matrix/lists.js";
 import { CANCELLED, CLASSES, countPositive, DRIVEN, IDLE, missAt } from "../../net/encode/cells.js";
 import { entropy } from "../../stats/entropy.js";
 import { median } from "../../stats/quantile.js";
-import { cellsIn, missesIn, onesAt, type View } from "./description.js";
+import { cellsIn, isOftenRaised, missesIn, onesAt, type View } from "./description.js";
 import { countNewEdges } from "./inherit.js";
 import { COST } from "./settings.js";
 
@@ -58,11 +58,11 @@ function countOnes(view: View): { explained: number; unexplained: number; lost: 
   };
 }
 
-/** The ones that a unit usually turns on. Others cover some of its children, and cancel some. */
+/** The ones by which the usual unit shows. Under thresholds, many of its children need a second parent. */
 export function onesPerUse(view: View): number {
+  const size = median(countPositive(view.children));
   const mean = countOnes(view).explained / Math.max(1, countItems(view.codes));
-  // One large and frequent unit would set the mean.
-  return Math.min(mean, median(countPositive(view.children)));
+  return isOftenRaised(view) ? Math.min(size, mean) : size;
 }
 
 /** The misses for each 1 of the samples. */

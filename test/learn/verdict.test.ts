@@ -88,6 +88,14 @@ describe("the verdict is tested on distinct rows and columns", () => {
     expect(report.layers).toMatchObject([{ units: 96, verdict: "recovered" }]);
   });
 
+  test("misses that repeat with their rows are not taken for noise", async () => {
+    const rows = await planted(1500);
+    for (const [i, row] of rows.entries()) if (i % 8 === 0) row[i % row.length] ^= 1;
+    const { report } = await learn(samplesOf(repeated(rows, 2)), { depth: 1 });
+    expect(report).toMatchObject({ verdict: "partial", layers: [{ units: 96 }] });
+    expect(report.notes.join()).toContain("repeat with their misses");
+  });
+
   test("doubled columns put no unit in doubt", async () => {
     const { report } = await learn(samplesOf((await planted(3000)).map((row) => [...row, ...row])));
     expect(report).toMatchObject({ verdict: "recovered", layers: [{ units: 96, doubtful: [] }] });

@@ -123,10 +123,12 @@ export async function summarize(
   const thinEdges = reading.confirmed ? 0 : thin.reduce((sum, count) => sum + count, 0);
   const payoff = await payoffOf(job, view);
   const explainedShare = ones === 0 ? 1 : 1 - falseOn / ones;
+  const exactShare = 1 - inexact / read;
   const { verdict, doubtful, notes, evidence } = await judgeLayer(job, view, {
     ...payoff,
     fair,
     explainedShare,
+    exactShare,
     isDriven,
   });
   const report: Counts = {
@@ -136,7 +138,7 @@ export async function summarize(
     edges: layer.indices.length,
     negativeEdges: layer.weights.reduce((count, weight) => count + Number(weight < 0), 0),
     meanActive: view.codes.indptr[fair] / fair,
-    exactShare: 1 - inexact / read,
+    exactShare,
     explainedShare,
     noise: {
       falseOn: falseOn / Math.max(1, scale * (cells[IDLE] + cells[CANCELLED])),

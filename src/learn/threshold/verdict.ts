@@ -21,6 +21,7 @@ interface Facts {
   readonly fair: number;
   readonly barelyPays: boolean;
   readonly explainedShare: number;
+  readonly exactShare: number;
   /** Whether the codes were drawn under a layer above, which lets a patch be as frequent as a true unit. */
   readonly isDriven: boolean;
 }
@@ -45,7 +46,7 @@ function explainedPerColumn(view: View): number {
 export async function judgeLayer(
   job: Job,
   view: View,
-  { fair, barelyPays, explainedShare, isDriven }: Facts,
+  { fair, barelyPays, explainedShare, exactShare, isDriven }: Facts,
 ): Promise<Judgement> {
   const [evidence, doubtful] = await Promise.all([evidenceOf(job, view, fair), doubtfulUnits(job, view)]);
   const { dependence, orphaned, unseen, unevenRows } = evidence;
@@ -81,6 +82,10 @@ export async function judgeLayer(
     partialIf(
       Math.min(explainedShare, explainedPerColumn(view)) <= 0.5,
       "Most of the ones, in all or in the average column, are put down to noise.",
+    ),
+    partialIf(
+      evidence.onlyRepeats && 1 - exactShare > VERDICT.flaw.recovered,
+      "The rows repeat with their misses, so those may be structure that the net lacks, and not noise.",
     ),
     // Noise falls evenly on the rows, and units that are too rare to find do not.
     partialIf(unevenRows && 1 - explainedShare > VERDICT.flaw.recovered),

@@ -1,3 +1,3 @@
 export { drawCodes, restTier } from "./joint/draw";
 export { countCells, drawMisses, fillTable, shiftCells, sumCells } from "./joint/node";
-export { joinCounts, scoreAgreement, tallyLists } from "./joint/tally";
+export { joinCounts, listUneven, scoreAgreement, tallyLists } from "./joint/tally";

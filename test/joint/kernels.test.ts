@@ -23,15 +23,32 @@ describe.each([0.005, 0.4])("a tally of rows with %f of their columns on", (dens
     const rows = upTo(count).map(() => upTo(columns).filter(() => random.uniform() < density));
     const sets = [0.9, 0.3].map((share) => upTo(count).filter(() => random.uniform() < share));
     const tally = new Tally(context, listsFrom(rows), columns);
-    const { columns: met, counts } = tally.count(
-      ...sets.map((set) => context.arena.copy(Int32Array.from(set))),
-    );
+    const { counts } = tally.count(...sets.map((set) => context.arena.copy(Int32Array.from(set))));
     const wanted = upTo(columns).map((column) =>
       sets.map((set) => set.filter((row) => rows[row].includes(column)).length),
     );
     expect(upTo(columns).map((column) => [counts[column] & 0xffff, counts[column] >> 16])).toEqual(wanted);
-    expect([...met]).toEqual(expect.arrayContaining(upTo(columns).filter((column) => counts[column] !== 0)));
   });
+});
+
+test.each([1, 7, 8, 9, 300])("the uneven ones of %i columns are those over the bar", (columns) => {
+  const { arena, kernels } = context;
+  const random = new Random(columns);
+  const [surplus, bar] = [12, 2.1];
+  const pairs = upTo(columns).map((column) =>
+    column % 24 > 11 ? [0, 0] : [9, 4].map((most) => random.below(most)),
+  );
+  const [counts, found] = [0, 1].map(() => arena.zeros(Int32Array, columns + 8));
+  const [rates, scores] = [0, 1].map(() => arena.zeros(Float32Array, columns + 8));
+  counts.set(pairs.map(([first, second]) => first + (second << 16)));
+  rates.set(pairs.map(() => random.uniform() / 3));
+  const wanted = pairs.flatMap(([first, second], column) => {
+    const excess = first - second - surplus * rates[column];
+    const score = (excess * Math.abs(excess)) / (first + second);
+    return first + second > 0 && Math.abs(score) > bar ? [[column, expect.closeTo(score, 3)]] : [];
+  });
+  const length = kernels.listUneven(counts, rates, columns, surplus, bar, found, scores);
+  expect(upTo(length).map((i) => [found[i], scores[i]])).toEqual(wanted);
 });
 
 describe.each([1, 63, 64, 65, 5000])("a logistic node over %i samples", (samples) => {

@@ -7,10 +7,10 @@ import { factor } from "../../src/learn/joint/parts.js";
 import { propose } from "../../src/learn/joint/propose.js";
 import { refit } from "../../src/learn/joint/refit.js";
 import { shake } from "../../src/learn/joint/shake.js";
-import { unpackEdges } from "../../src/learn/joint/stack.js";
 import { tidy } from "../../src/learn/joint/tidy.js";
 import { takeTurns } from "../../src/learn/joint/turns.js";
 import { unitsOf } from "../../src/learn/joint/units.js";
+import { Wiring } from "../../src/learn/joint/wiring.js";
 import { listsFrom, rowOf } from "../../src/matrix/lists.js";
 import { Random } from "../../src/random.js";
 import { costOf, output, settingsOf, stackOf, unitsIn, upTo } from "./support.js";
@@ -112,7 +112,7 @@ describe("tidying", () => {
     ];
     const stack = await stackOf(300, [tangled], [codes.map((code) => output(tangled, code, 300)), codes]);
     const units = unitsOf(stack.levels[0], stack.levels[1], stack.bits(1).columns);
-    disentangle(units, unpackEdges(stack.levels[0].parents), 0);
+    disentangle(units, new Wiring(stack.levels[0].parents, 2), 0);
     expect(units.map(({ children }) => children.map(({ end, weight }) => Math.sign(weight) * end))).toEqual([
       [...A, 28, -29],
       [...B, 28],
@@ -142,7 +142,7 @@ describe("tidying", () => {
     const codes = upTo(30).map((sample) => [[], [0], [1]][sample % 3]);
     const stack = await stackOf(400, [wide], [codes.map((code) => output(wide, code, 400)), codes]);
     const units = unitsOf(stack.levels[0], stack.levels[1], stack.bits(1).columns);
-    factor(units, unpackEdges(stack.levels[0].parents), 0);
+    factor(units, new Wiring(stack.levels[0].parents, 3), 0);
     expect(units.map(({ children }) => children.map(({ end }) => end))).toEqual([A, C, B]);
     expect([...units[2].uses]).toEqual(upTo(30).filter((sample) => sample % 3 > 0));
   });

@@ -20,7 +20,7 @@ export interface JointKernels {
   /** Counts the cells per entry of the table, and leaves them all 0. */
   countCells(logistic: Int32Array, bias: number): void;
 
-  /** Adds `step` to the count of each item of some rows, and appends the new ones to `met`. Returns its length. */
+  /** Adds `step` to the count of each item of some rows. */
   tallyLists(
     starts: Int32Array,
     items: Int32Array,
@@ -28,12 +28,21 @@ export interface JointKernels {
     count: number,
     step: number,
     counts: Int32Array,
-    met: Int32Array,
-    metBefore: number,
-  ): number;
+  ): void;
 
   /** Puts each column's two counts in one integer. */
   joinCounts(first: Uint16Array, second: Uint16Array, columns: number, counts: Int32Array): void;
+
+  /** Lists the columns whose two counts differ beyond chance, each with its signed, squared z-score. Returns how many. */
+  listUneven(
+    counts: Int32Array,
+    rates: Float32Array,
+    columns: number,
+    surplus: number,
+    bar: number,
+    found: Int32Array,
+    scores: Float32Array,
+  ): number;
 
   /** Scores how each node's misses agree with the tallied ones, and returns the sum of the scores' sizes. */
   scoreAgreement(

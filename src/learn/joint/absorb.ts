@@ -8,7 +8,8 @@ import type { Scene } from "./regroup.js";
 import { SETTINGS } from "./settings.js";
 import type { Edge } from "./stack.js";
 import type { Candidate } from "./trial.js";
-import { cut, Overlaps, type Unit } from "./units.js";
+import type { Unit } from "./units.js";
+import type { Wiring } from "./wiring.js";
 
 /** The patch's edges that cancel one of the whole's, and the whole's edges to nodes that the patch leaves alone. */
 function compare(patch: Unit, whole: Unit): { opposed: Edge[]; lacking: Edge[] } {
@@ -46,28 +47,24 @@ export function absorb({ fixed, price, companionsOf, costAbove }: Scene, patch: 
 }
 
 /** Where chance could not, the move is made at once. It may pay only when the codes and the layer above have followed. */
-export function disentangle(units: readonly Unit[], parents: Edge[][], fixed: number): void {
-  const overlaps = new Overlaps(parents, units.length);
+export function disentangle(units: readonly Unit[], wiring: Wiring, fixed: number): void {
   const open = new Set(units.slice(fixed).filter(({ dead, age }) => !dead && age > 1));
   for (const patch of open) {
-    const whole = overlaps
-      .of(patch, { sign: -1 })
+    const whole = wiring
+      .overlapping(patch, { sign: -1 })
       .map((other) => units[other])
       .find(
         (other) =>
           open.has(other) &&
-          overlaps.shared(other.number) >= SETTINGS.telling &&
-          overlaps.chanceOf(patch, other) < SETTINGS.chance &&
+          wiring.shared(other.number) >= SETTINGS.telling &&
+          wiring.chanceOf(patch, other) < SETTINGS.chance &&
           other.uses.length > patch.uses.length &&
           countCommon(other.uses, patch.uses) >= SETTINGS.within * patch.uses.length,
       );
     if (whole === undefined) continue;
     const { opposed, lacking } = compare(patch, whole);
-    cut(patch, opposed, parents);
-    for (const edge of lacking) {
-      patch.children.push(edge);
-      parents[edge.end].push({ ...edge, end: patch.number });
-    }
+    wiring.cut(patch, opposed);
+    wiring.join(patch, lacking);
     whole.uses = usesOutside(patch, whole);
     open.delete(whole);
     open.delete(patch);

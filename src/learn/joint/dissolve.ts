@@ -5,12 +5,13 @@
 
 import { type Context, defineTask, type Range } from "../../engine/task.js";
 import { Plan } from "../../fit/plan.js";
-import { type Lists, rowOf, unite } from "../../matrix/lists.js";
+import { type Lists, merged, rowOf } from "../../matrix/lists.js";
 import { aboveOf, nodeOf } from "./refit.js";
 import { type Above, Regression } from "./regress.js";
 import { SETTINGS } from "./settings.js";
 import { countNodes, type Edge, type Level, type Stack, unpackEdges } from "./stack.js";
-import { Overlaps, type Unit, unitsOf } from "./units.js";
+import { type Unit, unitsOf } from "./units.js";
+import { Wiring } from "./wiring.js";
 
 interface DissolveInput extends Range {
   readonly key: string;
@@ -61,20 +62,18 @@ export const dissolveTask = defineTask(
   "joint.dissolve",
   (input: DissolveInput, context: Context): Dissolved[] => {
     const { key, level, above, start, end } = input;
-    const { regression, units, overlaps } = context.keep(key, () => ({
+    const { regression, units, wiring } = context.keep(key, () => ({
       regression: new Regression(context, above),
       units: unitsOf(level, input.units, above.uses),
-      overlaps: new Overlaps(unpackEdges(level.parents), countNodes(input.units)),
+      wiring: new Wiring(level.parents, countNodes(input.units)),
     }));
     const successorsOf = (unit: Unit): Unit[] =>
-      overlaps
-        .of(unit, { fewest: 1 })
+      wiring
+        .overlapping(unit, { fewest: 1 })
         .map((other) => units[other])
         .filter(
           ({ number, size, uses, age }) =>
-            age > 1 &&
-            uses.length > unit.uses.length &&
-            overlaps.positive[number] >= SETTINGS.succeeds * size,
+            age > 1 && uses.length > unit.uses.length && wiring.positive[number] >= SETTINGS.succeeds * size,
         );
     return units.slice(start, end).flatMap((unit) => {
       if (unit.age <= 1) return [];
@@ -96,15 +95,16 @@ export async function dissolve(stack: Stack, index: number): Promise<void> {
   const inputs = job.split(countNodes(units)).map((range) => ({ ...shared, ...range }));
   const found = (await job.map(dissolveTask, inputs, "tidy")).flat();
   const parents = unpackEdges(level.parents);
-  const uses: (Int32Array | undefined)[] = stack.samplesOf(index);
-  const plan = new Plan();
+  const uses = stack.samplesOf(index);
+  const [plan, gone] = [new Plan(), new Set<number>()];
   for (const { unit, heirs, successors } of found.sort((a, b) => b.saving - a.saving)) {
     const needed = [...heirs.map(({ edge }) => edge.end), ...successors];
     if (unit < stack.fixedIn(index) || !plan.accept([unit], needed)) continue;
     for (const { node, edge } of heirs)
       if (parents[node].every(({ end }) => end !== edge.end)) parents[node].push(edge);
-    for (const other of successors) uses[other] = unite([uses[other] ?? [], uses[unit] ?? []]);
-    uses[unit] = undefined;
+    for (const other of successors) uses[other] = merged(uses[other], uses[unit]);
+    gone.add(unit);
   }
-  if (plan.size > 0) await stack.rewrite(index, parents, uses);
+  const left = uses.map((own, unit) => (gone.has(unit) ? undefined : own));
+  if (gone.size > 0) await stack.rewrite(index, parents, left);
 }

@@ -4,7 +4,7 @@ import type { Context } from "../../engine/task.js";
 import { type Lists, rowOf } from "../../matrix/lists.js";
 import { copyInto } from "../../matrix/typed.js";
 import { logisticNoise } from "../../net/gibbs.js";
-import { logistic, logit } from "../../net/logistic/levels.js";
+import { logit } from "../../net/logistic/levels.js";
 
 /** A table has this many steps of log-odds, so many to a nat. A cell holds twice the steps. */
 const STEPS = 256;
@@ -69,13 +69,15 @@ export class LogisticNode {
   readonly #struct: Int32Array;
   readonly #uses: Lists;
   readonly #cells: Int16Array;
+  readonly #odds: Float32Array;
   readonly #table: Float32Array;
   readonly #sums: Float32Array;
   readonly #counts: Int32Array;
   readonly #over: Int32Array;
   readonly #under: Int32Array;
   readonly #lengths: Int32Array;
-  #own = { bias: 0, stray: 0, lost: 0 };
+  /** The node's floors, and e to what rounding left of its bias. */
+  #own = { factor: 1, stray: 0, lost: 0 };
   #bias = 0;
 
   /** @param uses per unit above, its samples */
@@ -84,6 +86,7 @@ export class LogisticNode {
     this.#kernels = kernels;
     this.#uses = arena.copyLists(uses);
     this.#cells = arena.zeros(Int16Array, samples + STRETCH);
+    this.#odds = arena.copy(constants.odds);
     this.#table = arena.uninitialized(Float32Array, 8 * STEPS);
     this.#sums = arena.uninitialized(Float32Array, 8);
     this.#counts = arena.uninitialized(Int32Array, 2 * STEPS);
@@ -94,7 +97,7 @@ export class LogisticNode {
       samples,
       cells: this.#cells,
       slots: arena.copy(constants.slots),
-      odds: arena.copy(constants.odds),
+      odds: this.#odds,
       table: this.#table,
       sums: this.#sums,
       counts: this.#counts,
@@ -109,9 +112,9 @@ export class LogisticNode {
   open(ones: Int32Array, bias: number, stray: number, lost: number): void {
     copyInto(this.#over, 0, ones);
     this.#kernels.shiftCells(this.#struct, this.#over.byteOffset, ones.length, 1);
-    this.#own = { bias, stray, lost };
     this.#bias = toCell(bias);
-    this.#kernels.fillTable(this.#struct, Math.exp(bias - this.#bias / (2 * PER_NAT)), stray, lost);
+    this.#own = { factor: Math.exp(bias - this.#bias / (2 * PER_NAT)), stray, lost };
+    this.#kernels.fillTable(this.#struct, this.#own.factor, stray, lost);
   }
 
   /** Moves a unit's weight, which is 0 where it is no parent. */
@@ -155,7 +158,7 @@ export class LogisticNode {
   }
 
   close(): Totals {
-    const { bias, stray, lost } = this.#own;
+    const { factor, stray, lost } = this.#own;
     const table = this.#table;
     const counts = this.#counts;
     this.#kernels.countCells(this.#struct, this.#bias);
@@ -164,7 +167,8 @@ export class LogisticNode {
       const count = counts[entry];
       if (count === 0) continue;
       const x = oddsAt(entry >> 1) - this.#bias / (2 * PER_NAT);
-      const on = logistic(x + bias);
+      const odds = factor * this.#odds[entry >> 1];
+      const on = odds / (1 + odds);
       const range = 1 - stray - lost;
       totals.cost += count * table[4 * entry + SUM.cost];
       totals.driven += count * on;

@@ -1,12 +1,12 @@
 /* Refits one node: a sparse logistic regression on the codes above it, whose misses vote for new parents. */
 
 import type { Context } from "../../engine/task.js";
-import { countRows, type Lists, rowLength } from "../../matrix/lists.js";
+import { countRows, type Lists } from "../../matrix/lists.js";
 import { logit } from "../../net/logistic/levels.js";
 import { LogisticNode, SUM, type Totals } from "./node.js";
 import { type Rules, SETTINGS } from "./settings.js";
 import type { Edge } from "./stack.js";
-import { Tally } from "./tally.js";
+import { Votes } from "./votes.js";
 
 /** What all the nodes of a level are refitted against. */
 export interface Above {
@@ -32,8 +32,6 @@ const PRECISION = 1 / SETTINGS.spread ** 2;
 /** The ratio of one weight that a new edge tries to the one before. */
 const RUNG = 1.75;
 const FINEST_RUNG = 1.05;
-/** An edge saves at most about this many nats for each unit of its squared z-score. */
-const NATS_PER_SCORE = 8;
 
 function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value));
@@ -52,9 +50,8 @@ function leastPositive({ edges, bias }: Node): number {
 
 export class Regression {
   readonly #cells: LogisticNode;
-  readonly #tally: Tally | undefined;
+  readonly #votes: Votes | undefined;
   readonly #samples: number;
-  readonly #rates: Float32Array;
 
   constructor(
     context: Context,
@@ -63,8 +60,7 @@ export class Regression {
     const { codes, uses, prices, growing } = above;
     this.#samples = countRows(codes);
     this.#cells = new LogisticNode(context, uses, this.#samples);
-    this.#tally = growing && prices.length > 0 ? new Tally(context, codes, prices.length) : undefined;
-    this.#rates = prices.map((_, unit) => rowLength(uses, unit) / this.#samples);
+    this.#votes = growing && prices.length > 0 ? new Votes(context, above) : undefined;
   }
 
   /** Changes `node` in place. `onOpen` sees its cells before that. */
@@ -82,7 +78,7 @@ export class Regression {
     const least = leastPositive(node);
     const unexplained = Math.max(over.length, node.stray * this.#samples) + 0.5;
     node.edges = node.edges.filter((edge) => this.#reweigh(edge, least, unexplained));
-    for (const { unit, score } of this.#candidates(node.edges, over, under)) {
+    for (const { unit, score } of this.#votes?.among(node.edges, over, under) ?? []) {
       const first = score > 0 ? Math.max(firstWeight, 1.1 * least) : -Math.max(firstWeight, least / 2);
       const edge = this.#bestEdge(unit, first);
       if (edge.worth <= this.above.prices[unit]) continue;
@@ -118,7 +114,8 @@ export class Regression {
     for (let before = -1; edges.length > before && rise > price; ) {
       before = edges.length;
       const { over, under } = cells.drawMisses(unit, unit);
-      for (const { unit: heir, score } of this.#candidates([...node.edges, ...edges], over, under)) {
+      const votes = this.#votes?.among([...node.edges, ...edges], over, under) ?? [];
+      for (const { unit: heir, score } of votes) {
         if (heir === unit) continue;
         const edge = this.#bestEdge(heir, (Math.sign(score) * Math.abs(weight || instead)) / RUNG);
         if (edge.worth <= price + SETTINGS.heir * rise) continue;
@@ -150,35 +147,6 @@ export class Regression {
     const stays = price === 0 || (edge.worth >= SETTINGS.keep * price && !isWrong);
     this.#cells.move(end, weight, stays ? edge.weight : 0);
     return stays;
-  }
-
-  /** The units that are on in the most misses of one kind, beyond chance. */
-  #candidates(
-    edges: readonly Edge[],
-    over: Int32Array,
-    under: Int32Array,
-  ): { unit: number; score: number }[] {
-    if (this.#tally === undefined) return [];
-    const { prices, price, negative } = this.above;
-    const { columns, counts, surplus } = this.#tally.count(over, under, SETTINGS.voters);
-    for (const { end } of edges) counts[end] = 0;
-    const rates = this.#rates;
-    const best: { unit: number; score: number }[] = [];
-    let bar = (over.length < SETTINGS.floor * this.#samples ? SETTINGS.rareVote : SETTINGS.vote) ** 2;
-    for (let i = 0; i < columns.length; i++) {
-      const unit = columns[i];
-      const overs = counts[unit] & 0xffff;
-      const unders = counts[unit] >> 16;
-      const excess = overs - unders - surplus * rates[unit];
-      if (excess * excess <= bar * (overs + unders) || counts[unit] === 0) continue;
-      const square = (excess * excess) / (overs + unders);
-      if (prices[unit] === 0 || NATS_PER_SCORE * square <= prices[unit] - price || (excess < 0 && !negative))
-        continue;
-      const place = best.findLastIndex(({ score }) => Math.abs(score) >= square) + 1;
-      best.splice(place, 0, { unit, score: Math.sign(excess) * square });
-      if (best.length > SETTINGS.candidates) bar = Math.abs(best.pop()?.score as number);
-    }
-    return best;
   }
 
   /** Climbs a ladder of weights from `first` while the edge gains by it. */

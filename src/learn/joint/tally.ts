@@ -10,8 +10,6 @@ export class Tally {
   readonly #kernels: Context["kernels"];
   readonly #lists: Lists;
   readonly #counts: Int32Array;
-  readonly #met: Int32Array;
-  readonly #all: Int32Array;
   readonly #meanLength: number;
   readonly #bits: BitRows | undefined;
   readonly #halves: Uint16Array[];
@@ -30,20 +28,17 @@ export class Tally {
       : undefined;
     this.#halves = [0, 1].map(() => arena.uninitialized(Uint16Array, columns + 16));
     this.#counts = arena.zeros(Int32Array, columns + 16);
-    this.#met = arena.uninitialized(Int32Array, columns + 1);
-    this.#all = new Int32Array(columns).map((_, column) => column);
   }
 
   /**
-   * Gives the columns that either set has, or all, and per column its two counts, the first in the low half. The sets
-   * are ascending and in the arena. They are cut where one has its `most` rows, and `surplus` is how much longer the
-   * first is then.
+   * Gives each column's two counts, the first in the low half. The sets are ascending and in the arena. They are cut
+   * where one has its `most` rows, and `surplus` is how much longer the first is then.
    */
   count(
     first: Int32Array,
     second: Int32Array,
     most: number = MOST_SUMMED,
-  ): { columns: Int32Array; counts: Int32Array; surplus: number } {
+  ): { counts: Int32Array; surplus: number } {
     const cut = Math.min(first[most] ?? Number.POSITIVE_INFINITY, second[most] ?? Number.POSITIVE_INFINITY);
     const [some, others] = [first, second].map((rows) => {
       let length = Math.min(rows.length, most);
@@ -59,12 +54,12 @@ export class Tally {
       this.#bits.count(first, some, low);
       this.#bits.count(second, others, high);
       kernels.joinCounts(low, high, this.columns, counts);
-      return { columns: this.#all, counts, surplus };
+    } else {
+      const { indptr, indices } = this.#lists;
+      counts.fill(0);
+      kernels.tallyLists(indptr, indices, first, some, 1, counts);
+      kernels.tallyLists(indptr, indices, second, others, 1 << 16, counts);
     }
-    const { indptr, indices } = this.#lists;
-    counts.fill(0);
-    const before = kernels.tallyLists(indptr, indices, first, some, 1, counts, this.#met, 0);
-    const met = kernels.tallyLists(indptr, indices, second, others, 1 << 16, counts, this.#met, before);
-    return { columns: this.#met.subarray(0, met), counts, surplus };
+    return { counts, surplus };
   }
 }

@@ -8,8 +8,9 @@ import { isCommon } from "./lone.js";
 import { factor, separate } from "./parts.js";
 import { SETTINGS } from "./settings.js";
 import { mayBeLone } from "./sizes.js";
-import { type Edge, type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";
+import { type Level, meanWeight, packEdges, type Stack, unpackEdges } from "./stack.js";
 import { companionsIn, type Unit, unitsOf } from "./units.js";
+import { Wiring } from "./wiring.js";
 
 export interface Moment {
   readonly endsTurn: boolean;
@@ -27,12 +28,7 @@ interface TidyInput extends Moment {
 }
 
 /** Two units are one if they are nearly always on together, or mostly and for no reason that the layer above gives. */
-function merge(
-  units: readonly Unit[],
-  parents: Edge[][],
-  { codes, fixed }: TidyInput,
-  context: Context,
-): void {
+function merge(units: readonly Unit[], wiring: Wiring, { codes, fixed }: TidyInput, context: Context): void {
   const companionsOf = companionsIn(context, codes, units, 1 / 2);
   const isGrown = ({ dead, age }: Unit): boolean => !dead && age > 1;
   const isLoose = ({ cost, uses }: Unit): boolean => cost > entropy(uses.length, countRows(codes)) / 2;
@@ -46,11 +42,7 @@ function merge(
       );
     });
     if (twin === undefined) continue;
-    for (const child of unit.children) {
-      if (parents[child.end].some(({ end }) => end === twin.number)) continue;
-      parents[child.end].push({ ...child, end: twin.number });
-      twin.children.push(child);
-    }
+    wiring.join(twin, unit.children);
     unit.dead = true;
   }
 }
@@ -58,7 +50,7 @@ function merge(
 export const tidyTask = defineTask("joint.tidy", (input: TidyInput, context: Context) => {
   const { below, fixed, endsTurn, isSlow } = input;
   const units = unitsOf(input.below, input.level, input.uses);
-  const parents = unpackEdges(below.parents);
+  const wiring = new Wiring(below.parents, 2 * units.length);
   // A unit with one positive child is no more than a name for that child's noise, unless the layer above says when it is on.
   const keepsLone = mayBeLone(below, units.length) && input.level.parents.indices.length > 0;
   const fewest = ({ uses }: Unit): number => (keepsLone && isCommon(uses, input.uses) ? 1 : 2);
@@ -66,16 +58,16 @@ export const tidyTask = defineTask("joint.tidy", (input: TidyInput, context: Con
     unit.dead =
       unit.age > 1 &&
       (unit.size < fewest(unit) || (unit.payoff < 0 && (endsTurn || unit.age > SETTINGS.warmPasses)));
-  if (endsTurn) merge(units, parents, input, context);
+  if (endsTurn) merge(units, wiring, input, context);
   // These need passes after them, and a slow turn may be the last.
   const mayBeLast = isSlow && endsTurn;
-  separate(units, parents, fixed, mayBeLast);
+  separate(units, wiring, fixed, mayBeLast);
   if (!mayBeLast) {
-    if (meanWeight(below) > SETTINGS.hard) factor(units, parents, fixed);
-    disentangle(units, parents, fixed);
+    if (meanWeight(below) > SETTINGS.hard) factor(units, wiring, fixed);
+    disentangle(units, wiring, fixed);
   }
   return {
-    parents: packEdges(parents),
+    parents: packEdges(wiring.parents),
     uses: listsFrom(units.map(({ uses }) => uses)),
     dead: units.map(({ dead }) => dead),
   };

@@ -61,8 +61,8 @@ function countOnes(view: View): { explained: number; unexplained: number; lost: 
 /** The ones by which the usual unit shows. Under thresholds, many of its children need a second parent. */
 export function onesPerUse(view: View): number {
   const size = median(countPositive(view.children));
-  const mean = countOnes(view).explained / Math.max(1, countItems(view.codes));
-  return isOftenRaised(view) ? Math.min(size, mean) : size;
+  if (!isOftenRaised(view)) return size;
+  return Math.min(size, countOnes(view).explained / Math.max(1, countItems(view.codes)));
 }
 
 /** The misses for each 1 of the samples. */

@@ -138,14 +138,15 @@ export class Search {
     return best;
   }
 
-  /** Sets a stack that started as a tree against `best`. */
+  /** Sets a stack that started as a tree against `best`. The wider of the two has to be clearly better. */
   async challenge(best: Trial, { units, depth }: { units: number; depth: number }): Promise<Trial> {
     const [{ nodes }] = best.levels;
     if (nodes > GROWTH.mostTreeNodes) return best;
     const tree = treeOver(this.trainer.table.rows, nodes, depth);
     if (tree.codes.length === 0 || tree.levels[0].units > units) return best;
     const trial = await this.#try({ ...this.independent.state, ...tree }, SEARCH.steps.deep);
-    return beats(trial.scores, best.scores) ? trial : best;
+    const [narrower, wider] = trial.levels[0].units < best.levels[0].units ? [trial, best] : [best, trial];
+    return beats(wider.scores, narrower.scores) ? wider : narrower;
   }
 
   /** Whether the net knows nothing of the rows but how many ones they have, so that it likes them as well shuffled. */

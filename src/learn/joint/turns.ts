@@ -26,10 +26,11 @@ import { type Moment, tidy } from "./tidy.js";
 /** Whether a level's parents reach most of its nodes, and save much of what they would cost alone. */
 function isExplained(stack: Stack, index: number): boolean {
   const { costs, parents } = stack.levels[index];
-  const alone = stack.usesOf(index).reduce((sum, uses) => sum + entropy(uses, stack.samples), 0);
+  const each = Array.from(stack.usesOf(index), (uses) => entropy(uses, stack.samples));
+  const alone = each.reduce((sum, own) => sum + own, 0);
   const given = costs.reduce((sum, cost) => sum + cost, 0) - edgePrice(costs.length) * parents.indices.length;
-  const reached = costs.filter((_, node) => parents.indptr[node + 1] > parents.indptr[node]).length;
-  return given < SETTINGS.explained * alone && reached > SETTINGS.reached * costs.length;
+  const reached = each.reduce((sum, own, node) => sum + (parents.indptr[node + 1] > parents.indptr[node] ? own : 0), 0);
+  return given < SETTINGS.explained * alone && reached > SETTINGS.reached * alone;
 }
 
 /** Drops the top layers that do little. They hold on to the flaws of the layer below, by making them cheap. Says whether there were any. */

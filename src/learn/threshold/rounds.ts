@@ -7,7 +7,7 @@ import { Sweep } from "./discover.js";
 import { lostShare, probeDoubts } from "./doubts.js";
 import { encode } from "./encode.js";
 import { discoverBehindThresholds } from "./raise.js";
-import { refit, refitThresholds } from "./refit.js";
+import { hasRareNegatives, refit, refitThresholds } from "./refit.js";
 import { ROUNDS } from "./settings.js";
 import { tidy } from "./tidy.js";
 import { hintsAtRealWeights } from "./weigh.js";
@@ -52,8 +52,10 @@ async function round(description: Description, sweep: Sweep, settings: FitSettin
   await description.dropIdleUnits();
   const found = Math.abs(description.units - sweep.oldUnits);
   await stopwatch.time("refit", () => refit(description));
-  if (!settings.plain && settings.weights !== "real" && !hintsAtRealWeights(description.view))
-    await stopwatch.time("refit", () => refitThresholds(description));
+  const isReal =
+    settings.weights === "real" ||
+    (hintsAtRealWeights(description.view) && !hasRareNegatives(description.view));
+  if (!settings.plain && !isReal) await stopwatch.time("refit", () => refitThresholds(description));
   await stopwatch.time("encode", () => encode(description));
   await description.dropIdleUnits();
   const tidied = await stopwatch.time("tidy", () => tidy(description));

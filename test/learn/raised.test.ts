@@ -29,3 +29,17 @@ test("the rare units that thresholds make in a deep net are found, and so are th
   expect(top.exactPositive).toBeGreaterThan(0.55);
   expect(report.verdict).toBe("partial");
 });
+
+test("thresholds are found where parents seldom meet and noise costs far more than they save", async () => {
+  const shape = { widths: [128, 512], degree: 24, active: 2, thresholds: [0, 0, 1] };
+  const { result } = await relearn(shape, { count: 20_000, drop: 0.1 });
+  expect(result.layers[0]).toMatchObject({ missingUnits: 0, spuriousUnits: 0 });
+  expect(result.agreement).toBeGreaterThan(0.95);
+});
+
+test("thresholds in a dense layer are not taken for real weights", async () => {
+  const shape = { widths: [96, 384], degree: 24, active: 8, weights: "ones", thresholds: [0, 0, 1] };
+  const { result } = await relearn(shape, { count: 6000 });
+  expect(result.layers[0]).toMatchObject({ missingUnits: 0, spuriousUnits: 0, wrongThresholds: 0 });
+  expect(result.agreement).toBe(1);
+});

@@ -112,7 +112,7 @@ export const SETTINGS = {
   /** Another turn follows one that has shed this share of a level's units. */
   shedding: 0.008,
   mostTurns: 24,
-  /** A layer stays on top if its nodes cost under this share of what they would alone, and it reaches this share of them. */
+  /** A layer stays on top if its nodes cost under this share of what they would alone, and those that it reaches make up this share of that. */
   explained: 0.6,
   reached: 0.75,
   /** The mean weights through which the codes of new samples are drawn. */

@@ -23,13 +23,16 @@ import {
 } from "./stack.js";
 import { type Moment, tidy } from "./tidy.js";
 
-/** Whether a level's parents reach most of its nodes, and save much of what they would cost alone. */
+/** Whether a level's parents reach most of its nodes, of which a rare one counts for little, and save much of what they would cost alone. */
 function isExplained(stack: Stack, index: number): boolean {
   const { costs, parents } = stack.levels[index];
   const each = Array.from(stack.usesOf(index), (uses) => entropy(uses, stack.samples));
   const alone = each.reduce((sum, own) => sum + own, 0);
   const given = costs.reduce((sum, cost) => sum + cost, 0) - edgePrice(costs.length) * parents.indices.length;
-  const reached = each.reduce((sum, own, node) => sum + (parents.indptr[node + 1] > parents.indptr[node] ? own : 0), 0);
+  const reached = each.reduce(
+    (sum, own, node) => sum + (parents.indptr[node + 1] > parents.indptr[node] ? own : 0),
+    0,
+  );
   return given < SETTINGS.explained * alone && reached > SETTINGS.reached * alone;
 }
 

@@ -6,23 +6,26 @@
 import { type Context, defineTask } from "../../engine/task.js";
 import { evenPicks, ListsBuilder, rowOf } from "../../matrix/lists.js";
 import { CANCELLED, IDLE, isNegative, missAt } from "../../net/encode/cells.js";
+import { entropy } from "../../stats/entropy.js";
 import { type Prices, pricesOf } from "./cost.js";
 import { Description, hasRaisedNodes, type View } from "./description.js";
 import { addFinds, searchEverywhere } from "./discover.js";
 import { nodeFitOf } from "./loyal.js";
 import type { Allowed, NodeFit } from "./node.js";
-import { recurring, regress } from "./regress.js";
+import { regress } from "./regress.js";
 import { REFIT } from "./settings.js";
+import { hintsAtRealWeights } from "./weigh.js";
 
 /** Starts a loaded node with many misses afresh, under the thresholds around the likeliest, and keeps the cheapest. */
 export function fitThreshold(fit: NodeFit, allowed: Allowed): void {
   if (fit.column.misses <= REFIT.wrongShare * fit.column.ones) return;
-  const { edges, threshold } = regress(fit);
+  const { edges, threshold, recurring } = regress(fit);
   const start = allowed.negative ? edges : edges.filter((edge) => !isNegative(edge));
   for (let own = Math.max(0, threshold - 1); own <= threshold + 1; own++) fit.retryFrom(start, allowed, own);
-  if (fit.column.ones <= REFIT.rare.ones) fit.retryFrom(recurring(fit), allowed, 1);
+  fit.retryFrom(recurring, allowed, 1);
 }
 
+/** Per node, the share that a threshold gives of all that its parents save. Noise has no part in either. */
 export const probeThresholdsTask = defineTask(
   "threshold.probeThresholds",
   (
@@ -35,22 +38,24 @@ export const probeThresholdsTask = defineTask(
       fit.load(node);
       const before = fit.cost;
       fitThreshold(fit, allowed);
-      return { before, saved: fit.column.threshold > 0 ? before - fit.cost : 0 };
+      const { threshold, ones } = fit.column;
+      const inAll = Math.max(before, entropy(ones, view.samples)) - fit.cost;
+      return threshold > 0 ? (before - fit.cost) / (inAll + REFIT.raising.edges * prices.edge) : 0;
     });
   },
 );
 
 /** Whether the layer has thresholds, or a few of its nodes show that it should. */
 export async function thresholdsPay({ job, view }: Description): Promise<boolean> {
-  if (hasRaisedNodes(view)) return true;
+  if (hasRaisedNodes(view) && !hintsAtRealWeights(view)) return true;
   if (view.units === 0) return false;
   const nodes = evenPicks(Int32Array.from(view.thresholds.keys()), REFIT.raising.nodes);
   const shared = { key: job.key(), view, prices: pricesOf(view) };
   const inputs = job
     .split(nodes.length)
     .map(({ start, end }) => ({ ...shared, nodes: nodes.slice(start, end) }));
-  const costs = (await job.map(probeThresholdsTask, inputs, "refit")).flat();
-  return costs.reduce((sum, { before, saved }) => sum + saved - REFIT.raising.saving * before, 0) > 0;
+  const shares = (await job.map(probeThresholdsTask, inputs, "refit")).flat();
+  return shares.reduce((sum, share) => sum + share) > REFIT.raising.share * nodes.length;
 }
 
 /**

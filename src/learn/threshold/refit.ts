@@ -59,7 +59,7 @@ interface Refitted {
   readonly inverted: number[];
 }
 
-export function hasRareNegatives({ parents, nodes, heritage }: View): boolean {
+function hasRareNegatives({ parents, nodes, heritage }: View): boolean {
   let negatives = 0;
   for (let node = 0; node < nodes; node++) negatives += rowLength(parents, edgeTo(node, true));
   return !heritage && negatives < REFIT.rareNegative * countItems(parents);

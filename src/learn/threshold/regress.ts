@@ -9,8 +9,8 @@ import { edgeTo, endOf } from "../../net/encode/cells.js";
 import type { NodeFit } from "./node.js";
 import { REFIT } from "./settings.js";
 
-/** The units that are most surely on with the node more often than chance would have it, by over `bar` nats. */
-function companionsOf({ column, retired }: NodeFit, ones: Int32Array, bar: number): number[] {
+/** The units that are most surely on with the node more often than chance would have it, by over a bar in nats. */
+function companionsOf({ column, retired }: NodeFit, ones: Int32Array): (bar: number) => number[] {
   const { codes, uses, units, samples } = column.view;
   const hits = new Int32Array(units);
   for (const sample of ones) {
@@ -22,16 +22,7 @@ function companionsOf({ column, retired }: NodeFit, ones: Int32Array, bar: numbe
     return isMore ? count * Math.log(count / expected) - count + expected : 0;
   });
   const best = descending(units, (unit) => surprises[unit]).subarray(0, REFIT.regression.candidates);
-  return [...best.filter((unit) => surprises[unit] > bar)];
-}
-
-function onesOf({ column }: NodeFit): Int32Array {
-  return column.listTouched().filter((sample) => column.isOn(sample));
-}
-
-/** Positive edges from the units that keep turning up with a loaded node, which is too rare for a regression. */
-export function recurring(fit: NodeFit): number[] {
-  return companionsOf(fit, onesOf(fit), REFIT.rare.surprise).map((unit) => edgeTo(unit, false));
+  return (bar) => [...best.filter((unit) => surprises[unit] > bar)];
 }
 
 /** Takes a Newton step on the weight of one set of samples, under a faint prior, and returns the new weight. */
@@ -49,15 +40,18 @@ function step(odds: Float32Array, bits: Uint8Array, set: Int32Array, weight: num
   return weight + change;
 }
 
-/** The edges and the threshold that the regression points to, for a loaded node. */
-export function regress(fit: NodeFit): { edges: number[]; threshold: number } {
+/**
+ * The edges and the threshold that the regression points to, for a loaded node. Where its parents seldom meet, none shows
+ * enough for that, so edges from all the units that are `recurring` with it are another start.
+ */
+export function regress(fit: NodeFit): { edges: number[]; threshold: number; recurring: number[] } {
   const { column } = fit;
-  const ones = onesOf(fit);
+  const ones = column.listTouched().filter((sample) => column.isOn(sample));
   const count = Math.min(REFIT.regression.samples, column.view.samples);
   const bits = new Uint8Array(count);
   for (const sample of ones) bits[sample] = 1;
-  const found = companionsOf(fit, ones, Math.log(column.view.units));
-  const units = [...new Set([...found, ...column.edges.map(endOf)])];
+  const companionsOver = companionsOf(fit, ones);
+  const units = [...new Set([...companionsOver(Math.log(column.view.units)), ...column.edges.map(endOf)])];
   const sets = units.map((unit) => rowOf(column.view.uses, unit).filter((sample) => sample < count));
   const all = new Int32Array(count).map((_, sample) => sample);
   let bias = Math.log((ones.length + 1) / column.view.samples);
@@ -72,5 +66,6 @@ export function regress(fit: NodeFit): { edges: number[]; threshold: number } {
   return {
     edges: units.flatMap((unit, i) => (Math.abs(weights[i]) > slope / 2 ? edgeTo(unit, weights[i] < 0) : [])),
     threshold: Math.max(0, Math.floor(-bias / slope)),
+    recurring: companionsOver(REFIT.recurring).map((unit) => edgeTo(unit, false)),
   };
 }

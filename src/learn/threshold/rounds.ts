@@ -7,10 +7,9 @@ import { Sweep } from "./discover.js";
 import { lostShare, probeDoubts } from "./doubts.js";
 import { encode } from "./encode.js";
 import { discoverBehindThresholds } from "./raise.js";
-import { hasRareNegatives, refit, refitThresholds } from "./refit.js";
+import { refit, refitThresholds } from "./refit.js";
 import { ROUNDS } from "./settings.js";
 import { tidy } from "./tidy.js";
-import { hintsAtRealWeights } from "./weigh.js";
 import { blankWildRows } from "./wild.js";
 
 /** Adds the units of a sweep's next wave, and has the samples take them up. */
@@ -52,10 +51,8 @@ async function round(description: Description, sweep: Sweep, settings: FitSettin
   await description.dropIdleUnits();
   const found = Math.abs(description.units - sweep.oldUnits);
   await stopwatch.time("refit", () => refit(description));
-  const isReal =
-    settings.weights === "real" ||
-    (hintsAtRealWeights(description.view) && !hasRareNegatives(description.view));
-  if (!settings.plain && !isReal) await stopwatch.time("refit", () => refitThresholds(description));
+  if (!settings.plain && settings.weights !== "real")
+    await stopwatch.time("refit", () => refitThresholds(description));
   await stopwatch.time("encode", () => encode(description));
   await description.dropIdleUnits();
   const tidied = await stopwatch.time("tidy", () => tidy(description));

@@ -147,14 +147,17 @@ export const REFIT = {
   /** Degrees weigh this little, so that they only break ties, and costs closer than that are equal. */
   tieBreak: 0.01,
   rounding: 1e-4,
-  /** The nodes on which thresholds are tried before all get them, and the share of their cost that this must save. */
-  raising: { nodes: 32, saving: 0.05 },
+  /**
+   * The nodes on which thresholds are tried before all get them, and their share in what the mean one's parents save. That
+   * counts as the price of so many edges more, since chance saves a little.
+   */
+  raising: { nodes: 32, share: 0.01, edges: 8 },
   /** A wrong threshold leaves more misses than this for each 1 of the node. Noise and flawed codes leave fewer. */
   wrongShare: 0.2,
   /** The units that join the node's own parents in the regression, the samples that it takes, and its sweeps over the weights. */
   regression: { candidates: 40, samples: 2 ** 14, sweeps: 12 },
-  /** A node with at most so many ones also starts from the units that are on in several, with this surprise in nats. */
-  rare: { ones: 64, surprise: 3 },
+  /** A node also starts from the units that are on in several of its ones, with this surprise in nats. */
+  recurring: 3,
   /** An odd sample or two can't take an edge from an earlier unit, or give it a positive one to an earlier node. */
   witnesses: 3,
 } as const;

@@ -15,6 +15,7 @@ import { ALL_EDGES, DENSE_EDGES, STRONG_EDGES } from "./refit.js";
 import { LOOP } from "./settings.js";
 import { needsRandomRows, type Settle, settleDense, settleSparse } from "./settle.js";
 import { Steps } from "./steps.js";
+import { withoutUnpaid } from "./tidy.js";
 import { type Screen, WorkingSet } from "./working-set.js";
 
 /** A fit, and how it came about. */
@@ -152,6 +153,11 @@ async function finish(steps: Steps, fit: Fit, doubts: Doubts, bar: Bar): Promise
 async function prune(steps: Steps, fit: Fit, doubts: Doubts, bar: Bar): Promise<Finished> {
   const { units, nodes } = fit.layer;
   const cut = Math.sqrt(2 * Math.log(units * nodes));
-  const final = units === 0 || isExact(fit);
-  return steps.finish(final ? fit : await steps.refit(fit, fit.codes, { ...bar, cut }), doubts);
+  if (units === 0 || isExact(fit)) return steps.finish(fit, doubts);
+  const pruned = await steps.refit(fit, fit.codes, { ...bar, cut });
+  // A unit that paid only through many chance edges has lost them.
+  const paying = withoutUnpaid(pruned, steps.set.rows.count);
+  if (!paying) return steps.finish(pruned, doubts);
+  const rest = await steps.refit(paying, await steps.encode(paying), { ...bar, cut });
+  return steps.finish(rest, await steps.examine(rest));
 }

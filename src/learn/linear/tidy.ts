@@ -40,6 +40,15 @@ export const tidyUnits = defineTask(
   },
 );
 
+/** The model without the units that don't pay, if there are any. */
+export function withoutUnpaid(fit: Fit, rows: number): Model | undefined {
+  const { layer, means, variances } = fit;
+  const units = unitsOf(fit).filter((unit) => pays(unit, variances, rows));
+  if (units.length === layer.units || units.length === 0) return undefined;
+  const rates = units.map(({ uses }) => uses.length / rows);
+  return { layer: layerOf(units, rates, layer.nodes), means, variances };
+}
+
 function takeApart(units: readonly Unit[], nodes: number): readonly Unit[] {
   const simple = simplify(units, nodes);
   const parts = commonParts(simple, nodes);

@@ -1,6 +1,7 @@
 /* The loop that learns all the layers together: propose, then draw, refit and tidy. */
 
 import type { FitSettings } from "../../fit/fitted.js";
+import { rowLength } from "../../matrix/lists.js";
 import { entropy } from "../../stats/entropy.js";
 import { canAffordTurn, spend } from "./budget.js";
 import { cull } from "./cull.js";
@@ -29,10 +30,7 @@ function isExplained(stack: Stack, index: number): boolean {
   const each = Array.from(stack.usesOf(index), (uses) => entropy(uses, stack.samples));
   const alone = each.reduce((sum, own) => sum + own, 0);
   const given = costs.reduce((sum, cost) => sum + cost, 0) - edgePrice(costs.length) * parents.indices.length;
-  const reached = each.reduce(
-    (sum, own, node) => sum + (parents.indptr[node + 1] > parents.indptr[node] ? own : 0),
-    0,
-  );
+  const reached = each.reduce((sum, own, node) => sum + (rowLength(parents, node) > 0 ? own : 0), 0);
   return given < SETTINGS.explained * alone && reached > SETTINGS.reached * alone;
 }
 

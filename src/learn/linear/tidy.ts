@@ -29,24 +29,22 @@ export const tidyUnits = defineTask(
       layer.nodes,
     );
     const units = dense ? distinct : takeApart(distinct, layer.nodes);
-    return {
-      layer: layerOf(
-        units,
-        units.map((unit) => unit.uses.length / rows),
-        layer.nodes,
-      ),
-      changed: !sameUnits(units, old),
-    };
+    return { layer: layerAsUsed(units, rows, layer.nodes), changed: !sameUnits(units, old) };
   },
 );
 
-/** The model without the units that don't pay, if there are any. */
+/** The model without the units that don't pay, if some do and some don't. */
 export function withoutUnpaid(fit: Fit, rows: number): Model | undefined {
   const { layer, means, variances } = fit;
   const units = unitsOf(fit).filter((unit) => pays(unit, variances, rows));
   if (units.length === layer.units || units.length === 0) return undefined;
+  return { layer: layerAsUsed(units, rows, layer.nodes), means, variances };
+}
+
+/** Each unit's rate is its share of the rows. */
+function layerAsUsed(units: readonly Unit[], rows: number, nodes: number): Model["layer"] {
   const rates = units.map(({ uses }) => uses.length / rows);
-  return { layer: layerOf(units, rates, layer.nodes), means, variances };
+  return layerOf(units, rates, nodes);
 }
 
 function takeApart(units: readonly Unit[], nodes: number): readonly Unit[] {
